@@ -1,0 +1,207 @@
+//! The kernel's state machine. Feed it messages, call [`Kernel::advance`] with the time, send what
+//! is in its outbox, and call again by [`Kernel::next_wake`].
+
+mod boundary;
+mod firing;
+mod membership;
+mod tools;
+mod uploads;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use fuss_proto::kernel::{Stop, from_module, to_module};
+use uuid::Uuid;
+
+use self::firing::Firing;
+use self::uploads::Uploads;
+use crate::memory::Memory;
+use crate::pacing::{Pace, Pacer};
+use crate::plan::Plan;
+use crate::registry::{Hold, ModuleId, Registry};
+use crate::scenario::Scenario;
+use crate::schema::Schemas;
+use crate::timetable::Timetable;
+
+/// How many phases may pass in one call without waiting for anybody, so that a run whose members
+/// are all skipped still lets tools and signals in.
+const PHASES_PER_ADVANCE: usize = 4096;
+
+/// What the command line and the scenario settle between them.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub seed: u64,
+    pub steps: Option<u64>,
+    /// Steps that fall due at this time or later do not run.
+    pub until: Option<Duration>,
+    pub pace: Pace,
+    pub paused: bool,
+    /// End as soon as the plan has been checked.
+    pub plan_only: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    Completed(String),
+    Interrupted,
+    Failed(String),
+}
+
+enum Stage {
+    Gathering,
+    BetweenSteps,
+    Firing(Firing),
+    Ended(Ending),
+}
+
+pub struct Kernel {
+    scenario: Scenario,
+    settings: Settings,
+    stage: Stage,
+    registry: Registry,
+    memory: Memory,
+    schemas: Schemas,
+    plan: Plan,
+    plan_is_stale: bool,
+    timetable: Timetable,
+    pacer: Pacer,
+    uploads: Uploads,
+    holds: BTreeMap<ModuleId, Hold>,
+    /// Observers that are so far behind that the next step waits.
+    stragglers: Vec<ModuleId>,
+    steps_done: u64,
+    /// `None` unless paused. Then, the steps that may still run.
+    steps_allowed: Option<u64>,
+    /// How the run will end, once the phases under way are over.
+    verdict: Option<Ending>,
+    wake: Option<Duration>,
+    outbox: Vec<(Uuid, to_module::Kind)>,
+}
+
+impl Kernel {
+    pub fn new(scenario: Scenario, settings: Settings) -> Result<Self, String> {
+        let mut registry = Registry::default();
+        for name in scenario.modules.keys() {
+            let module = registry.name(name)?;
+            registry[module].required = true;
+        }
+        Ok(Self {
+            scenario,
+            stage: Stage::Gathering,
+            registry,
+            memory: Memory::default(),
+            schemas: Schemas::default(),
+            plan: Plan::default(),
+            plan_is_stale: true,
+            timetable: Timetable::default(),
+            pacer: Pacer::new(settings.pace),
+            uploads: Uploads::default(),
+            holds: BTreeMap::new(),
+            stragglers: Vec::new(),
+            steps_done: 0,
+            steps_allowed: settings.paused.then_some(0),
+            verdict: None,
+            wake: None,
+            outbox: Vec::new(),
+            settings,
+        })
+    }
+
+    pub fn receive(&mut self, from: Uuid, message: from_module::Kind, now: Duration) {
+        use from_module::Kind;
+        let Some(module) = self.registry.module_of(from) else {
+            let registered = match message {
+                Kind::Register(register) => self.register(from, &register),
+                _ => Err("this instance is not registered, or has been replaced".into()),
+            };
+            return registered.unwrap_or_else(|reason| self.send_stop(from, reason, true));
+        };
+        let handled = match message {
+            Kind::Failure(failure) => return self.report_failure(module, &failure),
+            _ if self.ending().is_some() => Ok(()),
+            Kind::Register(_) => Err("it registered twice on one stream".into()),
+            Kind::Declaration(declaration) => self.declare(module, declaration),
+            Kind::Achieved(achieved) => self.achieved(module, achieved, now),
+            Kind::Release(release) => self.release(module, release.ahead),
+            Kind::Uploads(uploads) => return self.upload_from_module(module, uploads.changes),
+            Kind::HoldReason(reason) => {
+                self.holds.entry(module).and_modify(|hold| hold.reason = reason);
+                Ok(())
+            }
+        };
+        if let Err(fault) = handled {
+            self.refuse(module, &fault);
+        }
+    }
+
+    /// Does all that can be done without waiting. `now` is wall time since any fixed moment.
+    pub fn advance(&mut self, now: Duration) {
+        self.wake = None;
+        for _ in 0..PHASES_PER_ADVANCE {
+            let moved = match self.stage {
+                Stage::Gathering => self.gather(),
+                Stage::BetweenSteps => self.cross_boundary(now),
+                Stage::Firing(_) => self.finish_phase(now),
+                Stage::Ended(_) => Ok(false),
+            };
+            match moved {
+                Ok(true) => {}
+                Ok(false) => return,
+                Err(error) => return self.end(Ending::Failed(error)),
+            }
+        }
+        self.wake = Some(now);
+    }
+
+    pub fn next_wake(&self) -> Option<Duration> {
+        self.wake
+    }
+
+    pub fn outbox(&mut self) -> impl Iterator<Item = (Uuid, to_module::Kind)> {
+        self.outbox.drain(..)
+    }
+
+    pub fn ending(&self) -> Option<&Ending> {
+        match &self.stage {
+            Stage::Ended(ending) => Some(ending),
+            _ => None,
+        }
+    }
+
+    /// Ends the run when the phases under way are over.
+    pub fn end_after_step(&mut self, ending: Ending) {
+        match self.stage {
+            Stage::Gathering => self.end(ending),
+            _ => _ = self.verdict.get_or_insert(ending),
+        }
+    }
+
+    /// Ends the run now. The first failure stands, even one while the modules close down.
+    pub fn end(&mut self, ending: Ending) {
+        match (self.ending(), &ending) {
+            (None, _) => {
+                let instances = self.registry.iter().filter_map(|(_, e)| e.instance.as_ref());
+                let failed = matches!(ending, Ending::Failed(_));
+                for instance in instances.map(|instance| instance.id).collect::<Vec<_>>() {
+                    self.send_stop(instance, ending.to_string(), failed);
+                }
+            }
+            (Some(Ending::Completed(_) | Ending::Interrupted), Ending::Failed(_)) => {}
+            (Some(_), _) => return,
+        }
+        self.stage = Stage::Ended(ending);
+    }
+
+    fn send_stop(&mut self, instance: Uuid, reason: String, failed: bool) {
+        self.outbox.push((instance, to_module::Kind::Stop(Stop { reason, failed })));
+    }
+}
+
+impl std::fmt::Display for Ending {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Completed(text) | Self::Failed(text) => f.write_str(text),
+            Self::Interrupted => f.write_str("interrupted"),
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Shared memory: named, versioned blocks, and what each reader has yet to see of them.
+
+mod channel;
+mod table;
+
+use std::collections::BTreeMap;
+
+use fuss_proto::Payload;
+use fuss_proto::kernel::{self as proto, BlockKind, Change, Row};
+use xxhash_rust::xxh3::Xxh3;
+
+pub use self::channel::{CAPACITY as CHANNEL_CAPACITY, Channel};
+use self::table::Table;
+use crate::hint::did_you_mean;
+use crate::registry::ModuleId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BlockId(usize);
+
+/// One of the blocks that a module declared, by its index there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Reader {
+    pub module: ModuleId,
+    pub slot: u32,
+}
+
+pub struct Write {
+    pub block: BlockId,
+    pub key: u64,
+    /// `None` removes a row.
+    pub payload: Option<Payload>,
+}
+
+#[derive(Default)]
+pub struct Memory {
+    blocks: Vec<Block>,
+    ids: BTreeMap<String, BlockId>,
+}
+
+struct Block {
+    name: String,
+    shape: Shape,
+    first_declarer: String,
+    version: u64,
+    content: Content,
+}
+
+/// What all who declare a block must agree on.
+#[derive(PartialEq)]
+struct Shape {
+    kind: BlockKind,
+    type_name: String,
+    transient: bool,
+}
+
+enum Content {
+    Value { payload: Option<Payload>, versions_seen: BTreeMap<Reader, u64> },
+    Table(Table),
+    Channel(Channel),
+}
+
+impl Memory {
+    pub fn declare(
+        &mut self,
+        name: &str,
+        block: &proto::Block,
+        module: &str,
+    ) -> Result<BlockId, String> {
+        let kind = block.kind();
+        let transient = block.transient || kind == BlockKind::Channel;
+        let shape = Shape { kind, type_name: block.type_name.clone(), transient };
+        if let Some(&id) = self.ids.get(name) {
+            let known = &self.blocks[id.0];
+            return if known.shape == shape {
+                Ok(id)
+            } else {
+                Err(format!(
+                    "block `{name}` is {} to module `{}`, but {shape} to module `{module}`. \
+                     Make them agree, or rename one in the scenario.",
+                    known.shape, known.first_declarer
+                ))
+            };
+        }
+        let content = match kind {
+            BlockKind::Value => Content::Value { payload: None, versions_seen: BTreeMap::new() },
+            BlockKind::Table => Content::Table(Table::default()),
+            BlockKind::Channel => Content::Channel(Channel::default()),
+            BlockKind::Unspecified => {
+                return Err(format!("module `{module}` must give block `{name}` a kind"));
+            }
+        };
+        let id = BlockId(self.blocks.len());
+        let first_declarer = module.into();
+        self.blocks.push(Block { name: name.into(), shape, first_declarer, version: 0, content });
+        self.ids.insert(name.into(), id);
+        Ok(id)
+    }
+
+    pub fn find(&self, name: &str) -> Result<BlockId, String> {
+        self.ids.get(name).copied().ok_or_else(|| {
+            format!("no module declares a block `{name}`. {}", did_you_mean(name, self.names()))
+        })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.ids.keys().map(String::as_str)
+    }
+
+    pub fn name(&self, block: BlockId) -> &str {
+        &self.blocks[block.0].name
+    }
+
+    pub fn kind(&self, block: BlockId) -> BlockKind {
+        self.blocks[block.0].shape.kind
+    }
+
+    pub fn type_name(&self, block: BlockId) -> &str {
+        &self.blocks[block.0].shape.type_name
+    }
+
+    pub fn version(&self, block: BlockId) -> u64 {
+        self.blocks[block.0].version
+    }
+
+    pub fn channel(&mut self, block: BlockId) -> Option<&mut Channel> {
+        match &mut self.blocks[block.0].content {
+            Content::Channel(channel) => Some(channel),
+            _ => None,
+        }
+    }
+
+    /// Starts a reader that knows nothing. One that had a place in a channel keeps it.
+    pub fn subscribe(&mut self, block: BlockId, reader: Reader, keys: &[u64]) {
+        match &mut self.blocks[block.0].content {
+            Content::Value { versions_seen, .. } => _ = versions_seen.insert(reader, 0),
+            Content::Table(table) => table.subscribe(reader, keys),
+            Content::Channel(channel) => channel.subscribe(reader),
+        }
+    }
+
+    pub fn unsubscribe(&mut self, block: BlockId, reader: Reader) {
+        match &mut self.blocks[block.0].content {
+            Content::Value { versions_seen, .. } => _ = versions_seen.remove(&reader),
+            Content::Table(table) => table.unsubscribe(reader),
+            Content::Channel(channel) => channel.unsubscribe(reader),
+        }
+    }
+
+    /// Adds to `changes` what the reader has not seen, which from now on counts as seen.
+    pub fn catch_up(&mut self, block: BlockId, reader: Reader, changes: &mut Vec<Change>) {
+        let mut add = |key, payload| changes.push(Change { block: reader.slot, key, payload });
+        let Block { version, content, .. } = &mut self.blocks[block.0];
+        match content {
+            Content::Value { payload, versions_seen } => {
+                if versions_seen.insert(reader, *version) != Some(*version) {
+                    add(0, payload.clone());
+                }
+            }
+            Content::Table(table) => table.unseen(reader).for_each(|(key, row)| add(key, row)),
+            Content::Channel(channel) => channel.deliver(reader).for_each(|m| add(0, Some(m))),
+        }
+    }
+
+    /// `writer` has kept what it wrote, so a value need not travel back to it.
+    pub fn write(&mut self, write: Write, writer: Option<Reader>) {
+        let Block { version, content, .. } = &mut self.blocks[write.block.0];
+        *version += 1;
+        match content {
+            Content::Value { payload, versions_seen } => {
+                *payload = write.payload;
+                if let Some(seen) = writer.and_then(|writer| versions_seen.get_mut(&writer)) {
+                    *seen = *version;
+                }
+            }
+            Content::Table(table) => table.write(write.key, write.payload),
+            Content::Channel(channel) => channel.push(write.payload.unwrap_or_default()),
+        }
+    }
+
+    pub fn rows(&self, block: BlockId) -> Vec<Row> {
+        let row = |key, payload: &Payload| Row { key, payload: Some(payload.clone()) };
+        match &self.blocks[block.0].content {
+            Content::Value { payload, .. } => payload.iter().map(|p| row(0, p)).collect(),
+            Content::Table(table) => table.rows().map(|(key, p)| row(key, p)).collect(),
+            Content::Channel(channel) => channel.backlog().map(|p| row(0, p)).collect(),
+        }
+    }
+
+    /// The hash of all state, as `docs/concepts.md` specifies it.
+    pub fn digest(&self) -> String {
+        let mut hash = Xxh3::new();
+        for (name, &id) in self.ids.iter().filter(|(_, id)| !self.blocks[id.0].shape.transient) {
+            for Row { key, payload } in self.rows(id) {
+                let payload = payload.unwrap_or_default();
+                for part in [name.as_bytes(), &key.to_le_bytes(), payload.bytes()] {
+                    hash.update(&(part.len() as u64).to_le_bytes());
+                    hash.update(part);
+                }
+            }
+        }
+        format!("{:032x}", hash.digest128())
+    }
+}
+
+impl std::fmt::Display for Shape {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let kind = match (self.kind, self.transient) {
+            (BlockKind::Channel, _) => "channel",
+            (BlockKind::Table, false) => "table",
+            (BlockKind::Table, true) => "transient table",
+            (_, false) => "value",
+            (_, true) => "transient value",
+        };
+        write!(f, "a {kind} of {}", self.type_name)
+    }
+}

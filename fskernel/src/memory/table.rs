@@ -1,0 +1,63 @@
+//! Rows by key. Reading costs what changed, not what the table holds.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+
+use fuss_proto::Payload;
+
+use super::Reader;
+
+#[derive(Default)]
+pub struct Table {
+    rows: BTreeMap<u64, Payload>,
+    readers: BTreeMap<Reader, Interest>,
+}
+
+struct Interest {
+    /// Empty for all rows.
+    wanted: BTreeSet<u64>,
+    unseen: BTreeSet<u64>,
+}
+
+impl Interest {
+    fn note(&mut self, key: u64) {
+        if self.wanted.is_empty() || self.wanted.contains(&key) {
+            self.unseen.insert(key);
+        }
+    }
+}
+
+impl Table {
+    pub fn subscribe(&mut self, reader: Reader, keys: &[u64]) {
+        let mut interest = Interest { wanted: keys.iter().copied().collect(), unseen: [].into() };
+        self.rows.keys().for_each(|&key| interest.note(key));
+        self.readers.insert(reader, interest);
+    }
+
+    pub fn unsubscribe(&mut self, reader: Reader) {
+        self.readers.remove(&reader);
+    }
+
+    pub fn write(&mut self, key: u64, row: Option<Payload>) {
+        let changed = match row {
+            Some(row) => {
+                self.rows.insert(key, row);
+                true
+            }
+            None => self.rows.remove(&key).is_some(),
+        };
+        if changed {
+            self.readers.values_mut().for_each(|interest| interest.note(key));
+        }
+    }
+
+    /// The rows that changed since the reader last asked, with `None` for those removed.
+    pub fn unseen(&mut self, reader: Reader) -> impl Iterator<Item = (u64, Option<Payload>)> {
+        let keys = self.readers.get_mut(&reader).map(|interest| mem::take(&mut interest.unseen));
+        keys.into_iter().flatten().map(|key| (key, self.rows.get(&key).cloned()))
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = (u64, &Payload)> {
+        self.rows.iter().map(|(&key, row)| (key, row))
+    }
+}

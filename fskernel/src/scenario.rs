@@ -1,0 +1,155 @@
+//! The scenario file, and pointing at the line of a mistake in it.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, de};
+use serde_json::Value;
+use toml::de::DeTable;
+
+use crate::pacing::Pace;
+use crate::registry::check_name;
+
+const MAX_BYTES: u64 = 64 << 20;
+const MOST_CHARACTERS_QUOTED: usize = 200;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    pub seed: Option<u64>,
+    pub steps: Option<u64>,
+    #[serde(default, deserialize_with = "duration")]
+    pub until: Option<Duration>,
+    #[serde(default, deserialize_with = "pace")]
+    pub pace: Pace,
+    /// The program that holds the modules, if it is not the one that reads the scenario.
+    #[serde(default, deserialize_with = "command")]
+    pub program: Option<Vec<String>>,
+    #[serde(default)]
+    pub modules: BTreeMap<String, ModuleSpec>,
+    /// Initial values.
+    #[serde(default)]
+    pub blocks: BTreeMap<String, Value>,
+    #[serde(skip)]
+    path: PathBuf,
+    #[serde(skip)]
+    text: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ModuleSpec {
+    /// The module's name, unless the file says otherwise.
+    #[serde(default)]
+    pub kind: String,
+    /// Starts the module, if it is a program of its own.
+    #[serde(default, deserialize_with = "command")]
+    pub command: Option<Vec<String>>,
+    #[serde(default = "no_parameters", deserialize_with = "table")]
+    pub parameters: Value,
+    /// The module's names for blocks, with the names that they have in shared memory.
+    #[serde(default)]
+    pub blocks: BTreeMap<String, String>,
+}
+
+impl Scenario {
+    pub fn load(path: &Path) -> Result<Self, String> {
+        let mut text = String::new();
+        let read = File::open(path).and_then(|f| f.take(MAX_BYTES + 1).read_to_string(&mut text));
+        match read.map_err(|e| format!("cannot read the scenario {}: {e}", path.display()))? as u64
+        {
+            ..=MAX_BYTES => Self::parse(path, &text),
+            _ => Err(format!("{} is larger than a scenario may be, 64 MiB", path.display())),
+        }
+    }
+
+    /// `path` is what messages call the text, and where its commands run.
+    pub fn parse(path: &Path, text: &str) -> Result<Self, String> {
+        let source = Self { path: path.into(), text: text.into(), ..Self::default() };
+        let parsed: Self = toml::from_str(text).map_err(|e| source.at(e.span(), e.message()))?;
+        let mut scenario = Self { path: source.path, text: source.text, ..parsed };
+        for (name, spec) in scenario.modules.iter_mut().filter(|(_, spec)| spec.kind.is_empty()) {
+            spec.kind.clone_from(name);
+        }
+        scenario.check()?;
+        Ok(scenario)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        if self.modules.is_empty() {
+            let fault = "the scenario has no modules. Add a [modules.NAME] section for each.";
+            return Err(self.mistake(&["modules"], fault));
+        }
+        for (name, spec) in &self.modules {
+            check_name("module", name).map_err(|e| self.mistake(&["modules", name], &e))?;
+            for (own, shared) in &spec.blocks {
+                let mistake = |e: String| self.mistake(&["modules", name, "blocks", own], &e);
+                check_name("block", shared).map_err(mistake)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The folder in which the scenario's commands run.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+    }
+
+    /// `message`, with the place of the key at `path`, or of as much of that path as exists.
+    pub fn mistake(&self, path: &[&str], message: &str) -> String {
+        let document = DeTable::parse(&self.text).ok();
+        let mut table = document.as_ref().map(|document| document.get_ref());
+        let mut span = None;
+        for name in path {
+            let Some((key, value)) = table.and_then(|t| t.get_key_value(*name)) else { break };
+            span = Some(key.span());
+            table = value.get_ref().as_table();
+        }
+        self.at(span, message)
+    }
+
+    fn at(&self, span: Option<Range<usize>>, message: &str) -> String {
+        let path = self.path.display();
+        let Some(before) = span.and_then(|span| self.text.get(..span.start)) else {
+            return format!("{path}: {message}");
+        };
+        let index = before.matches('\n').count();
+        let line = self.text.lines().nth(index).unwrap_or_default();
+        let quoted: String =
+            line.chars().filter(|c| !c.is_control()).take(MOST_CHARACTERS_QUOTED).collect();
+        format!("{path}:{number}: {message}\n  {number} | {quoted}", number = index + 1)
+    }
+}
+
+fn no_parameters() -> Value {
+    Value::Object(Default::default())
+}
+
+fn table<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
+    Deserialize::deserialize(from).map(Value::Object)
+}
+
+/// A string's content, or any other value as it is written.
+fn as_text<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    Ok(match Value::deserialize(from)? {
+        Value::String(text) => text,
+        other => other.to_string(),
+    })
+}
+
+fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
+    crate::options::parse_time(&as_text(from)?).map(Some).map_err(de::Error::custom)
+}
+
+fn pace<'de, D: Deserializer<'de>>(from: D) -> Result<Pace, D::Error> {
+    as_text(from)?.parse().map_err(de::Error::custom)
+}
+
+fn command<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<String>>, D::Error> {
+    let words = shlex::split(&String::deserialize(from)?).filter(|words| !words.is_empty());
+    words.map(Some).ok_or_else(|| de::Error::custom("the command is empty, or has an open quote"))
+}

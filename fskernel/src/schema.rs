@@ -1,0 +1,91 @@
+//! The types that modules have registered, which let tools read and write any block as JSON.
+
+use fuss_proto::Payload;
+use fuss_proto::kernel::{BlockKind, Row};
+use prost::Message;
+use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor, SerializeOptions};
+use serde_json::{Value, json};
+
+/// Its types wrap a single field, and their JSON is that field's.
+const PLAIN_PACKAGE: &str = "fuss.data.v1";
+const PLAIN_FIELD: &str = "value";
+
+pub struct Schemas(DescriptorPool);
+
+impl Default for Schemas {
+    fn default() -> Self {
+        Self(DescriptorPool::decode(fuss_proto::data::DESCRIPTORS).unwrap_or_default())
+    }
+}
+
+impl Schemas {
+    pub fn register(&mut self, descriptors: &[u8]) -> Result<(), String> {
+        let added = self.0.decode_file_descriptor_set(descriptors);
+        added.map_err(|error| format!("its descriptors are no valid FileDescriptorSet: {error}"))
+    }
+
+    pub fn get(&self, type_name: &str) -> Result<Schema, String> {
+        self.0.get_message_by_name(type_name).map(Schema).ok_or_else(|| {
+            format!("type `{type_name}` is not among the declared descriptors. Add its file.")
+        })
+    }
+}
+
+pub struct Schema(MessageDescriptor);
+
+impl Schema {
+    pub fn decode(&self, payload: &Payload) -> Result<DynamicMessage, String> {
+        DynamicMessage::decode(self.0.clone(), payload.bytes().clone())
+            .map_err(|error| format!("the bytes are no valid {}: {error}", self.0.full_name()))
+    }
+
+    /// A value as itself, a table as an object and a channel as an array.
+    pub fn block_to_json(&self, kind: BlockKind, rows: &[Row]) -> Result<Value, String> {
+        let json = |row: &Row| self.to_json(&row.payload.clone().unwrap_or_default());
+        match kind {
+            BlockKind::Table => rows.iter().map(|r| Ok((r.key.to_string(), json(r)?))).collect(),
+            BlockKind::Channel => rows.iter().map(json).collect(),
+            _ => rows.first().map_or(Ok(Value::Null), json),
+        }
+    }
+
+    /// The reverse of [`Self::block_to_json`].
+    pub fn block_from_json(&self, kind: BlockKind, json: &Value) -> Result<Vec<Row>, String> {
+        let row = |key, json| Ok(Row { key, payload: Some(self.parse_json(json)?) });
+        match (kind, json) {
+            (BlockKind::Table, Value::Object(rows)) => rows
+                .iter()
+                .map(|(key, json)| {
+                    let number = key.parse().map_err(|_| format!("key `{key}` is no whole number"));
+                    row(number?, json)
+                })
+                .collect(),
+            (BlockKind::Table, _) => Err("a table is written as { 1 = ..., 2 = ... }".into()),
+            (BlockKind::Channel, Value::Array(all)) => all.iter().map(|one| row(0, one)).collect(),
+            (BlockKind::Channel, _) => Err("a channel is written as a list of messages".into()),
+            _ => Ok(vec![row(0, json)?]),
+        }
+    }
+
+    fn is_plain(&self) -> bool {
+        self.0.package_name() == PLAIN_PACKAGE
+    }
+
+    fn to_json(&self, payload: &Payload) -> Result<Value, String> {
+        let options = SerializeOptions::new()
+            .stringify_64_bit_integers(false)
+            .skip_default_fields(false)
+            .use_proto_field_name(true);
+        let message = self.decode(payload)?;
+        let json = message.serialize_with_options(serde_json::value::Serializer, &options);
+        let mut json = json.map_err(|error| error.to_string())?;
+        Ok(if self.is_plain() { json[PLAIN_FIELD].take() } else { json })
+    }
+
+    fn parse_json(&self, json: &Value) -> Result<Payload, String> {
+        let json = if self.is_plain() { &json!({ PLAIN_FIELD: json }) } else { json };
+        let message = DynamicMessage::deserialize(self.0.clone(), json)
+            .map_err(|error| format!("this is no {}: {error}", self.0.full_name()))?;
+        Ok(Payload::from_bytes(message.encode_to_vec()))
+    }
+}

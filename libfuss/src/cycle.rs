@@ -1,0 +1,105 @@
+//! A module's view of one phase.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use fuss_proto::Payload;
+use fuss_proto::kernel::{Achieved, Change, Hold, JoinPhase};
+
+use crate::phase::nanoseconds;
+use crate::replica::{Content, payload_of};
+use crate::session::Session;
+use crate::{Block, Data, Random, Result, Table, Value};
+
+/// One phase, as one member has it. Downloads show memory as it stood when the phase began, and
+/// uploads commit when it ends.
+pub struct Cycle<'a> {
+    pub(crate) session: &'a Session,
+    pub(crate) join: &'a JoinPhase,
+    pub(crate) answer: Achieved,
+}
+
+impl<'a> Cycle<'a> {
+    /// The name of the phase.
+    pub fn phase(&self) -> &'a str {
+        &self.join.phase
+    }
+
+    /// The number of steps that were completed before this one.
+    pub fn step(&self) -> u64 {
+        self.session.step
+    }
+
+    /// The virtual time.
+    pub fn time(&self) -> Duration {
+        self.session.time
+    }
+
+    /// The run's seed.
+    pub fn seed(&self) -> u64 {
+        self.session.seed
+    }
+
+    /// The random numbers of this virtual time, for one purpose and one entity.
+    pub fn random(&self, purpose: &str, entity: u64) -> Random {
+        Random::new(self.seed(), purpose, entity, nanoseconds(self.time()))
+    }
+
+    /// Reads a value, a table's rows, or the messages that are new on a channel.
+    pub fn download<B: Block>(&self, block: B) -> Result<B::View<'a>> {
+        B::view(self.content(block)?).map_err(|error| in_block(block, error))
+    }
+
+    /// Reads a value that is to outlive the phase, with no copy.
+    pub fn keep<T: Data>(&self, value: Value<T>) -> Result<Arc<T>> {
+        self.content(value)?.value.get().cloned().map_err(|error| in_block(value, error))
+    }
+
+    /// Replaces a value, sets a table's row from `(key, row)`, or sends a message on a channel.
+    pub fn upload<B: Block>(&mut self, block: B, item: B::Item) -> Result {
+        let (key, data) = B::keyed(item);
+        self.change(block, key, Some(payload_of(data)))
+    }
+
+    /// Removes a table's row, if it is there.
+    pub fn remove<T: Data>(&mut self, table: Table<T>, key: u64) -> Result {
+        self.change(table, key, None)
+    }
+
+    /// Keeps the next step from starting until [`Link::release`](crate::Link::release), or until
+    /// `deadline` has passed in wall time. `status` shows the reason.
+    pub fn hold(&mut self, reason: &str, deadline: Option<Duration>) {
+        self.answer.hold =
+            Some(Hold { deadline_ns: deadline.map(nanoseconds), reason: reason.into() });
+    }
+
+    /// Ends the run after this step.
+    pub fn end_run(&mut self, outcome: impl Into<String>) {
+        self.answer.outcome = Some(outcome.into());
+    }
+
+    fn content(&self, block: impl Block) -> Result<&'a Content> {
+        Ok(&self.session.contents[self.slot(block, &self.join.reads, "reads")? as usize])
+    }
+
+    fn change(&mut self, block: impl Block, key: u64, payload: Option<Payload>) -> Result {
+        let block = self.slot(block, &self.join.writes, "writes")?;
+        self.answer.changes.push(Change { block, key, payload });
+        Ok(())
+    }
+
+    fn slot(&self, block: impl Block, declared: &[u32], verb: &str) -> Result<u32> {
+        let slot = self.session.find(block, declared.iter().copied());
+        slot.ok_or_else(|| {
+            let advice = format!("Add `.{verb}(..)` for it where the module joins this phase.");
+            in_block(
+                block,
+                format!("the module has not declared that it {verb} it. {advice}").into(),
+            )
+        })
+    }
+}
+
+fn in_block(block: impl Block, error: crate::Error) -> crate::Error {
+    format!("block `{}`: {error}", block.name()).into()
+}

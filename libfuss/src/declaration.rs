@@ -1,0 +1,99 @@
+//! What a module tells the kernel of itself.
+
+use fuss_proto::kernel::{self as proto, JoinPhase};
+
+use crate::replica::Content;
+use crate::{Block, Channel, Data, Phase, Table};
+
+/// The phases that a module joins, and the blocks that it uses.
+#[derive(Default)]
+pub struct Declaration {
+    pub(crate) wire: proto::Declaration,
+    /// One for each declared block.
+    pub(crate) contents: Vec<Content>,
+}
+
+impl Declaration {
+    /// Makes the module a member of `phase`.
+    pub fn join_phase(&mut self, phase: Phase) -> Membership<'_> {
+        let join = phase.declare(self);
+        self.wire.phases.push(join);
+        Membership { phase: self.wire.phases.len() - 1, declaration: self }
+    }
+
+    /// Lets an [`Edge`](crate::Edge) write `block` outside its phases.
+    pub fn uploads(&mut self, block: impl Block) {
+        let slot = self.slot(block);
+        self.wire.blocks[slot as usize].uploads = true;
+    }
+
+    /// The block's index, which is how messages name it. One name with two types gets two, and
+    /// the kernel refuses that.
+    pub(crate) fn slot<B: Block>(&mut self, block: B) -> u32 {
+        let new = block.describe();
+        let same = |known: &proto::Block| {
+            (&known.name, known.kind, &known.type_name) == (&new.name, new.kind, &new.type_name)
+        };
+        let slot = self.wire.blocks.iter().position(same).unwrap_or(self.wire.blocks.len());
+        if slot == self.wire.blocks.len() {
+            self.contents.push(Content::new::<B::Data>(new.kind()));
+            self.wire.blocks.push(new);
+            let descriptors = <B::Data as Data>::DESCRIPTORS;
+            if !descriptors.is_empty() && !self.wire.descriptors.iter().any(|d| d == descriptors) {
+                self.wire.descriptors.push(descriptors.into());
+            }
+        }
+        slot as u32
+    }
+}
+
+/// What a module does in one phase.
+pub struct Membership<'a> {
+    declaration: &'a mut Declaration,
+    phase: usize,
+}
+
+impl Membership<'_> {
+    /// The module may download `block` in this phase.
+    pub fn reads(self, block: impl Block) -> Self {
+        self.list(block, |join| &mut join.reads)
+    }
+
+    /// Like [`reads`](Self::reads), but the module gets only these rows, in all its phases.
+    pub fn reads_rows<T: Data>(self, table: Table<T>, keys: impl IntoIterator<Item = u64>) -> Self {
+        let slot = self.declaration.slot(table);
+        self.declaration.wire.blocks[slot as usize].keys.extend(keys);
+        self.reads(table)
+    }
+
+    /// The module may upload `block` in this phase.
+    pub fn writes(self, block: impl Block) -> Self {
+        self.list(block, |join| &mut join.writes)
+    }
+
+    /// Both [`reads`](Self::reads) and [`writes`](Self::writes).
+    pub fn updates(self, block: impl Block) -> Self {
+        self.reads(block).writes(block)
+    }
+
+    /// Reads `channel`, and skips the module while this and any other such channel are empty.
+    pub fn wakes_on<T: Data>(self, channel: Channel<T>) -> Self {
+        self.reads(channel).list(channel, |join| &mut join.wakes_on)
+    }
+
+    /// The phase does not wait for the module, which therefore cannot write in it. The run waits
+    /// only for an observer that is some hundreds of phases behind.
+    pub fn observes(self) -> Self {
+        self.declaration.wire.phases[self.phase].observer = true;
+        self
+    }
+
+    fn list(self, block: impl Block, list: fn(&mut JoinPhase) -> &mut Vec<u32>) -> Self {
+        let slot = self.declaration.slot(block);
+        let list = list(&mut self.declaration.wire.phases[self.phase]);
+        if !list.contains(&slot) {
+            list.push(slot);
+        }
+        self
+    }
+}

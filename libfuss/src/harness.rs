@@ -1,0 +1,92 @@
+//! Testing a module with no kernel.
+
+use std::mem;
+use std::time::Duration;
+
+use fuss_proto::Payload;
+use fuss_proto::kernel::{AchievePhase, Change};
+
+use crate::phase::nanoseconds;
+use crate::session::Session;
+use crate::{Block, Data, Module, Result};
+
+/// Runs one module's phases by hand, on a memory of its own.
+///
+/// Everything written passes through its encoding, as it would between processes.
+pub struct Harness<M> {
+    module: M,
+    /// What the module has been sent.
+    session: Session,
+    /// What the test can see.
+    memory: Session,
+    unsent: Vec<Change>,
+    outcome: Option<String>,
+}
+
+impl<M: Module> Harness<M> {
+    /// Starts with empty memory, at time zero, with seed zero.
+    pub fn new(module: M) -> Self {
+        let session = || Session::new(0, |me| module.declare(me));
+        Self { session: session(), memory: session(), module, unsent: Vec::new(), outcome: None }
+    }
+
+    /// Sets the seed.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.session.seed = seed;
+    }
+
+    /// Sets the step and the virtual time of the phases that follow.
+    pub fn set_time(&mut self, step: u64, time: Duration) {
+        (self.session.step, self.session.time) = (step, time);
+    }
+
+    /// Writes a block, as another module would.
+    pub fn upload<B: Block>(&mut self, block: B, item: B::Item) -> Result {
+        let (key, data) = B::keyed(item);
+        let payload = Some(Payload::from_bytes(data.to_bytes()));
+        self.commit(Change { block: self.slot(block)?, key, payload })
+    }
+
+    /// Runs the module in one phase, and commits what it wrote.
+    pub fn cycle(&mut self, phase: &str) -> Result {
+        let phase = self.session.phase_named(phase)?;
+        let reads = &self.session.declaration.phases[phase as usize].reads;
+        let (changes, unsent) =
+            mem::take(&mut self.unsent).into_iter().partition(|c| reads.contains(&c.block));
+        self.unsent = unsent;
+        let (step, time_ns) = (self.session.step, nanoseconds(self.session.time));
+        let call = AchievePhase { phase, step, time_ns, changes, unanswered: false };
+        let answer = self.session.achieve(call, |cycle| self.module.cycle(cycle))?;
+        self.outcome = self.outcome.take().or(answer.outcome);
+        self.memory.contents.iter_mut().for_each(|content| content.messages.clear());
+        answer.changes.into_iter().try_for_each(|change| {
+            let payload = change.payload.map(|typed| Payload::from_bytes(typed.bytes().clone()));
+            self.commit(Change { payload, ..change })
+        })
+    }
+
+    /// Reads a block. A channel gives what has been sent since the last phase began.
+    pub fn download<B: Block>(&self, block: B) -> Result<B::View<'_>> {
+        B::view(&self.memory.contents[self.slot(block)? as usize])
+    }
+
+    /// The outcome with which the module ended the run, if it has.
+    pub fn outcome(&self) -> Option<&str> {
+        self.outcome.as_deref()
+    }
+
+    fn commit(&mut self, change: Change) -> Result {
+        let declaration = &self.session.declaration;
+        let keys = &declaration.blocks[change.block as usize].keys;
+        let is_read = declaration.phases.iter().any(|join| join.reads.contains(&change.block));
+        if is_read && (keys.is_empty() || keys.contains(&change.key)) {
+            self.unsent.push(change.clone());
+        }
+        self.memory.apply(change)
+    }
+
+    fn slot(&self, block: impl Block) -> Result<u32> {
+        let slot = self.session.find(block, 0..self.session.contents.len() as u32);
+        Ok(slot.ok_or_else(|| format!("the module does not declare block `{}`", block.name()))?)
+    }
+}

@@ -1,0 +1,95 @@
+//! Modules as child processes. This is the only part of the launcher that is particular to Linux.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use fskernel::{Ending, Hub, Server};
+use tokio::process::{Child, Command};
+use tokio::sync::watch;
+
+use super::{KERNEL_VARIABLE, MODULE_VARIABLE};
+use crate::Result;
+
+/// How long a module that has left the run may take to exit.
+const EXIT_PATIENCE: Duration = Duration::from_secs(2);
+
+/// Dropping this ends the processes, and waits for them.
+pub struct Children {
+    run_is_over: watch::Sender<bool>,
+    /// Each child's watcher has a clone of the sender, so the receiver learns when all are gone.
+    watchers: (Option<mpsc::Sender<()>>, mpsc::Receiver<()>),
+}
+
+impl Children {
+    pub fn new() -> Self {
+        let (alive, all_gone) = mpsc::channel();
+        Self { run_is_over: watch::Sender::new(false), watchers: (Some(alive), all_gone) }
+    }
+
+    /// Call this on a thread that outlasts the run: the child dies with the thread that made it.
+    pub fn spawn(&self, name: &str, words: &[OsString], folder: &Path, server: &Server) -> Result {
+        let (program, arguments) = words.split_first().ok_or("the command is empty")?;
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(folder).stdin(Stdio::null());
+        command.env(KERNEL_VARIABLE, server.address.to_string()).env(MODULE_VARIABLE, name);
+        tie_to_launcher(&mut command);
+        let _context = server.runtime.enter();
+        let child = command.spawn().map_err(|error| {
+            format!("cannot start module `{name}` with {}: {error}", program.display())
+        })?;
+        let (hub, run_is_over) = (Arc::clone(&server.hub), self.run_is_over.subscribe());
+        let (name, alive) = (name.to_owned(), self.watchers.0.clone());
+        tokio::spawn(async move {
+            watch_over(child, &name, &hub, run_is_over).await;
+            drop(alive);
+        });
+        Ok(())
+    }
+}
+
+impl Drop for Children {
+    fn drop(&mut self) {
+        self.run_is_over.send_replace(true);
+        self.watchers.0 = None;
+        self.watchers.1.recv().ok();
+    }
+}
+
+async fn watch_over(mut child: Child, name: &str, hub: &Hub, mut over: watch::Receiver<bool>) {
+    let overdue = async {
+        over.wait_for(|&over| over).await.ok();
+        tokio::time::sleep(EXIT_PATIENCE).await;
+    };
+    tokio::select! {
+        status = child.wait() => {
+            let status = status.map_or_else(|error| error.to_string(), |status| status.to_string());
+            let error = format!("the process of module `{name}` ended before the run did ({status})");
+            hub.act(|kernel| {
+                if kernel.ending().is_none() {
+                    kernel.end(Ending::Failed(error));
+                }
+            });
+        }
+        () = overdue => drop(child.kill().await),
+    }
+}
+
+/// Ctrl-C and its like go to the whole process group. The child ignores them, so that the launcher
+/// can end the run in good order, and is killed if the launcher dies.
+#[allow(unsafe_code)]
+fn tie_to_launcher(command: &mut Command) {
+    use rustix::process::{Signal, set_parent_process_death_signal};
+    // SAFETY: between fork and exec this makes only system calls that are async-signal-safe.
+    unsafe {
+        command.pre_exec(|| {
+            for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+                libc::signal(signal, libc::SIG_IGN);
+            }
+            set_parent_process_death_signal(Some(Signal::KILL)).map_err(io::Error::from)
+        });
+    }
+}

@@ -1,0 +1,73 @@
+//! `run` and `check`.
+
+use std::env;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use fskernel::{Scenario, Settings};
+
+use crate::Result;
+use crate::launch::run::resolve;
+use crate::launch::{Output, Program, Run, RunOptions};
+
+/// Set for a program that has been handed a scenario: the folder in which the user typed.
+const HANDED_OVER_IN: &str = "FUSS_HANDED_OVER_IN";
+
+#[derive(clap::Args)]
+pub struct Start {
+    /// The scenario file
+    scenario: PathBuf,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// The scenario file
+    scenario: PathBuf,
+}
+
+impl Start {
+    pub fn execute(self, program: &Program) -> Result<ExitCode> {
+        let scenario = load(&self.scenario, program)?;
+        let output = Output::new(self.options.kernel.json)?;
+        let report = Run::start(program, scenario, &self.options)?.finish()?;
+        output.result(&report, &report)?;
+        Ok(report.exit_code())
+    }
+}
+
+impl Check {
+    /// Phases are declared in code, so this lets the modules join, and ends before any phase runs.
+    pub fn execute(self, program: &Program) -> Result<ExitCode> {
+        let scenario = load(&self.scenario, program)?;
+        let settings = Settings { plan_only: true, ..Settings::default() };
+        let options = RunOptions { single_process: true, ..RunOptions::default() };
+        let run = Run::with_settings(program, settings, scenario, &options)?;
+        let report = run.finish()?;
+        Output::new(false)?.line(run.plan().trim_end())?;
+        Ok(report.exit_code())
+    }
+}
+
+/// If the scenario's modules are in another program, that one takes over this process and its
+/// command line. It starts in the scenario's folder, where a command such as `cargo run` works.
+fn load(path: &Path, program: &Program) -> Result<Scenario> {
+    let handed_over_in = env::var_os(HANDED_OVER_IN);
+    if let Some(folder) = &handed_over_in {
+        env::set_current_dir(folder)?;
+    }
+    let scenario = Scenario::load(path)?;
+    let mut own_modules = scenario.modules.values().filter(|spec| spec.command.is_none());
+    let lacks_any = own_modules.any(|spec| program.maker(&spec.kind).is_err());
+    let Some(other) = scenario.program.as_ref().filter(|_| lacks_any && handed_over_in.is_none())
+    else {
+        return Ok(scenario);
+    };
+    let words = resolve(&scenario, other, &["program"])?;
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).args(env::args_os().skip(1)).current_dir(scenario.folder());
+    let error = command.env(HANDED_OVER_IN, env::current_dir()?).exec();
+    Err(scenario.mistake(&["program"], &format!("cannot start the program: {error}")).into())
+}

@@ -1,0 +1,25 @@
+//! Starting runs and modules, and the command line that every FUSS program shares.
+
+mod children;
+mod commands;
+mod hosted;
+mod output;
+mod pool;
+mod program;
+mod run;
+mod serve;
+mod target;
+
+pub use commands::{Command, exit_with};
+pub use output::Output;
+pub use program::Program;
+pub use run::{Run, RunOptions};
+
+/// Tells a module's process where its kernel is...
+const KERNEL_VARIABLE: &str = "FUSS_KERNEL";
+/// ...and under which name to register.
+const MODULE_VARIABLE: &str = "FUSS_MODULE";
+
+fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
+}

@@ -1,0 +1,80 @@
+//! Naming a phase, and saying where it runs.
+
+use std::time::Duration;
+
+use fuss_proto::kernel::{self as proto, Adjunct, Timer, join_phase};
+
+use crate::{Channel, Data, Declaration};
+
+/// A phase to join. Modules that give a place for the same phase must agree on it.
+pub struct Phase {
+    pub(crate) name: String,
+    place: Place,
+}
+
+enum Place {
+    GivenElsewhere,
+    Timer(Timer),
+    Adjunct(Adjunct),
+    /// Declares the channel, and returns its index.
+    Request(Box<dyn FnOnce(&mut Declaration) -> u32>),
+}
+
+impl Phase {
+    /// The name of the phase that runs once, before the first step.
+    pub const SETUP: &str = fskernel::SETUP;
+
+    /// A phase whose place another module gives, or [`Phase::SETUP`].
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), place: Place::GivenElsewhere }
+    }
+
+    /// Fires at virtual time zero, and then every `interval`. A firing, with its adjuncts, is a step.
+    pub fn timer(name: &str, interval: Duration) -> Self {
+        Self::timer_from(name, interval, Duration::ZERO, 0)
+    }
+
+    /// A timer that first fires at `offset`. Of timers that fall due together, the highest
+    /// `priority` goes first, and ties go by name.
+    pub fn timer_from(name: &str, interval: Duration, offset: Duration, priority: i32) -> Self {
+        let (interval_ns, offset_ns) = (nanoseconds(interval), nanoseconds(offset));
+        Self { name: name.into(), place: Place::Timer(Timer { interval_ns, offset_ns, priority }) }
+    }
+
+    /// Runs before `mother`. Larger `tightness` is closer to it, and ties go by name.
+    pub fn before(name: &str, mother: &str, tightness: i32) -> Self {
+        let adjunct = Adjunct { mother: mother.into(), after: false, tightness };
+        Self { name: name.into(), place: Place::Adjunct(adjunct) }
+    }
+
+    /// Runs after `mother`. Larger `tightness` is closer to it, and ties go by name.
+    pub fn after(name: &str, mother: &str, tightness: i32) -> Self {
+        let adjunct = Adjunct { mother: mother.into(), after: true, tightness };
+        Self { name: name.into(), place: Place::Adjunct(adjunct) }
+    }
+
+    /// Runs between steps, even while the run is held or paused, once for each message on
+    /// `channel`. Whoever reads the channel in it or its adjuncts gets that one message.
+    pub fn request<T: Data>(name: &str, channel: Channel<T>) -> Self {
+        Self { name: name.into(), place: Place::Request(Box::new(move |me| me.slot(channel))) }
+    }
+
+    pub(crate) fn declare(self, me: &mut Declaration) -> proto::JoinPhase {
+        let mut reads = Vec::new();
+        let place = match self.place {
+            Place::GivenElsewhere => None,
+            Place::Timer(timer) => Some(join_phase::Place::Timer(timer)),
+            Place::Adjunct(adjunct) => Some(join_phase::Place::Adjunct(adjunct)),
+            Place::Request(declare) => {
+                let channel = declare(me);
+                reads.push(channel);
+                Some(join_phase::Place::Request(proto::Request { channel }))
+            }
+        };
+        proto::JoinPhase { phase: self.name, place, reads, ..Default::default() }
+    }
+}
+
+pub(crate) fn nanoseconds(time: Duration) -> u64 {
+    time.as_nanos().try_into().unwrap_or(u64::MAX)
+}

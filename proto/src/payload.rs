@@ -1,0 +1,103 @@
+//! A block's content, as bytes or as a typed value.
+//!
+//! A typed value is encoded when its bytes are first needed. So modules in one process share it
+//! with no encoding, and a value with many remote readers is encoded once.
+
+use std::any::Any;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use bytes::{Buf, BufMut, Bytes};
+use prost::DecodeError;
+use prost::encoding::{self, DecodeContext, WireType};
+
+const DATA_FIELD: u32 = 1;
+
+/// A typed value that can make its own bytes.
+pub trait Encode: Any + Send + Sync {
+    fn to_bytes(&self) -> Vec<u8>;
+}
+
+/// Stands in for the generated `fuss.kernel.v1.Payload`. Clones share their content.
+#[derive(Clone, Default)]
+pub struct Payload(Arc<Forms>);
+
+#[derive(Default)]
+struct Forms {
+    bytes: OnceLock<Bytes>,
+    typed: Option<Box<dyn Encode>>,
+}
+
+impl Payload {
+    pub fn from_bytes(bytes: impl Into<Bytes>) -> Self {
+        Self(Arc::new(Forms { bytes: bytes.into().into(), typed: None }))
+    }
+
+    pub fn from_typed(value: impl Encode) -> Self {
+        Self(Arc::new(Forms { bytes: OnceLock::new(), typed: Some(Box::new(value)) }))
+    }
+
+    pub fn bytes(&self) -> &Bytes {
+        let Forms { bytes, typed } = &*self.0;
+        bytes
+            .get_or_init(|| typed.as_ref().map(|value| value.to_bytes().into()).unwrap_or_default())
+    }
+
+    /// The value, if it was written in this process and is a `T`.
+    pub fn typed<T: Encode>(&self) -> Option<&T> {
+        let value: &dyn Any = self.0.typed.as_deref()?;
+        value.downcast_ref()
+    }
+}
+
+impl Eq for Payload {}
+
+impl Hash for Payload {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.bytes().hash(hasher);
+    }
+}
+
+impl PartialEq for Payload {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes() == other.bytes()
+    }
+}
+
+impl fmt::Debug for Payload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.bytes().fmt(f)
+    }
+}
+
+impl prost::Message for Payload {
+    fn encode_raw(&self, buffer: &mut impl BufMut) {
+        encoding::bytes::encode(DATA_FIELD, self.bytes(), buffer);
+    }
+
+    fn merge_field(
+        &mut self,
+        field: u32,
+        wire_type: WireType,
+        buffer: &mut impl Buf,
+        context: DecodeContext,
+    ) -> Result<(), DecodeError> {
+        if field != DATA_FIELD {
+            return encoding::skip_field(wire_type, field, buffer, context);
+        }
+        // A copy: a slice of the stream's buffer would keep all of that alive with one small row.
+        let mut bytes = Vec::new();
+        encoding::bytes::merge(wire_type, &mut bytes, buffer, context)?;
+        *self = Self::from_bytes(bytes);
+        Ok(())
+    }
+
+    fn encoded_len(&self) -> usize {
+        encoding::bytes::encoded_len(DATA_FIELD, self.bytes())
+    }
+
+    fn clear(&mut self) {
+        *self = Self::default();
+    }
+}
