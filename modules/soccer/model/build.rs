@@ -1,0 +1,16 @@
+//! Generates the soccer messages, with no system `protoc`.
+
+use std::{env, error::Error, fs, path::PathBuf};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    const FILE: &str = "fuss/soccer/v1/soccer.proto";
+    println!("cargo::rerun-if-changed=fuss");
+    let descriptors = protox::Compiler::new(["."])?.open_file(FILE)?.encode_file_descriptor_set();
+    fs::write(PathBuf::from(env::var("OUT_DIR")?).join("soccer.descriptors"), descriptors)?;
+    let mut config = prost_build::Config::new();
+    for name in ["Side", "PlayerId", "PlayMode"] {
+        config.extern_path(format!(".fuss.soccer.v1.{name}"), format!("crate::{name}"));
+    }
+    config.btree_map(["."]).boxed(".fuss.soccer.v1.News.kind.frame");
+    Ok(config.compile_fds(protox::compile([FILE], ["."])?)?)
+}

@@ -1,0 +1,68 @@
+//! The blocks of shared memory.
+
+use libfuss::{Channel, Data, Table, Value};
+use prost::Message;
+
+use crate::{
+    Action, Benches, Clock, Contact, News, Notebook, Orders, Play, PlayerId, Request, Settings,
+    Speech, Transcript, World, schema,
+};
+
+/// Written once, in setup. It is no part of the digest, since it has ports and paths.
+pub const SETTINGS: Value<Settings> = Value::new("soccer.settings").transient();
+pub const WORLD: Value<World> = Value::new("soccer.world");
+/// The referee's memory.
+pub const NOTEBOOK: Value<Notebook> = Value::new("soccer.notebook");
+/// The coach module's memory.
+pub const BENCHES: Value<Benches> = Value::new("soccer.benches");
+
+/// This cycle's orders, keyed by [`PlayerId::index`].
+pub const ORDERS: Table<Orders> = Table::new("soccer.orders").transient();
+pub const ACTIONS: Channel<Action> = Channel::new("soccer.actions");
+pub const SPEECH: Channel<Speech> = Channel::new("soccer.speech");
+pub const TRANSCRIPTS: Channel<Transcript> = Channel::new("soccer.transcripts");
+pub const REQUESTS: Channel<Request> = Channel::new("soccer.requests");
+
+pub const PLAYS: Channel<Play> = Channel::new("soccer.plays");
+pub const CONTACTS: Channel<Contact> = Channel::new("soccer.contacts");
+/// The start of each half.
+pub const KICK_OFFS: Channel<Clock> = Channel::new("soccer.kick-offs");
+pub const NEWS: Channel<News> = Channel::new("soccer.news");
+
+const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/soccer.descriptors"));
+
+libfuss::protobuf_data!(DESCRIPTORS, "fuss.soccer.v1":
+    Action, Benches, Clock, Contact, News, Notebook, Orders, Play, Request, Speech, Transcript);
+
+impl Data for World {
+    const TYPE_NAME: &'static str = "fuss.soccer.v1.World";
+    const DESCRIPTORS: &'static [u8] = DESCRIPTORS;
+
+    fn to_bytes(&self) -> Vec<u8> {
+        self.encode_to_vec()
+    }
+
+    fn from_bytes(bytes: &[u8]) -> libfuss::Result<Self> {
+        let world = Self::decode(bytes)?;
+        if !world.players.iter().map(|player| player.id).eq(PlayerId::all()) {
+            return Err("it must have the players l1 to r11, in that order".into());
+        }
+        Ok(world)
+    }
+}
+
+impl Data for Settings {
+    const TYPE_NAME: &'static str = "fuss.soccer.v1.Settings";
+    const DESCRIPTORS: &'static [u8] = DESCRIPTORS;
+
+    fn to_bytes(&self) -> Vec<u8> {
+        schema::Settings { options: self.options.changed(), seed: self.seed }.encode_to_vec()
+    }
+
+    fn from_bytes(bytes: &[u8]) -> libfuss::Result<Self> {
+        let schema::Settings { options: changed, seed } = Message::decode(bytes)?;
+        let mut options = crate::settings::Options::default();
+        changed.iter().try_for_each(|(name, value)| options.set(name, value))?;
+        Ok(Self::new(options, seed))
+    }
+}

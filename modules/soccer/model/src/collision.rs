@@ -1,0 +1,114 @@
+//! Pushing overlapping bodies apart.
+
+use std::f64::consts::PI;
+
+use libfuss::Random;
+
+use crate::events::{HIT_BALL, HIT_PLAYER};
+use crate::{Contact, EPSILON, PlayMode, PlayerId, Settings, Vec2, World};
+
+/// A crowd may still overlap after this many rounds.
+const ROUNDS: usize = 10;
+/// What a collision leaves of a velocity.
+const REBOUND: f64 = -0.1;
+/// The ball's index among the bodies, after the players'.
+const BALL: usize = PlayerId::COUNT;
+
+#[derive(Debug, Default)]
+pub struct Collisions {
+    /// Who touched the ball, in order. One who was pushed back into it is there again.
+    pub touches: Vec<PlayerId>,
+    pub contacts: Vec<Contact>,
+}
+
+/// Where each overlap would put a body. It goes to the mean of them.
+type Proposals = [(Vec2, u32); BALL + 1];
+
+impl World {
+    pub fn separate_bodies(&mut self, settings: &Settings) -> Collisions {
+        let mut found = Collisions::default();
+        let mut random = self.random(settings, "collision", None);
+        let mut bumped = [false; BALL + 1];
+        for _ in 0..ROUNDS {
+            let proposals = self.find_overlaps(settings, &mut found, &mut random);
+            if proposals.iter().all(|&(_, count)| count == 0) {
+                break;
+            }
+            for (body, (sum, count)) in proposals.into_iter().enumerate().filter(|(_, p)| p.1 > 0) {
+                *self.motion_of(body).0 = sum / f64::from(count);
+                bumped[body] = true;
+            }
+        }
+        for body in (0..=BALL).filter(|&body| bumped[body]) {
+            let (_, vel) = self.motion_of(body);
+            *vel = *vel * REBOUND;
+        }
+        for &player in &found.touches {
+            self[player].events |= HIT_BALL;
+        }
+        for player in found.contacts.iter().flat_map(|contact| [contact.first, contact.second]) {
+            self[player].events |= HIT_PLAYER;
+        }
+        found
+    }
+
+    fn motion_of(&mut self, body: usize) -> (&mut Vec2, &mut Vec2) {
+        match self.players.get_mut(body) {
+            Some(player) => (&mut player.pos, &mut player.vel),
+            None => (&mut self.ball.pos, &mut self.ball.vel),
+        }
+    }
+
+    fn find_overlaps(
+        &self,
+        settings: &Settings,
+        found: &mut Collisions,
+        random: &mut Random,
+    ) -> Proposals {
+        let mut proposals = Proposals::default();
+        let mut propose = |body: usize, pos| {
+            proposals[body].0 += pos;
+            proposals[body].1 += 1;
+        };
+        let ball = self.ball.pos;
+        let mut others = self.on_pitch();
+        while let Some(player) = others.next() {
+            let size = player.size(settings);
+            if self.catcher != Some(player.id)
+                && let Some(gap) = gap(ball, player.pos, size + settings.server.ball_size, random)
+            {
+                // A ball that waits to be put into play does not give way.
+                let in_play = self.mode == PlayMode::PlayOn;
+                let ball = if in_play { (ball + player.pos - gap) / 2.0 } else { ball };
+                propose(BALL, ball);
+                propose(player.id.index(), ball + gap);
+                found.touches.push(player.id);
+            }
+            for other in others.clone() {
+                let reach = size + other.size(settings);
+                let Some(gap) = gap(player.pos, other.pos, reach, random) else { continue };
+                let middle = (player.pos + other.pos) / 2.0;
+                propose(player.id.index(), middle - gap / 2.0);
+                propose(other.id.index(), middle + gap / 2.0);
+                let (first, second) = (player.id, other.id);
+                let contact =
+                    Contact { first, second, first_vel: player.vel, second_vel: other.vel };
+                if !found.contacts.contains(&contact) {
+                    found.contacts.push(contact);
+                }
+            }
+        }
+        proposals
+    }
+}
+
+/// If two centres are less than `reach` apart, the way from one to the other once they are not.
+fn gap(from: Vec2, to: Vec2, reach: f64, random: &mut Random) -> Option<Vec2> {
+    let between = to - from;
+    let clear = reach + 2.0 * EPSILON;
+    match between.length_squared() {
+        squared if squared >= reach * reach => None,
+        squared if squared < EPSILON * EPSILON => Some(Vec2::polar(clear, random.uniform(-PI, PI))),
+        _ => Some(between.with_length(clear)),
+    }
+}

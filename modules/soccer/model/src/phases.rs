@@ -1,0 +1,55 @@
+//! The phases of a match, in the order in which they run. A new module can join any of them, or
+//! hang a phase of its own on [`FIELD`] with a tightness between two of theirs.
+
+use libfuss::Phase;
+
+use crate::blocks::REQUESTS;
+
+/// Once the field has written the settings and the world, player proxies open their ports...
+pub const OPEN_PORTS: &str = "open-ports";
+/// ...and then the logs are opened, so that a server that cannot start spoils no files.
+pub const OPEN_LOGS: &str = "open-logs";
+
+/// Player proxies upload the cycle's commands.
+pub const PLAYER: &str = "player";
+/// The field applies kicks, tackles, catches and moves.
+pub const ACT: &str = "act";
+/// The referee judges those, before anything moves.
+pub const REFEREE_BEFORE: &str = "referee-before";
+/// The timer: dashes, turns, motion, collisions and stamina.
+pub const FIELD: &str = "field";
+/// The referee judges the new positions.
+pub const REFEREE: &str = "referee";
+/// Player types at kick-off, and coaches' queued messages.
+pub const COACH: &str = "coach";
+/// Senses, monitor frames and logs.
+pub const PUBLISH: &str = "publish";
+
+/// The field serves its part of a request: joins, and moves by hand.
+pub const REQUEST: &str = "request";
+pub const REQUEST_REFEREE: &str = "request-referee";
+pub const REQUEST_COACH: &str = "request-coach";
+/// Player proxies answer, and pass on the news.
+pub const REPLY: &str = "reply";
+/// A monitor is answered last, so that its command is in force for whatever a player sends next.
+pub const REPLY_MONITORS: &str = "reply-monitors";
+
+/// One of the phases above, with its place. The field gives the timer's.
+pub fn placed(name: &str) -> Phase {
+    match name {
+        OPEN_PORTS => Phase::after(name, Phase::SETUP, 100),
+        OPEN_LOGS => Phase::after(name, Phase::SETUP, 50),
+        PLAYER => Phase::before(name, FIELD, 50),
+        ACT => Phase::before(name, FIELD, 75),
+        REFEREE_BEFORE => Phase::before(name, FIELD, 100),
+        REFEREE => Phase::after(name, FIELD, 100),
+        COACH => Phase::after(name, FIELD, 75),
+        PUBLISH => Phase::after(name, FIELD, 50),
+        REQUEST => Phase::request(name, REQUESTS),
+        REQUEST_REFEREE => Phase::after(name, REQUEST, 100),
+        REQUEST_COACH => Phase::after(name, REQUEST, 75),
+        REPLY => Phase::after(name, REQUEST, 50),
+        REPLY_MONITORS => Phase::after(name, REQUEST, 25),
+        _ => Phase::named(name),
+    }
+}

@@ -1,0 +1,144 @@
+//! The parameters of a match, under rcssserver's names, and what follows from them.
+
+mod parameter;
+mod player;
+mod player_type;
+mod server;
+
+use std::collections::BTreeMap;
+use std::f64::consts::PI;
+use std::ops::Deref;
+
+use libfuss::Random;
+use libfuss::internal::did_you_mean;
+
+pub use self::parameter::{Parameter, Setting};
+pub use self::player::{CsvOptions, PlayerOptions};
+pub use self::player_type::PlayerType;
+pub use self::server::ServerOptions;
+use crate::{Player, Vec2};
+
+/// Every parameter, as a user gives them.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    pub server: ServerOptions,
+    pub player: PlayerOptions,
+    pub csv: CsvOptions,
+}
+
+impl Options {
+    /// Group by group, in the order in which they are declared.
+    pub fn parameters() -> impl Iterator<Item = &'static Parameter> + Clone {
+        [server::SERVER, player::PLAYER, player::CSV].into_iter().flatten()
+    }
+
+    /// `name` is a whole one, such as `server::half_time`.
+    pub fn parameter(name: &str) -> Result<&'static Parameter, String> {
+        Self::parameters().find(|known| known.full_name == name).ok_or_else(|| {
+            // Without the group, whose letters every name shares.
+            let short = name.rsplit("::").next().unwrap_or(name);
+            let hint = did_you_mean(short, Self::parameters().map(Parameter::name));
+            let hint = Self::parameters()
+                .find(|known| hint.contains(&format!("`{}`", known.name())))
+                .map_or(hint.clone(), |known| hint.replace(known.name(), known.full_name));
+            format!("there is no parameter {name:?}. {hint}")
+        })
+    }
+
+    /// Sets a parameter from its text.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
+        Self::parameter(name)?.set(self, text)
+    }
+
+    /// The parameters that differ from their defaults, in a form that [`Options::set`] takes.
+    pub fn changed(&self) -> BTreeMap<String, String> {
+        let defaults = Self::default();
+        let changed = Self::parameters().filter(|p| p.get(self) != p.get(&defaults));
+        changed.map(|p| (p.full_name.to_owned(), p.get(self).to_string())).collect()
+    }
+}
+
+/// The options, with all that the seed makes of them. Nothing here changes during a match.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    pub options: Options,
+    pub seed: u64,
+    /// Never empty. The first is the default type.
+    pub types: Vec<PlayerType>,
+    /// As it blows in the first half.
+    pub wind: Vec2,
+    pub wind_noise: f64,
+}
+
+impl Settings {
+    pub fn new(mut options: Options, seed: u64) -> Self {
+        if options.player.random_seed < 0 {
+            options.player.random_seed = (seed % (1 << 31)) as i32;
+        }
+        let server = &options.server;
+        let mut random = Random::new(seed, "weather", 0, 0);
+        let (wind, wind_noise) = if server.wind_none {
+            (Vec2::ZERO, 0.0)
+        } else if server.wind_random {
+            let wind = Vec2::polar(random.uniform(0.0, 100.0), random.uniform(-PI, PI));
+            (wind, random.uniform(0.0, 0.5))
+        } else {
+            (Vec2::polar(server.wind_force, server.wind_dir.to_radians()), server.wind_rand)
+        };
+        Self { types: PlayerType::draw_all(&options), options, seed, wind, wind_noise }
+    }
+
+    pub fn type_of(&self, player: &Player) -> &PlayerType {
+        self.types.get(player.player_type as usize).unwrap_or(&self.types[0])
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new(Options::default(), 0)
+    }
+}
+
+impl Deref for Settings {
+    type Target = Options;
+
+    fn deref(&self) -> &Options {
+        &self.options
+    }
+}
+
+impl ServerOptions {
+    /// Without a referee, only the trainer changes the play mode.
+    pub fn has_referee(&self) -> bool {
+        !self.coach || self.coach_w_referee
+    }
+
+    pub fn allows_trainer(&self) -> bool {
+        self.coach || self.coach_w_referee
+    }
+
+    /// The length of a half. If it is not positive, the match has no end.
+    pub fn half_cycles(&self) -> i64 {
+        self.cycles_in(self.half_time)
+    }
+
+    pub fn extra_half_cycles(&self) -> i64 {
+        self.cycles_in(self.extra_half_time.max(0))
+    }
+
+    /// The time at which the normal halves are over.
+    pub fn normal_cycles(&self) -> i64 {
+        self.half_cycles() * i64::from(self.nr_normal_halfs)
+    }
+
+    /// The time at which the extra halves are over too.
+    pub fn full_cycles(&self) -> i64 {
+        self.normal_cycles() + self.extra_half_cycles() * i64::from(self.nr_extra_halfs)
+    }
+
+    fn cycles_in(&self, seconds: i32) -> i64 {
+        (f64::from(seconds) * 1000.0 / f64::from(self.simulator_step) + 0.5) as i64
+    }
+}

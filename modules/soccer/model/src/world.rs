@@ -1,0 +1,127 @@
+//! The state of a match, and the changes to it that more than one module makes.
+
+use std::ops::{Index, IndexMut};
+
+use libfuss::Random;
+
+use crate::events::{FOULED, TACKLE, TACKLE_FAULT};
+use crate::{Ball, Clock, Player, PlayerId, Settings, Side, Team, Vec2, World};
+
+impl Clock {
+    /// The next cycle, in which time has moved.
+    pub fn ticked(self) -> Self {
+        Self { time: self.time.saturating_add(1), stoppage: 0 }
+    }
+
+    /// The next cycle, in which time has stood still.
+    pub fn stalled(self) -> Self {
+        Self { stoppage: self.stoppage.saturating_add(1), ..self }
+    }
+}
+
+impl World {
+    /// An empty pitch before kick-off.
+    pub fn new(settings: &Settings) -> Self {
+        let team = |goals: i32| Team { score: goals.unsigned_abs(), ..Team::default() };
+        Self {
+            players: PlayerId::all().map(|id| Player::new(id, settings)).collect(),
+            left: team(settings.server.start_goal_l),
+            right: team(settings.server.start_goal_r),
+            restarting: Some(Side::Left),
+            ..Self::default()
+        }
+    }
+
+    /// The random numbers of this cycle. The wait for kick-off counts as one cycle, so that its
+    /// length changes nothing.
+    pub fn random(&self, settings: &Settings, purpose: &str, player: Option<PlayerId>) -> Random {
+        let Clock { time, stoppage } = self.clock;
+        let clock = if time == 0 { 0 } else { u64::from(time) << 32 | u64::from(stoppage) };
+        Random::new(settings.seed, purpose, player.map_or(0, |id| id.index() as u64 + 1), clock)
+    }
+
+    pub fn on_pitch(&self) -> impl Iterator<Item = &Player> + Clone {
+        self.players.iter().filter(|player| player.on_pitch)
+    }
+
+    pub fn on_pitch_mut(&mut self) -> impl Iterator<Item = &mut Player> {
+        self.players.iter_mut().filter(|player| player.on_pitch)
+    }
+
+    /// A side's players on the pitch.
+    pub fn squad(&self, side: Side) -> impl Iterator<Item = &Player> + Clone {
+        self.on_pitch().filter(move |player| player.side() == side)
+    }
+
+    pub fn squad_mut(&mut self, side: Side) -> impl Iterator<Item = &mut Player> {
+        self.on_pitch_mut().filter(move |player| player.side() == side)
+    }
+
+    pub fn side_named(&self, team: &str) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| !team.is_empty() && self[side].name == team)
+    }
+
+    /// A player who has joined, whether or not it is still there.
+    pub fn member(&self, side: Side, number: i32) -> Option<PlayerId> {
+        PlayerId::new(side, number).filter(|id| id.number() <= self[side].size)
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        self.left.score == self.right.score
+    }
+
+    /// Sets the ball down at rest, out of any goalie's hands.
+    pub fn place_ball(&mut self, pos: Vec2) {
+        self.ball = Ball { pos, ..Ball::default() };
+        self.catcher = None;
+    }
+
+    pub fn take_off(&mut self, player: PlayerId) {
+        self[player].leave_pitch();
+        self.catcher.take_if(|catcher| *catcher == player);
+    }
+
+    pub fn recover_players(&mut self, settings: &Settings) {
+        self.on_pitch_mut().for_each(|player| player.recover(settings));
+    }
+
+    /// Forgets the events of the last step, which monitors have been shown. Whoever is first to
+    /// change the world between two steps calls this.
+    pub fn begin_cycle(&mut self) {
+        if std::mem::take(&mut self.events_are_old) {
+            for player in &mut self.players {
+                let tackling = if player.tackle_cycles > 0 { TACKLE | TACKLE_FAULT } else { 0 };
+                let fouled = if player.foul_cycles > 0 { FOULED } else { 0 };
+                player.events &= tackling | fouled;
+            }
+        }
+    }
+}
+
+impl Index<PlayerId> for World {
+    type Output = Player;
+
+    fn index(&self, id: PlayerId) -> &Player {
+        &self.players[id.index()]
+    }
+}
+
+impl IndexMut<PlayerId> for World {
+    fn index_mut(&mut self, id: PlayerId) -> &mut Player {
+        &mut self.players[id.index()]
+    }
+}
+
+impl Index<Side> for World {
+    type Output = Team;
+
+    fn index(&self, side: Side) -> &Team {
+        side.pick(&self.left, &self.right)
+    }
+}
+
+impl IndexMut<Side> for World {
+    fn index_mut(&mut self, side: Side) -> &mut Team {
+        side.pick(&mut self.left, &mut self.right)
+    }
+}

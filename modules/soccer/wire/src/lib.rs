@@ -1,0 +1,18 @@
+//! The text protocols and log formats of rcssserver. Nothing here does I/O.
+#![doc(hidden)]
+
+pub mod clang;
+pub mod coach_command;
+pub mod compression;
+pub mod graphic;
+pub mod parameters;
+pub mod sexp;
+pub mod text;
+
+/// The longest datagram that rcssserver reads, and that clients expect.
+pub const MAX_DATAGRAM: usize = 8192;
+
+/// A whole message that refuses a command, such as `(error unknown_command)`.
+pub type Refusal = &'static str;
+
+pub const ILLEGAL_FORM: Refusal = "(error illegal_command_form)";
