@@ -20,7 +20,7 @@ struct Arguments {
 fn main() -> ExitCode {
     fskernel::log_to_stderr();
     run(&Arguments::parse()).unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+        writeln!(std::io::stderr(), "error: {error}").ok();
         ExitCode::FAILURE
     })
 }

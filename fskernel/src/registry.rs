@@ -44,6 +44,9 @@ pub struct Instance {
     pub declared: bool,
     /// An answer that came with a release, before its phase.
     pub ahead: Option<Achieved>,
+    /// It has the values of the answer that is about to commit. One that answered ahead has not,
+    /// and nor has one that took over since.
+    pub kept_its_answer: bool,
     pub observations: u64,
     pub answers_owed: u32,
 }
@@ -57,6 +60,19 @@ pub struct Joined {
 pub struct Hold {
     pub until: Option<Duration>,
     pub reason: String,
+}
+
+impl Instance {
+    /// An answer ahead crosses the phase's call when a hold's deadline has just passed. It then
+    /// joins the ordinary answer, so that its writes are neither lost nor a step late.
+    pub fn complete(&mut self, answer: &mut Achieved) {
+        let crossed = self.ahead.take_if(|ahead| ahead.phase == answer.phase);
+        self.kept_its_answer = crossed.is_none();
+        if let Some(ahead) = crossed {
+            answer.changes.splice(..0, ahead.changes);
+            answer.outcome = ahead.outcome.or(answer.outcome.take());
+        }
+    }
 }
 
 impl Joined {

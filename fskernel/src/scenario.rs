@@ -90,8 +90,21 @@ impl Scenario {
                 let mistake = |e: String| self.mistake(&["modules", name, "blocks", own], &e);
                 check_name("block", shared).map_err(mistake)?;
             }
+            self.check_numbers(&["modules", name, "parameters"], &spec.parameters)?;
         }
-        Ok(())
+        self.blocks.iter().try_for_each(|(name, json)| self.check_numbers(&["blocks", name], json))
+    }
+
+    /// JSON turns `inf` and `nan` into null, which would read as a default.
+    fn check_numbers(&self, path: &[&str], json: &Value) -> Result<(), String> {
+        match json {
+            Value::Null => Err(self.mistake(path, "a number must be finite, not inf or nan")),
+            Value::Array(items) => items.iter().try_for_each(|item| self.check_numbers(path, item)),
+            Value::Object(fields) => fields
+                .iter()
+                .try_for_each(|(key, field)| self.check_numbers(&[path, &[key]].concat(), field)),
+            _ => Ok(()),
+        }
     }
 
     /// The folder in which the scenario's commands run.

@@ -84,7 +84,8 @@ impl Link {
     }
 
     /// Lets go of the hold and answers the next `phase` now, which saves a round trip. That phase
-    /// must be one in which the module only writes.
+    /// must be one in which the module only writes, and takes no hold. If the hold's deadline has
+    /// just passed, the phase may be called all the same: then both answers commit, this one first.
     pub fn release_with(&mut self, phase: &str, work: impl FnOnce(&mut Cycle) -> Result) -> Result {
         let index = self.session.phase_named(phase)?;
         if !self.session.declaration.phases[index as usize].reads.is_empty() {

@@ -62,17 +62,6 @@ impl Session {
         call.changes.into_iter().try_for_each(|change| self.apply(change))?;
         let answer = self.run(call.phase, work)?;
         self.contents.iter_mut().for_each(|content| content.messages.clear());
-        Ok(answer)
-    }
-
-    pub fn run(&mut self, phase: u32, work: impl FnOnce(&mut Cycle) -> Result) -> Result<Achieved> {
-        let join = self.declaration.phases.get(phase as usize).ok_or("no such phase was joined")?;
-        let mut cycle =
-            Cycle { session: self, join, answer: Achieved { phase, ..Default::default() } };
-        let worked = without_panic(|| work(&mut cycle));
-        worked
-            .map_err(|error| format!("in phase `{}` of step {}: {error}", join.phase, self.step))?;
-        let answer = cycle.answer;
         // The kernel does not send a module's own values back to it.
         for change in &answer.changes {
             if self.contents[change.block as usize].is_value() {
@@ -80,6 +69,16 @@ impl Session {
             }
         }
         Ok(answer)
+    }
+
+    pub fn run(&self, phase: u32, work: impl FnOnce(&mut Cycle) -> Result) -> Result<Achieved> {
+        let join = self.declaration.phases.get(phase as usize).ok_or("no such phase was joined")?;
+        let mut cycle =
+            Cycle { session: self, join, answer: Achieved { phase, ..Default::default() } };
+        let worked = without_panic(|| work(&mut cycle));
+        worked
+            .map_err(|error| format!("in phase `{}` of step {}: {error}", join.phase, self.step))?;
+        Ok(cycle.answer)
     }
 }
 

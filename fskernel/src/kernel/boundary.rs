@@ -79,6 +79,9 @@ impl Kernel {
         self.holds.remove(&module);
         let Some(ahead) = ahead else { return Ok(()) };
         self.check_answer(module, &ahead)?;
+        if ahead.hold.is_some() {
+            return Err("it took a hold in an answer ahead. Take it in a later phase.".into());
+        }
         let slot = self.registry[module].instance.as_mut().map(|instance| &mut instance.ahead);
         match slot.and_then(|slot| slot.replace(ahead)) {
             Some(_) => Err("it answered ahead twice before the phase came".into()),

@@ -143,7 +143,12 @@ impl Kernel {
                     let until = hold.deadline_ns.map(|ns| now + Duration::from_nanos(ns));
                     self.holds.insert(module, Hold { until, reason: hold.reason });
                 }
-                firing.answers[index] = Some(answer);
+                if let Some(instance) = &mut entry.instance {
+                    instance.complete(&mut answer);
+                }
+                let phase = firing.answers[index].insert(answer).phase;
+                // The answer will commit even if its instance is lost, so its reading is done.
+                self.commit_places(module, phase);
                 self.excuse(module);
                 Ok(())
             }
@@ -175,11 +180,6 @@ impl Kernel {
             }
         };
         self.check_rows(&firing)?;
-        for (index, answer) in firing.answers.iter().enumerate() {
-            if let Some(answer) = answer {
-                self.commit_places(firing.phase(&self.plan).members[index].module, answer.phase);
-            }
-        }
         for index in 0..firing.answers.len() {
             if let Some(answer) = firing.answers[index].take() {
                 self.commit(firing.phase(&self.plan).members[index].module, answer)?;
@@ -236,6 +236,8 @@ impl Kernel {
     }
 
     fn commit(&mut self, module: ModuleId, answer: Achieved) -> Result<(), String> {
+        let instance = self.registry[module].instance.as_mut();
+        let kept = instance.is_some_and(|instance| std::mem::take(&mut instance.kept_its_answer));
         let Some(joined) = &self.registry[module].joined else { return Ok(()) };
         for change in answer.changes {
             let block = joined.block(change.block);
@@ -249,7 +251,7 @@ impl Kernel {
                 ));
             }
             let write = Write { block, key: change.key, payload: change.payload };
-            self.memory.write(write, Some(Reader { module, slot: change.block }));
+            self.memory.write(write, kept.then_some(Reader { module, slot: change.block }));
         }
         if let Some(outcome) = answer.outcome {
             self.verdict.get_or_insert(Ending::Completed(outcome));

@@ -54,7 +54,7 @@ impl Kernel {
         let Some(module) = self.registry.module_of(instance) else { return };
         let entry = &self.registry[module];
         if entry.required && entry.joined.is_some() && self.ending().is_none() {
-            tracing::warn!("module `{}` is lost. The run waits for it to join again.", entry.name);
+            tracing::warn!("module `{}` is lost. The run cannot go on without it.", entry.name);
         }
         self.lose(module);
     }
@@ -65,7 +65,8 @@ impl Kernel {
         if failure.parameter.is_empty() {
             return self.fail(module, message);
         }
-        let path = ["modules", name, "parameters"].into_iter().chain(failure.parameter.split('.'));
+        let path =
+            ["modules", name, "parameters"].into_iter().chain(failure.parameter.split(['.', '[']));
         self.fail(module, self.scenario.mistake(&path.collect::<Vec<_>>(), &message));
     }
 

@@ -1,0 +1,12 @@
+//! The kernel's state machine, driven by hand: no socket, thread or clock.
+#![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
+
+mod blocks;
+mod declare;
+mod driver;
+mod holds;
+mod membership;
+mod properties;
+mod requests;
+mod scenarios;
+mod schedule;
