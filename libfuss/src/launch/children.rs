@@ -8,10 +8,11 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use fskernel::{Ending, Hub, Server};
+use rustix::process::{Pid, Signal, kill_process_group, set_parent_process_death_signal};
 use tokio::process::{Child, Command};
 use tokio::sync::watch;
 
-use super::{KERNEL_VARIABLE, MODULE_VARIABLE};
+use super::{HANDED_OVER_IN, KERNEL_VARIABLE, MODULE_VARIABLE};
 use crate::Result;
 
 /// How long a module that has left the run may take to exit.
@@ -36,6 +37,7 @@ impl Children {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(folder).stdin(Stdio::null());
         command.env(KERNEL_VARIABLE, server.address.to_string()).env(MODULE_VARIABLE, name);
+        command.env_remove(HANDED_OVER_IN);
         tie_to_launcher(&mut command);
         let _context = server.runtime.enter();
         let child = command.spawn().map_err(|error| {
@@ -60,6 +62,7 @@ impl Drop for Children {
 }
 
 async fn watch_over(mut child: Child, name: &str, hub: &Hub, mut over: watch::Receiver<bool>) {
+    let group = child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?));
     let overdue = async {
         over.wait_for(|&over| over).await.ok();
         tokio::time::sleep(EXIT_PATIENCE).await;
@@ -76,19 +79,22 @@ async fn watch_over(mut child: Child, name: &str, hub: &Hub, mut over: watch::Re
         }
         () = overdue => drop(child.kill().await),
     }
+    // A command that is a script may have started processes of its own.
+    if let Some(group) = group {
+        kill_process_group(group, Signal::KILL).ok();
+    }
 }
 
-/// Ctrl-C and its like go to the whole process group. The child ignores them, so that the launcher
-/// can end the run in good order, and is killed if the launcher dies.
+/// Ctrl-C and its like go to a whole process group. The child has a group of its own, so that the
+/// launcher can end the run in good order, and is killed if the launcher dies.
 #[allow(unsafe_code)]
 fn tie_to_launcher(command: &mut Command) {
-    use rustix::process::{Signal, set_parent_process_death_signal};
+    command.process_group(0);
     // SAFETY: between fork and exec this makes only system calls that are async-signal-safe.
     unsafe {
         command.pre_exec(|| {
-            for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-                libc::signal(signal, libc::SIG_IGN);
-            }
+            // Outside the terminal's own group, printing would otherwise stop it under `stty tostop`.
+            libc::signal(libc::SIGTTOU, libc::SIG_IGN);
             set_parent_process_death_signal(Some(Signal::KILL)).map_err(io::Error::from)
         });
     }

@@ -1,6 +1,7 @@
 //! Modules inside the kernel's process. They get the same messages as over gRPC, unencoded.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
@@ -8,6 +9,7 @@ use fskernel::{Ending, Hub};
 use fuss_proto::kernel::{Failure, from_module, to_module};
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
+use tokio_stream::StreamExt;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use uuid::Uuid;
 
@@ -120,17 +122,19 @@ impl Host {
 struct Line {
     hub: Arc<Hub>,
     instance: Uuid,
+    /// How many of the kernel's messages the edge has yet to take.
+    unread: Arc<AtomicUsize>,
 }
 
 impl Line {
     fn send(&self, message: from_module::Kind) {
-        // After a release the edge has nothing to do until the step is over.
-        match message {
-            from_module::Kind::Release(_) => {
-                lend_a_hand(MOST_PHASES_FOR_AN_EDGE, || self.hub.receive(self.instance, message));
-            }
-            _ => self.hub.receive(self.instance, message),
+        if !matches!(message, from_module::Kind::Release(_)) {
+            return self.hub.receive(self.instance, message);
         }
+        // After a release the edge has nothing to do until the kernel calls it.
+        let mut turns = 0..MOST_PHASES_FOR_AN_EDGE;
+        let is_free = || turns.next().is_some() && self.unread.load(Ordering::Relaxed) == 0;
+        lend_a_hand(|| self.hub.receive(self.instance, message), is_free);
     }
 }
 
@@ -142,12 +146,21 @@ impl Drop for Line {
 
 fn start_edge(program: Program, name: String, hub: Arc<Hub>) -> Result {
     let (mailbox, incoming) = mpsc::unbounded_channel();
-    let line =
-        Line { instance: hub.connect(move |message| _ = mailbox.send(message)), hub: hub.clone() };
+    let unread = Arc::new(AtomicUsize::new(0));
+    let (on_arrival, on_reading) = (Arc::clone(&unread), Arc::clone(&unread));
+    let instance = hub.connect(move |message| {
+        on_arrival.fetch_add(1, Ordering::Relaxed);
+        mailbox.send(message).ok();
+    });
+    let incoming = UnboundedReceiverStream::new(incoming).map(move |message| {
+        on_reading.fetch_sub(1, Ordering::Relaxed);
+        message
+    });
+    let line = Line { hub: Arc::clone(&hub), instance, unread };
     thread::Builder::new().name(name.clone()).spawn(move || {
         let connection = Connection {
             send: Box::new(move |message| line.send(message)),
-            incoming: Box::pin(UnboundedReceiverStream::new(incoming)),
+            incoming: Box::pin(incoming),
         };
         let served =
             without_panic(|| super::runtime()?.block_on(serve(&program, &name, connection)));

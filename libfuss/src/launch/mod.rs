@@ -19,6 +19,8 @@ pub use run::{Run, RunOptions};
 const KERNEL_VARIABLE: &str = "FUSS_KERNEL";
 /// ...and under which name to register.
 const MODULE_VARIABLE: &str = "FUSS_MODULE";
+/// Set for a program that has been handed a scenario: the folder in which the user typed.
+const HANDED_OVER_IN: &str = "FUSS_HANDED_OVER_IN";
 
 fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()

@@ -14,7 +14,7 @@ enum Hand {
     /// This thread takes no job.
     Closed,
     Open,
-    Holding(Job),
+    Holding(Job, Pool),
 }
 
 thread_local! {
@@ -31,7 +31,7 @@ impl Pool {
         let (sender, receiver) = crossbeam_channel::unbounded::<Job>();
         for _ in 0..threads {
             let jobs = receiver.clone();
-            let work = move || jobs.iter().for_each(|job| lend_a_hand(usize::MAX, job));
+            let work = move || jobs.iter().for_each(|job| lend_a_hand(job, || true));
             thread::Builder::new().name("module".into()).spawn(work)?;
         }
         Ok(Self(sender))
@@ -39,20 +39,23 @@ impl Pool {
 
     pub fn submit(&self, job: impl FnOnce() + Send + 'static) {
         HAND.with_borrow_mut(|hand| match hand {
-            Hand::Open => *hand = Hand::Holding(Box::new(job)),
+            Hand::Open => *hand = Hand::Holding(Box::new(job), self.clone()),
             _ => _ = self.0.send(Box::new(job)),
         });
     }
 }
 
-/// Does `first`, then a job that it submitted, then one that that submitted, up to `most` of them.
-pub fn lend_a_hand(most: usize, first: impl FnOnce()) {
+/// Does `first`, then a job that it submitted, then one that that submitted, for as long as this
+/// thread `is_free`.
+pub fn lend_a_hand(first: impl FnOnce(), mut is_free: impl FnMut() -> bool) {
     HAND.set(Hand::Open);
     first();
-    for taken in 1..=most {
-        let next = if taken < most { Hand::Open } else { Hand::Closed };
-        let Hand::Holding(job) = HAND.replace(next) else { break };
-        job();
+    while let Hand::Holding(job, pool) = HAND.replace(Hand::Open) {
+        if is_free() {
+            job();
+        } else {
+            pool.0.send(job).ok();
+        }
     }
     HAND.set(Hand::Closed);
 }

@@ -114,11 +114,16 @@ pub(super) fn failure(error: impl ToString) -> Failure {
 
 /// Refuses a parameter that the module would ignore, since it is most likely misspelt.
 fn parse<T: DeserializeOwned>(parameters: &Value) -> std::result::Result<T, Failure> {
+    let no_such = |parameter: String, advice: &str| Failure {
+        message: format!("it has no parameter `{parameter}`: {advice}"),
+        parameter,
+    };
     // To serde, a unit struct is null and not an empty table.
-    if let Ok(unit) = T::deserialize(Value::Null)
-        && parameters.as_object().is_some_and(|table| table.is_empty())
+    if let (Ok(unit), Some(table)) = (T::deserialize(Value::Null), parameters.as_object())
+        && size_of::<T>() == 0
     {
-        return Ok(unit);
+        let first = table.keys().next().cloned();
+        return first.map_or(Ok(unit), |parameter| Err(no_such(parameter, "it takes none")));
     }
     let mut unknown = None;
     let mut note = |path: serde_ignored::Path| _ = unknown.get_or_insert(path.to_string());
@@ -129,10 +134,7 @@ fn parse<T: DeserializeOwned>(parameters: &Value) -> std::result::Result<T, Fail
         (parsed, Some(parameter)) => {
             let advice =
                 parsed.err().map_or("correct or remove it".into(), |e| e.inner().to_string());
-            Err(Failure {
-                message: format!("it has no parameter `{parameter}`: {advice}"),
-                parameter,
-            })
+            Err(no_such(parameter, &advice))
         }
         (Err(error), None) => {
             let parameter = error.path().to_string();

@@ -6,6 +6,7 @@ mod module;
 mod run;
 mod status;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use fuss_proto::kernel::control_request::{Action, Pause, Resume};
@@ -64,7 +65,7 @@ fn ask(call: impl Future<Output = Result>) -> Result<ExitCode> {
 pub fn exit_with(work: impl FnOnce() -> Result<ExitCode>) -> ExitCode {
     fskernel::log_to_stderr();
     work().unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+        writeln!(io::stderr(), "error: {error}").ok();
         ExitCode::FAILURE
     })
 }

@@ -22,10 +22,13 @@ pub struct Arguments {
 
 impl Arguments {
     pub async fn execute(self, program: &Program) -> Result<ExitCode> {
+        let launched = env::var_os(MODULE_VARIABLE).is_some();
         let mut last_obstacle = String::new();
         let mut client = loop {
             match self.target.connect().await {
                 Ok(client) => break client,
+                // A launcher listens before it starts anything, so this one is gone.
+                Err(obstacle) if launched => return Err(obstacle),
                 Err(obstacle) if obstacle.to_string() == last_obstacle => {}
                 Err(obstacle) => {
                     tracing::info!("module `{}` waits for its kernel: {obstacle}", self.name);
@@ -36,7 +39,7 @@ impl Arguments {
         };
         match serve(program, &self.name, dial(&mut client).await?).await {
             // The launcher prints the error, once for all modules.
-            Err(_) if env::var_os(MODULE_VARIABLE).is_some() => Ok(ExitCode::FAILURE),
+            Err(_) if launched => Ok(ExitCode::FAILURE),
             served => served.map(|()| ExitCode::SUCCESS),
         }
     }

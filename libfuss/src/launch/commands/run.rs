@@ -9,10 +9,7 @@ use fskernel::{Scenario, Settings};
 
 use crate::Result;
 use crate::launch::run::resolve;
-use crate::launch::{Output, Program, Run, RunOptions};
-
-/// Set for a program that has been handed a scenario: the folder in which the user typed.
-const HANDED_OVER_IN: &str = "FUSS_HANDED_OVER_IN";
+use crate::launch::{HANDED_OVER_IN, Output, Program, Run, RunOptions};
 
 #[derive(clap::Args)]
 pub struct Start {

@@ -1,0 +1,154 @@
+//! Starting real programs in a folder of their own, and making sure that they end.
+#![allow(dead_code, reason = "each test binary uses its own part")]
+#![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
+
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use serde_json::Value;
+use tempfile::{NamedTempFile, TempDir};
+
+/// Reached only by a test that is going to fail, so it is sized for the busiest machine.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// The ways to lay out a run, as options.
+pub const LAYOUTS: [&str; 2] = ["", "--single-process"];
+
+/// Modules of the rig that use chance and every kind of block.
+pub const WALKERS: &str = "
+[modules.counter]
+[modules.scribe]
+[modules.ann]
+kind = 'walker'
+parameters = { row = 1 }
+[modules.bob]
+kind = 'walker'
+parameters = { row = 2 }
+";
+
+/// A program that `cargo test --workspace` builds, by its path in the profile's folder.
+pub fn built(program: &str) -> PathBuf {
+    let path = env::current_exe().unwrap().ancestors().nth(2).unwrap().join(program);
+    assert!(path.exists(), "{} is missing. Run `cargo test --workspace`.", path.display());
+    path
+}
+
+#[track_caller]
+pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "it never happened");
+        thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// A zombie counts as gone: reaping an orphan is not the launcher's job.
+pub fn is_alive(pid: u64) -> bool {
+    fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+/// A folder that holds `scenario.toml`, and the sockets of the runs that are started in it.
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn new(scenario: &str) -> Self {
+        let folder = tempfile::Builder::new().prefix("a test ").tempdir().unwrap();
+        fs::write(folder.path().join("scenario.toml"), scenario).unwrap();
+        Self(folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// Starts a program in a process group of its own, as a shell does.
+    pub fn start(&self, program: &Path, arguments: &str) -> Process {
+        let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new_in(self.path()).unwrap());
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).process_group(0);
+        command.current_dir(self.path()).env("TMPDIR", self.path());
+        command.stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
+        Process { child: command.spawn().unwrap(), stdout, stderr }
+    }
+
+    pub fn rig(&self, arguments: &str) -> Process {
+        self.start(&built("examples/rig"), arguments)
+    }
+
+    /// Waits until the run that `target` finds has a status that is `wanted`.
+    #[track_caller]
+    pub fn status_when(&self, target: &str, wanted: impl Fn(&Value) -> bool) -> Value {
+        eventually(|| {
+            let status = self.rig(&format!("status --json {target}")).finish();
+            serde_json::from_str(&status.stdout).ok().filter(&wanted)
+        })
+    }
+}
+
+/// Killed when dropped.
+pub struct Process {
+    child: Child,
+    stdout: NamedTempFile,
+    stderr: NamedTempFile,
+}
+
+#[derive(Debug)]
+pub struct Finished {
+    pub status: ExitStatus,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Process {
+    pub fn pid(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub fn stderr(&self) -> String {
+        fs::read_to_string(&self.stderr).unwrap()
+    }
+
+    #[track_caller]
+    pub fn finish(mut self) -> Finished {
+        let status = eventually(|| self.child.try_wait().unwrap());
+        Finished {
+            status,
+            stdout: fs::read_to_string(&self.stdout).unwrap(),
+            stderr: self.stderr(),
+        }
+    }
+
+    #[track_caller]
+    pub fn succeeds(self) -> String {
+        let finished = self.finish();
+        assert!(finished.status.success(), "{finished:?}");
+        finished.stdout
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.succeeds()).unwrap()
+    }
+
+    #[track_caller]
+    pub fn fails_with(self, words: &str) {
+        let finished = self.finish();
+        assert!(
+            finished.status.code() == Some(1) && finished.stderr.contains(words),
+            "{finished:?}"
+        );
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}
