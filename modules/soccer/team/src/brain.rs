@@ -1,0 +1,151 @@
+//! One player, as a state machine: messages in, commands out.
+
+use fuss_soccer_model::settings::Options;
+use fuss_soccer_model::{PlayMode, PlayerId, Side};
+use fuss_soccer_wire::put;
+use fuss_soccer_wire::sexp::Reader;
+
+use crate::action::degrees;
+use crate::perception::{BodySense, Sight, World};
+use crate::{gaze, tactics};
+
+pub struct Brain {
+    world: World,
+    /// Whether the server has said that it will send no `(think)`.
+    real_time: bool,
+    has_narrow_view: bool,
+}
+
+impl Brain {
+    /// `reply` is such as `(init l 7 before_kick_off)`.
+    pub fn admitted_by(reply: &str, team: &str) -> Option<Self> {
+        let mut reader = Reader::new(reply);
+        reader.head().filter(|&head| head == "init")?;
+        let id = PlayerId::new(Side::from_name(reader.word()?)?, reader.integer()?)?;
+        let mut world = World::new(id, team);
+        world.hear_referee(reader.word()?);
+        Some(Self { world, real_time: false, has_narrow_view: false })
+    }
+
+    /// Takes in a message, and gives the answer if one is due.
+    pub fn receive(&mut self, message: &str) -> Option<String> {
+        let mut reader = Reader::new(message);
+        match reader.head()? {
+            "think" => return Some(self.act() + "(done)"),
+            "server_param" => self.learn_rules(reader),
+            "sense_body" => {
+                let sense = BodySense::read(reader)?;
+                self.has_narrow_view = sense.has_narrow_view;
+                self.world.begin_cycle(&sense);
+            }
+            "see" => {
+                self.world.see(&Sight::read(reader)?);
+                return self.real_time.then(|| self.act()).filter(|commands| !commands.is_empty());
+            }
+            "hear" => {
+                reader.integer()?;
+                reader.keyword("referee")?;
+                self.world.hear_referee(reader.word()?);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn learn_rules(&mut self, mut reader: Reader) {
+        let mut options = Options::default();
+        while let (Some(name), Some(value)) = (reader.head(), reader.finish_list()) {
+            // A parameter that we do not know is one that we do not use.
+            let _ = options.set(&format!("server::{name}"), value.trim());
+        }
+        self.real_time = !options.server.synch_mode;
+        self.world.learn_rules(options.server);
+    }
+
+    fn act(&mut self) -> String {
+        let mut commands = String::new();
+        if self.world.mode == PlayMode::TimeOver {
+            return commands;
+        }
+        let action = tactics::decide(&self.world);
+        self.world.expect(action);
+        put!(&mut commands, action);
+
+        let neck_turn = degrees(gaze::neck_angle(&self.world) - self.world.me.neck);
+        if neck_turn != 0.0 {
+            put!(&mut commands, "(turn_neck ", neck_turn, ')');
+        }
+        if !self.has_narrow_view {
+            // The only width that gives a sight in every cycle.
+            commands.push_str("(change_view narrow high)");
+        }
+        if self.world.mode == PlayMode::BeforeKickOff {
+            // So that the match does not depend on how long we waited for it.
+            self.world.forget();
+        }
+        commands
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CYCLE: [&str; 3] = [
+        "(sense_body 0 (view_mode high narrow) (stamina 8000 1 130600) (speed 0 0) (head_angle 0))",
+        r#"(see 0 ((f c) 20 0) ((b) 20 0 0 0) ((p "A" 9) 9 12 0 0 0 0) ((p) 60 3) ((l r) 72 90))"#,
+        "(think)",
+    ];
+
+    fn brain(number: u32, mode: &str) -> Brain {
+        Brain::admitted_by(&format!("(init l {number} {mode})"), "A").unwrap()
+    }
+
+    fn answers(brain: &mut Brain, messages: &[&str]) -> Vec<String> {
+        messages.iter().filter_map(|message| brain.receive(message)).collect()
+    }
+
+    #[test]
+    fn in_synch_mode_only_think_is_answered() {
+        let mut goalie = brain(1, "before_kick_off");
+        goalie.receive("(server_param (synch_mode 1)(novelty \"x\"))");
+        assert_eq!(answers(&mut goalie, &CYCLE), ["(move -50 0)(done)"]);
+        goalie.receive("(hear 6000 referee time_over)");
+        assert_eq!(answers(&mut goalie, &CYCLE), ["(done)"]);
+    }
+
+    #[test]
+    fn in_real_time_see_is_answered() {
+        let mut goalie = brain(1, "before_kick_off");
+        goalie.receive("(server_param (synch_mode 0))");
+        assert_eq!(answers(&mut goalie, &CYCLE[..2]), ["(move -50 0)"]);
+    }
+
+    #[test]
+    fn the_wait_for_kick_off_leaves_no_trace() {
+        let play_after = |wait| {
+            let mut brain = brain(7, "before_kick_off");
+            answers(&mut brain, &CYCLE.repeat(wait));
+            brain.receive("(hear 0 referee kick_off_l)");
+            answers(&mut brain, &CYCLE.repeat(30))
+        };
+        assert_eq!(play_after(1), play_after(50));
+    }
+
+    #[test]
+    fn damaged_messages_do_no_harm() {
+        let rules = "(server_param (ball_decay 0)(player_decay 0)(goal_width 0)(synch_mode 1))";
+        for (number, mode) in [(1, "play_on"), (7, "play_on"), (11, "penalty_taken_l")] {
+            let mut brain = brain(number, mode);
+            for message in [CYCLE[0], CYCLE[1], "(hear 1 referee goal_l_1)", rules] {
+                for (start, end) in (0..message.len()).map(|cut| message.split_at(cut)) {
+                    for damage in ["", "e308", "-", ")", "(", "\"", "é"] {
+                        answers(&mut brain, &[start, &format!("{start}{damage}{end}")]);
+                        let answer = brain.receive("(think)").unwrap();
+                        assert!(answer.ends_with("(done)") && !answer.contains("NaN"), "{answer}");
+                    }
+                }
+            }
+        }
+    }
+}

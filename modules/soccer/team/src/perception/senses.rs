@@ -1,0 +1,93 @@
+//! Reading `sense_body` and `see`. Angles are in radians, from the way the head faces.
+
+use fuss_soccer_model::Vec2;
+use fuss_soccer_wire::sexp::Reader;
+
+#[derive(Default)]
+pub struct BodySense {
+    pub has_narrow_view: bool,
+    pub stamina: f64,
+    pub effort: f64,
+    pub vel: Vec2,
+    /// From the body to the head.
+    pub neck: f64,
+}
+
+impl BodySense {
+    /// `reader` is just after the message's name.
+    pub fn read(mut reader: Reader) -> Option<Self> {
+        reader.integer()?;
+        let mut sense = Self::default();
+        while let Some(name) = reader.head() {
+            match name {
+                "view_mode" => {
+                    sense.has_narrow_view = reader.word().and(reader.word())? == "narrow"
+                }
+                "stamina" => (sense.stamina, sense.effort) = (reader.number()?, reader.number()?),
+                "speed" => sense.vel = Vec2::polar(reader.number()?, reader.number()?.to_radians()),
+                "head_angle" => sense.neck = reader.number()?.to_radians(),
+                _ => {}
+            }
+            reader.finish_list()?;
+        }
+        Some(sense)
+    }
+}
+
+pub struct Sighting<'a> {
+    /// Such as `f c t` or `p "Reds" 7`.
+    pub name: &'a str,
+    pub distance: f64,
+    pub direction: f64,
+    /// Relative to our own: x along the line of sight, and y across it.
+    pub vel: Option<Vec2>,
+}
+
+impl<'a> Sighting<'a> {
+    fn read(name: &'a str, mut numbers: Reader) -> Option<Self> {
+        let (distance, direction) = (numbers.number()?, numbers.number()?.to_radians());
+        let changes = numbers.number().zip(numbers.number());
+        let vel = changes.map(|(away, across)| Vec2::new(away, across.to_radians() * distance));
+        Some(Self { name, distance, direction, vel })
+    }
+
+    /// From us to it, if the head faces that way.
+    pub fn offset(&self, face: f64) -> Vec2 {
+        Vec2::polar(self.distance, face + self.direction)
+    }
+
+    pub fn team(&self) -> Option<&'a str> {
+        self.name.split('"').nth(1)
+    }
+}
+
+#[derive(Default)]
+pub struct Sight<'a> {
+    pub landmarks: Vec<Sighting<'a>>,
+    pub lines: Vec<Sighting<'a>>,
+    pub players: Vec<Sighting<'a>>,
+    pub ball: Option<Sighting<'a>>,
+}
+
+impl<'a> Sight<'a> {
+    /// `reader` is just after the message's name.
+    pub fn read(mut reader: Reader<'a>) -> Option<Self> {
+        reader.integer()?;
+        let mut sight = Self::default();
+        while reader.open().and(reader.open()).is_some() {
+            let name = reader.finish_list()?;
+            let Some(sighting) = Sighting::read(name, Reader::new(reader.finish_list()?)) else {
+                continue;
+            };
+            // A capital marks what is felt close by, outside the view.
+            match name.bytes().next()? {
+                b'f' | b'g' => sight.landmarks.push(sighting),
+                b'l' => sight.lines.push(sighting),
+                b'p' | b'P' => sight.players.push(sighting),
+                b'b' | b'B' => sight.ball = Some(sighting),
+                _ => {}
+            }
+        }
+        Some(sight)
+    }
+}

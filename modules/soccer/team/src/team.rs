@@ -1,0 +1,156 @@
+//! The sockets of the eleven players, all served by one thread.
+
+use std::io::{self, ErrorKind};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use fuss_soccer_model::PlayerId;
+use fuss_soccer_wire::MAX_DATAGRAM;
+use mio::net::UdpSocket;
+use mio::{Events, Interest, Poll, Token};
+
+use crate::brain::Brain;
+
+/// The longest sleep, and so how soon a wish to stop is noticed.
+const TICK: Duration = Duration::from_millis(50);
+const JOIN_WAIT: Duration = Duration::from_secs(10);
+const SILENCE: Duration = Duration::from_secs(15);
+/// One closed port may only mean that its player was sent off, so the others get this long to
+/// hear from the server.
+const SILENCE_AFTER_CLOSED_PORT: Duration = Duration::from_secs(2);
+
+/// Eleven players whom a server has admitted.
+pub struct Team {
+    name: String,
+    poll: Poll,
+    events: Events,
+    clients: Vec<Client>,
+    /// When the server counts as gone, unless it speaks first.
+    deadline: Instant,
+}
+
+impl Team {
+    /// Joins the players one after another, the goalie first. Waits up to ten seconds for the port
+    /// to open. A server in synch mode waits for them from now on, so call [`Team::play`] soon.
+    pub fn join(server: SocketAddr, name: &str) -> io::Result<Self> {
+        wait_for_port(server)?;
+        let mut team = Self {
+            name: name.to_owned(),
+            poll: Poll::new()?,
+            events: Events::with_capacity(PlayerId::COUNT),
+            clients: Vec::new(),
+            deadline: Instant::now() + SILENCE,
+        };
+        for index in 0..PlayerId::PER_SIDE {
+            let role = if index == 0 { " (goalie)" } else { "" };
+            team.admit(server, &format!("(init {name} (version 19){role})\0"))?;
+        }
+        Ok(team)
+    }
+
+    /// Plays until `stop` is set or the server has gone.
+    pub fn play(mut self, stop: &AtomicBool) -> io::Result<()> {
+        self.deadline = Instant::now() + SILENCE;
+        while !stop.load(Ordering::Relaxed) && Instant::now() < self.deadline {
+            self.serve()?;
+        }
+        Ok(())
+    }
+
+    /// Sends `init` just once: if a slow server got two, it would admit two players.
+    fn admit(&mut self, server: SocketAddr, init: &str) -> io::Result<()> {
+        let mut socket = UdpSocket::bind(local_address(server))?;
+        let index = self.clients.len();
+        self.poll.registry().register(&mut socket, Token(index), Interest::READABLE)?;
+        socket.send_to(init.as_bytes(), server)?;
+        self.clients.push(Client { socket, brain: None });
+
+        let deadline = Instant::now() + JOIN_WAIT;
+        while self.clients[index].brain.is_none() {
+            if Instant::now() > deadline {
+                let problem = format!("{server} did not answer player {}", index + 1);
+                return Err(io::Error::new(ErrorKind::TimedOut, problem));
+            }
+            self.serve()?;
+        }
+        Ok(())
+    }
+
+    /// Waits a tick at most, and answers all that has come.
+    fn serve(&mut self) -> io::Result<()> {
+        match self.poll.poll(&mut self.events, Some(TICK)) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
+            result => result?,
+        }
+        let mut buffer = [0; MAX_DATAGRAM];
+        for event in &self.events {
+            let client = &mut self.clients[event.token().0];
+            loop {
+                let patience = match client.answer_next(&mut buffer, &self.name) {
+                    Ok(()) => SILENCE,
+                    Err(error) => match error.kind() {
+                        ErrorKind::WouldBlock => break,
+                        ErrorKind::ConnectionRefused => SILENCE_AFTER_CLOSED_PORT,
+                        _ => return Err(error),
+                    },
+                };
+                self.deadline = Instant::now() + patience;
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Client {
+    socket: UdpSocket,
+    /// `None` until the server has admitted the player.
+    brain: Option<Brain>,
+}
+
+impl Client {
+    fn answer_next(&mut self, buffer: &mut [u8], team: &str) -> io::Result<()> {
+        let (length, sender) = self.socket.recv_from(buffer)?;
+        let message = String::from_utf8_lossy(&buffer[..length]);
+        let message = message.trim_end_matches(['\0', '\n']);
+        if let Some(brain) = &mut self.brain {
+            if let Some(commands) = brain.receive(message) {
+                self.socket.send((commands + "\0").as_bytes())?;
+            }
+        } else if let Some(brain) = Brain::admitted_by(message, team) {
+            // The server answers each player from a port of its own.
+            self.socket.connect(sender)?;
+            self.brain = Some(brain);
+        } else if message.starts_with("(error") {
+            return Err(io::Error::other(format!("the server refused a player: {message}")));
+        }
+        Ok(())
+    }
+}
+
+/// Only a connected socket learns that a port is closed, and a player's socket cannot be connected
+/// before its reply has come from another port. So a spare one knocks, with an empty message.
+fn wait_for_port(server: SocketAddr) -> io::Result<()> {
+    let socket = std::net::UdpSocket::bind(local_address(server))?;
+    socket.connect(server)?;
+    socket.set_read_timeout(Some(TICK))?;
+    let deadline = Instant::now() + JOIN_WAIT;
+    while Instant::now() < deadline {
+        match socket.send(b"\0").and_then(|_| socket.recv(&mut [0; 64])) {
+            Err(error) if error.kind() == ErrorKind::ConnectionRefused => std::thread::sleep(TICK),
+            _ => return Ok(()),
+        }
+    }
+    Err(io::Error::new(ErrorKind::ConnectionRefused, format!("no server listens at {server}")))
+}
+
+/// Any free port, and one that other machines cannot reach if the server is on this one.
+fn local_address(server: SocketAddr) -> SocketAddr {
+    let ip: IpAddr = match (server.is_ipv4(), server.ip().is_loopback()) {
+        (true, true) => Ipv4Addr::LOCALHOST.into(),
+        (true, false) => Ipv4Addr::UNSPECIFIED.into(),
+        (false, true) => Ipv6Addr::LOCALHOST.into(),
+        (false, false) => Ipv6Addr::UNSPECIFIED.into(),
+    };
+    SocketAddr::new(ip, 0)
+}
