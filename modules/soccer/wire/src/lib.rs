@@ -4,8 +4,17 @@
 pub mod clang;
 pub mod coach_command;
 pub mod compression;
+pub mod config;
 pub mod graphic;
+pub mod logs;
+pub mod monitor;
 pub mod parameters;
+pub mod body;
+pub mod init;
+pub mod names;
+pub mod overview;
+pub mod player_command;
+pub mod see;
 pub mod sexp;
 pub mod text;
 
@@ -16,3 +25,8 @@ pub const MAX_DATAGRAM: usize = 8192;
 pub type Refusal = &'static str;
 
 pub const ILLEGAL_FORM: Refusal = "(error illegal_command_form)";
+
+/// Whether a character may be part of what a client says.
+pub fn is_speakable(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b" ().+-*/?<>_".contains(&byte)
+}
