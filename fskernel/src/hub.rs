@@ -48,8 +48,10 @@ impl Hub {
     }
 
     pub fn disconnect(&self, instance: Uuid) {
-        self.mailboxes.remove(&instance);
-        self.act(|kernel| kernel.disconnect(instance));
+        self.act(|kernel| {
+            self.mailboxes.remove(&instance);
+            kernel.disconnect(instance);
+        });
     }
 
     /// Does something to the kernel, and then all that follows from it.

@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::{FileTypeExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 use std::{fs, io, thread};
 
@@ -24,6 +24,8 @@ use crate::report::Report;
 const STEP_PATIENCE: Duration = Duration::from_secs(2);
 /// How long modules have to close their files once the run has ended.
 const CLOSING_PATIENCE: Duration = Duration::from_secs(5);
+/// How long the answers to tools have to get out. `resume` may well be what ended the run.
+const ANSWER_PATIENCE: Duration = Duration::from_millis(500);
 
 pub struct Server {
     pub hub: Arc<Hub>,
@@ -32,6 +34,8 @@ pub struct Server {
     pub runtime: Handle,
     /// Files that mean nothing once the run is over.
     leftovers: Vec<PathBuf>,
+    /// Dropping the first closes the endpoint. The second hangs up when that is done.
+    endpoint: Option<(oneshot::Sender<()>, mpsc::Receiver<()>)>,
     _shutdown_on_drop: oneshot::Sender<()>,
 }
 
@@ -46,16 +50,11 @@ impl Server {
             address: options.kernel.clone().map_or_else(Address::private, Ok)?,
             runtime: runtime.handle().clone(),
             leftovers: Vec::new(),
+            endpoint: None,
             _shutdown_on_drop: shutdown,
         };
         let context = server.runtime.clone();
         let _context = context.enter();
-        server.listen().map_err(|error| {
-            format!("cannot listen on {}: {error}. Choose another --kernel.", server.address)
-        })?;
-        if let Some(run_dir) = &options.run_dir {
-            server.leftovers.push(server.address.announce_in(run_dir)?);
-        }
         for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
             tokio::spawn(end_on(signal(kind).map_err(cannot_start)?, Arc::clone(&server.hub)));
         }
@@ -63,25 +62,39 @@ impl Server {
         let named = |name: &str| thread::Builder::new().name(name.into());
         named("clock").spawn(move || hub.keep_time()).map_err(cannot_start)?;
         named("kernel").spawn(move || runtime.block_on(shut_down)).map_err(cannot_start)?;
+        server.listen().map_err(|error| {
+            format!("cannot listen on {}: {error}. Choose another --kernel.", server.address)
+        })?;
+        if let Some(run_dir) = &options.run_dir {
+            server.leftovers.push(server.address.announce_in(run_dir)?);
+        }
         Ok(server)
     }
 
     fn listen(&mut self) -> io::Result<()> {
         let (server, service) =
             (tonic::transport::Server::builder(), grpc::service(self.hub.clone()));
-        match &mut self.address {
+        let (close, closing) = oneshot::channel();
+        let closing = async { _ = closing.await };
+        let serving = match &mut self.address {
             Address::Unix(path) => {
                 let incoming = UnixListenerStream::new(bind_privately(path)?);
                 self.leftovers.push(path.clone());
-                tokio::spawn(server.serve_with_incoming(service, incoming));
+                tokio::spawn(server.serve_with_incoming_shutdown(service, incoming, closing))
             }
             Address::Tcp(address) if address.ip().is_loopback() => {
                 let incoming = TcpIncoming::bind(*address)?.with_nodelay(Some(true));
                 *address = incoming.local_addr()?;
-                tokio::spawn(server.serve_with_incoming(service, incoming));
+                tokio::spawn(server.serve_with_incoming_shutdown(service, incoming, closing))
             }
             Address::Tcp(_) => return Err(io::Error::other("the kernel keeps to loopback")),
-        }
+        };
+        let (open, closed) = mpsc::channel();
+        tokio::spawn(async move {
+            serving.await.ok();
+            drop(open);
+        });
+        self.endpoint = Some((close, closed));
         Ok(())
     }
 
@@ -89,6 +102,11 @@ impl Server {
     pub fn finish(&self) -> Result<Report, String> {
         while !self.hub.wait_for_end(Duration::from_secs(3600)) {}
         self.hub.wait_for_modules(CLOSING_PATIENCE);
+        for module in self.hub.look(Kernel::status).modules {
+            if !module.instance.is_empty() {
+                tracing::warn!("module `{}` has not finished. Its output may be cut.", module.name);
+            }
+        }
         self.hub.look(Kernel::report)
     }
 }
@@ -98,6 +116,10 @@ impl Drop for Server {
         self.hub.act(|kernel| kernel.end(Ending::Interrupted));
         for path in &self.leftovers {
             fs::remove_file(path).ok();
+        }
+        if let Some((close, closed)) = self.endpoint.take() {
+            drop(close);
+            closed.recv_timeout(ANSWER_PATIENCE).ok();
         }
     }
 }

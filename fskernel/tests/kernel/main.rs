@@ -3,6 +3,7 @@
 
 mod blocks;
 mod declare;
+mod disorder;
 mod driver;
 mod holds;
 mod membership;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use fskernel::Settings;
 use fuss_proto::kernel::BlockKind;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -9,7 +10,7 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::declare::{Block, CHANNEL, Module, TABLE, module};
-use crate::driver::{Driver, steps};
+use crate::driver::{Driver, ms, steps};
 
 const OWN_VALUES: [&str; 5] = ["v0", "v1", "v2", "v3", "v4"];
 
@@ -86,13 +87,13 @@ fn play(modules: &[Module], choices: &[usize]) -> (String, String) {
     (run.kernel.report().unwrap().digest, run.json(TABLE))
 }
 
+/// The same cases on every run.
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
 proptest! {
-    #![proptest_config(Config {
-        cases: 200,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn phases_run_in_the_order_of_their_places(tree in trees()) {
@@ -134,8 +135,8 @@ proptest! {
             expected.extend(times.map(|time| (time, -priority, format!("t{i}"))));
         }
         expected.sort();
-        let until = Some(crate::driver::ms(UNTIL_MS));
-        let settings = fskernel::Settings { until, ..Default::default() };
+        let until = Some(ms(UNTIL_MS));
+        let settings = Settings { until, ..Default::default() };
         let calls = Driver::start_with(&[clock], settings, "").drain();
         prop_assert_eq!(
             calls.into_iter().map(|call| (call.time_ms, call.phase)).collect::<Vec<_>>(),

@@ -119,10 +119,10 @@ fn parse<T: DeserializeOwned>(parameters: &Value) -> std::result::Result<T, Fail
         parameter,
     };
     // To serde, a unit struct is null and not an empty table.
-    if let (Ok(unit), Some(table)) = (T::deserialize(Value::Null), parameters.as_object())
-        && size_of::<T>() == 0
+    if size_of::<T>() == 0
+        && let Ok(unit) = T::deserialize(Value::Null)
     {
-        let first = table.keys().next().cloned();
+        let first = parameters.as_object().and_then(|table| table.keys().next()).cloned();
         return first.map_or(Ok(unit), |parameter| Err(no_such(parameter, "it takes none")));
     }
     let mut unknown = None;

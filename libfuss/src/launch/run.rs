@@ -128,7 +128,7 @@ fn how_to_start(
     Ok(if single_process {
         Start::Hosted(maker)
     } else {
-        Start::Process(vec![env::current_exe()?.into(), "module".into(), name.into()])
+        Start::Process(vec![env::current_exe()?.into(), "module".into(), "--".into(), name.into()])
     })
 }
 
