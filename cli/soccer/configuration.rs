@@ -1,0 +1,188 @@
+//! Gathering a match's parameters from files and the command line. Nothing here writes a file.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::{env, fmt};
+
+use fuss_soccer_model::settings::Options;
+use fuss_soccer_wire::config::{self, Statement};
+
+/// rcssserver's own `server.conf` has 15 KB.
+const MOST_BYTES: u64 = 1 << 20;
+const MOST_FILES: usize = 100;
+
+const HOME_FILES: [&str; 3] = ["server.conf", "player.conf", "CSVSaver.conf"];
+const PATHS: [&str; 7] = [
+    "server::team_l_start",
+    "server::team_r_start",
+    "server::game_log_dir",
+    "server::text_log_dir",
+    "server::keepaway_log_dir",
+    "server::coach_msg_file",
+    "CSVSaver::filename",
+];
+
+#[derive(Default)]
+pub struct Configuration {
+    pub options: Options,
+    pub help: Option<Help>,
+    /// The files being read, each included by the one before.
+    open_files: Vec<PathBuf>,
+    files_read: usize,
+}
+
+pub enum Help {
+    General,
+    Group(String),
+}
+
+#[derive(Clone, Copy)]
+enum Place<'a> {
+    CommandLine,
+    File(&'a Path, usize),
+}
+
+impl Configuration {
+    /// Reads those of rcssserver's files that the user has.
+    pub fn read_home(&mut self) -> Result<(), String> {
+        let folder = env::var_os("RCSS_CONF_DIR").unwrap_or("~/.rcssserver".into());
+        let files = HOME_FILES.map(|name| expand_tilde(Path::new(&folder)).join(name));
+        files.iter().filter(|file| file.exists()).try_for_each(|file| self.include(file, None))
+    }
+
+    pub fn read_arguments(&mut self, arguments: &[String]) -> Result<(), String> {
+        config::statements(&config::join_arguments(arguments))
+            .try_for_each(|(_, statement)| self.obey(statement, Place::CommandLine))
+    }
+
+    fn obey(&mut self, statement: Result<Statement, String>, place: Place) -> Result<(), String> {
+        let located = |mistake| format!("{place}: {mistake}");
+        match statement.map_err(located)? {
+            Statement::Set { name, value } => self.set(name, &value, place).map_err(located)?,
+            Statement::Include(file) => {
+                self.include(&place.folder().join(expand_tilde(file.as_ref())), Some(place))?;
+            }
+            Statement::Help { group } => {
+                self.help = Some(group.map_or(Help::General, |group| Help::Group(group.into())));
+            }
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, name: &str, value: &str, place: Place) -> Result<(), String> {
+        // rcssserver marks the files that it writes with its version.
+        if matches!(name, "server::version" | "player::version" | "CSVSaver::version") {
+            return Ok(());
+        }
+        let parameter = Options::parameter(name)?;
+        let value = if PATHS.contains(&name) { expand_tilde(value.as_ref()) } else { value.into() };
+        parameter.set(&mut self.options, &value.to_string_lossy())?;
+        if parameter.inert && parameter.get(&self.options) != parameter.get(&Options::default()) {
+            writeln!(io::stderr(), "warning: {place}: {name} is accepted, but has no effect").ok();
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, file: &Path, from: Option<Place>) -> Result<(), String> {
+        let identity = fs::canonicalize(file).unwrap_or_else(|_| file.into());
+        // As in rcssserver, a loop of includes is no mistake, and is followed once.
+        if self.open_files.contains(&identity) {
+            return Ok(());
+        }
+        let text = self.text_of(file).map_err(|error| {
+            let from = from.map(|place| format!("{place}: ")).unwrap_or_default();
+            format!("{from}cannot read {}: {error}", file.display())
+        })?;
+        self.open_files.push(identity);
+        for (line, statement) in config::statements(&text) {
+            self.obey(statement, Place::File(file, line))?;
+        }
+        self.open_files.pop();
+        Ok(())
+    }
+
+    fn text_of(&mut self, file: &Path) -> io::Result<String> {
+        self.files_read += 1;
+        if self.files_read > MOST_FILES {
+            return Err(io::Error::other(format!("at most {MOST_FILES} files may be included")));
+        }
+        let mut bytes = Vec::new();
+        if File::open(file)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
+            return Err(io::Error::other("it is larger than a configuration file may be, 1 MiB"));
+        }
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    }
+}
+
+impl Place<'_> {
+    /// Where an included file is looked for.
+    fn folder(&self) -> &Path {
+        match self {
+            Self::CommandLine => Path::new(""),
+            Self::File(file, _) => file.parent().unwrap_or(Path::new("")),
+        }
+    }
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::CommandLine => write!(f, "on the command line"),
+            Self::File(file, line) => write!(f, "{}:{line}", file.display()),
+        }
+    }
+}
+
+/// This works on the text, since tidying the path would change a command's arguments too.
+fn expand_tilde(path: &Path) -> PathBuf {
+    let rest = path.to_str().and_then(|text| text.strip_prefix('~'));
+    match (rest.filter(|rest| rest.is_empty() || rest.starts_with('/')), env::home_dir()) {
+        (Some(rest), Some(mut home)) => {
+            home.as_mut_os_string().push(rest);
+            home
+        }
+        _ => path.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Includes the first of `files`.
+    fn read(files: &[(&str, &str)]) -> Result<Options, String> {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("sub")).unwrap();
+        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+        let prefix = format!("{}/", folder.path().display());
+        let mut configuration = Configuration::default();
+        let read = configuration.read_arguments(&[format!("include={prefix}{}", files[0].0)]);
+        read.map(|()| configuration.options).map_err(|error| error.replace(&prefix, ""))
+    }
+
+    #[test]
+    fn includes_are_relative_to_their_file_and_may_loop() {
+        let options = read(&[
+            ("a", "\u{feff}server::version='14.0.3'\r\ninclude=sub/b\r\nserver::half_time=7"),
+            ("sub/b", "include=c server::half_time=1"),
+            ("sub/c", "include=../a player::subs_max=5"),
+        ]);
+        assert_eq!(options.map(|o| (o.server.half_time, o.player.subs_max)), Ok((7, 5)));
+    }
+
+    #[test]
+    fn a_mistake_is_reported_at_its_line() {
+        let too_many = "include=empty ".repeat(MOST_FILES);
+        for (text, expected) in [
+            ("\nserver::half_tim=1", "a:2: there is no parameter \"server::half_tim\". Did you"),
+            ("half_time=1", "Did you mean `server::half_time`?"),
+            ("server::port=0", "a:1: server::port must be a whole number from 1 to 65535"),
+            ("\n\ninclude=b", "a:3: cannot read b: "),
+            (&too_many, "at most 100 files"),
+        ] {
+            let error = read(&[("a", text), ("empty", "")]).unwrap_err();
+            assert!(error.contains(expected), "{error}");
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! `fuss soccer`
+
+mod configuration;
+mod contestant;
+mod invocation;
+mod r#match;
+mod reference;
+mod result;
+mod server;
+mod setup;
+mod team;
+mod team_process;
+
+use std::process::ExitCode;
+
+use libfuss::{Program, Result};
+
+pub use self::invocation::Invocation;
+
+#[derive(clap::Subcommand)]
+#[command(about = None, long_about = None)]
+pub enum Command {
+    /// Play a whole match, as fast as the teams can
+    Match(r#match::Arguments),
+    /// Wait for outside teams, as rcssserver does
+    #[command(version, display_name = "fuss")]
+    Server(server::Arguments),
+    /// Play the built-in team against any server
+    Team(team::Arguments),
+}
+
+impl Command {
+    pub fn execute(self, program: &Program, invocation: &Invocation) -> Result<ExitCode> {
+        match self {
+            Self::Match(arguments) => arguments.execute(program),
+            Self::Server(arguments) => arguments.execute(program, invocation.as_rcssserver),
+            Self::Team(arguments) => arguments.execute(),
+        }
+    }
+}
+
+pub fn add_modules(program: Program) -> Program {
+    program
+}

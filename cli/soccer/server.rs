@@ -1,0 +1,74 @@
+//! `fuss soccer server`, which stands in for rcssserver.
+
+use std::io::{self, Write};
+use std::net::Ipv4Addr;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use fuss_soccer_model::Side;
+use fuss_soccer_model::blocks::WORLD;
+use fuss_soccer_model::settings::ServerOptions;
+use libfuss::internal::{Output, Run};
+use libfuss::{Program, Result};
+
+use super::configuration::Configuration;
+use super::result::MatchResult;
+use super::setup::Setup;
+use super::team_process::TeamProcess;
+
+const POLL: Duration = Duration::from_millis(10);
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Arguments {
+    #[command(flatten)]
+    setup: Setup,
+}
+
+impl Arguments {
+    pub fn execute(self, program: &Program, as_rcssserver: bool) -> Result<ExitCode> {
+        let Self { mut setup } = self;
+        let mut home = Configuration::default();
+        home.read_home()?;
+        let Some(options) = setup.options::<Self>("fuss soccer server", home)? else {
+            return Ok(ExitCode::SUCCESS);
+        };
+        if as_rcssserver {
+            setup.proxy.listen.get_or_insert(Ipv4Addr::UNSPECIFIED.into());
+        }
+        let scenario = setup.scenario(&options)?;
+        let seed = setup.run.kernel.settings(&scenario).seed;
+        setup.run.kernel.seed = Some(seed);
+
+        let output = Output::new(setup.run.kernel.json)?;
+        let version = env!("CARGO_PKG_VERSION");
+        writeln!(io::stdout(), "fuss-{version}, in place of rcssserver-19.0.0").ok();
+        writeln!(io::stdout(), "Simulator Random Seed: {seed}").ok();
+        let run = Run::start(program, scenario, &setup.run)?;
+        let _teams = start_teams(&run, &options.server)?;
+        let result = MatchResult::wait_for(&run)?;
+        output.result(&result, &result.report)?;
+        // To rcssserver, Ctrl-C is an ordinary way to end.
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// The first team to join plays on the left, so the right one has to wait for it.
+fn start_teams(run: &Run, options: &ServerOptions) -> Result<Vec<TeamProcess>> {
+    let left_has_joined = || run.download(WORLD).is_some_and(|world| !world.left.name.is_empty());
+    let mut teams = Vec::new();
+    for side in Side::BOTH {
+        let command = side.pick(&options.team_l_start, &options.team_r_start);
+        if command.is_empty() {
+            continue;
+        }
+        while !(run.is_set_up() && (side == Side::Left || left_has_joined())) {
+            if run.has_ended(POLL) {
+                return Ok(teams);
+            }
+        }
+        writeln!(io::stdout(), "Starting \"/bin/sh -c {command}\"").ok();
+        teams.push(TeamProcess::start(command, None)?);
+    }
+    Ok(teams)
+}

@@ -1,0 +1,54 @@
+//! `fuss soccer team`: the built-in team, as a client of any server.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::process::ExitCode;
+use std::sync::atomic::AtomicBool;
+
+use fuss_soccer_team::Team;
+use libfuss::Result;
+
+const LONGEST_NAME: usize = 15;
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Arguments {
+    /// The server's name or IP address
+    #[arg(long, default_value = "127.0.0.1")]
+    host: String,
+    /// The server's port for players
+    #[arg(long, default_value_t = 6000, value_parser = clap::value_parser!(u16).range(1..))]
+    port: u16,
+    /// The team's name, which must differ from its opponent's
+    #[arg(long, default_value = "FUSS", value_parser = name)]
+    name: String,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<ExitCode> {
+        let server = self.server()?;
+        let joined = Team::join(server, &self.name).map_err(|error| {
+            format!("cannot join the server at {server}: {error}. Check --host, --port and --name.")
+        });
+        let played = joined?.play(&AtomicBool::new(false));
+        played.map_err(|error| format!("cannot play on against {server}: {error}"))?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// IPv4 if the host has it, since rcssserver has nothing else.
+    fn server(&self) -> Result<SocketAddr> {
+        let Self { host, port, .. } = self;
+        let found = (host.as_str(), *port).to_socket_addrs();
+        let address = found.into_iter().flatten().min_by_key(SocketAddr::is_ipv6);
+        address.ok_or_else(|| format!("cannot find the host {host:?}. Check --host.").into())
+    }
+}
+
+/// What servers accept, which is also safe in a file's name and in a shell command.
+pub fn name(text: &str) -> Result<String> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    if (1..=LONGEST_NAME).contains(&text.len()) && text.chars().all(is_allowed) {
+        Ok(text.into())
+    } else {
+        Err(format!("a team's name has 1 to {LONGEST_NAME} letters, digits, `-` or `_`").into())
+    }
+}

@@ -1,0 +1,76 @@
+//! A team's start command, and every process that it starts.
+
+use std::fs::File;
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use libfuss::Result;
+use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
+
+/// How long an interrupted team has to close its files.
+const EXIT_PATIENCE: Duration = Duration::from_secs(1);
+const POLL: Duration = Duration::from_millis(10);
+
+/// Dropping this ends the processes.
+pub struct TeamProcess {
+    /// Leads the team's process group. It is reaped only at the end, so that the group's number
+    /// cannot pass to a stranger.
+    shell: Child,
+    /// Kills the group if the launcher is itself killed, which closes this one's input.
+    guard: Option<Child>,
+}
+
+impl TeamProcess {
+    /// Without an `output` file, the team prints where the launcher does.
+    pub fn start(command: &str, output: Option<&File>) -> Result<Self> {
+        Self::spawn(command, output)
+            .map_err(|error| format!("cannot run `{command}` with /bin/sh: {error}").into())
+    }
+
+    fn spawn(command: &str, output: Option<&File>) -> io::Result<Self> {
+        let mut start = shell(command);
+        if let Some(file) = output {
+            start.stdout(file.try_clone()?).stderr(file.try_clone()?);
+        }
+        let mut team = Self { shell: start.stdin(Stdio::null()).spawn()?, guard: None };
+        let mut guard = shell(&format!("read -r _; kill -s KILL -- -{}", team.shell.id()));
+        guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        team.guard = Some(guard.spawn()?);
+        Ok(team)
+    }
+
+    /// Success says nothing, since most start scripts leave their players in the background.
+    pub fn has_failed(&self) -> bool {
+        let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let ended = process::waitid(WaitId::Pid(Pid::from_child(&self.shell)), peek);
+        ended.ok().flatten().is_some_and(|status| status.exit_status() != Some(0))
+    }
+}
+
+impl Drop for TeamProcess {
+    fn drop(&mut self) {
+        let group = Pid::from_child(&self.shell);
+        let deadline = Instant::now() + EXIT_PATIENCE;
+        process::kill_process_group(group, Signal::INT).ok();
+        while self.shell.try_wait().is_ok() && process::test_kill_process_group(group).is_ok() {
+            if Instant::now() > deadline {
+                process::kill_process_group(group, Signal::KILL).ok();
+                break;
+            }
+            thread::sleep(POLL);
+        }
+        for child in self.guard.iter_mut().chain([&mut self.shell]) {
+            child.kill().and_then(|()| child.wait()).ok();
+        }
+    }
+}
+
+/// In a process group of its own, which Ctrl-C does not reach.
+fn shell(script: &str) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.arg("-c").arg(script).process_group(0);
+    command
+}
