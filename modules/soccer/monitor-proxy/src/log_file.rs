@@ -1,0 +1,182 @@
+//! One log on disk: its folder, its name during the match and after it, and its compression.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use libfuss::Result;
+
+/// The options that each kind of log has.
+pub struct Naming<'a> {
+    /// What their names start with, such as `game_log`.
+    pub option: &'a str,
+    pub extension: &'a str,
+    pub folder: &'a str,
+    pub fixed_name: Option<&'a str>,
+    /// What the final name starts with.
+    pub date: &'a str,
+    pub compression: i32,
+}
+
+pub struct LogFile {
+    /// What the next [`Self::write`] writes.
+    pub text: String,
+    path: PathBuf,
+    /// What goes before and after the result in the final name, unless the name is fixed.
+    final_name: Option<(String, String)>,
+    /// `None` once a write has failed.
+    sink: Option<Sink>,
+}
+
+enum Sink {
+    Plain(File),
+    Zipped(GzEncoder<File>),
+}
+
+/// The path with a leading `~` as the home folder.
+pub fn expand_home(path: &str) -> PathBuf {
+    match (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
+}
+
+impl LogFile {
+    /// If the match is `resumed`, a file that is in the way has its earlier part, and is kept.
+    pub fn create(naming: &Naming, resumed: bool) -> Result<Self> {
+        let Naming { option, extension, fixed_name, .. } = *naming;
+        let level = u32::try_from(naming.compression).ok().filter(|&level| level > 0);
+        let ending = format!(".{extension}{}", if level.is_some() { ".gz" } else { "" });
+        let folder = expand_home(naming.folder);
+        let path = folder.join(format!("{}{ending}", fixed_name.unwrap_or("incomplete")));
+        let create = || {
+            fs::create_dir_all(&folder)?;
+            if resumed && path.exists() {
+                set_aside(&path)?;
+            }
+            File::create(&path)
+        };
+        let file = create().map_err(|error| {
+            let (path, folder) = (path.display(), folder.display());
+            format!(
+                "cannot write {path}: {error}. Make the folder {folder} writable, or name another \
+                 with server::{option}_dir=FOLDER."
+            )
+        })?;
+        let sink = match level {
+            Some(level) => Sink::Zipped(GzEncoder::new(file, Compression::new(level))),
+            None => Sink::Plain(file),
+        };
+        let final_name = fixed_name.is_none().then(|| (naming.date.into(), ending));
+        Ok(Self { text: String::new(), path, final_name, sink: Some(sink) })
+    }
+
+    /// A failure ends this log, and not the match.
+    pub fn write(&mut self) {
+        let written = match &mut self.sink {
+            _ if self.text.is_empty() => return,
+            Some(Sink::Plain(file)) => file.write_all(self.text.as_bytes()),
+            Some(Sink::Zipped(zip)) => zip.write_all(self.text.as_bytes()),
+            None => Ok(()),
+        };
+        self.text.clear();
+        if let Err(error) = written {
+            self.give_up(&error);
+        }
+    }
+
+    /// Closes the log and gives it its final name. One that has failed stays `incomplete`.
+    pub fn finish(mut self, result: &str) {
+        self.write();
+        if let Some(Sink::Zipped(zip)) = &mut self.sink
+            && let Err(error) = zip.try_finish()
+        {
+            self.give_up(&error);
+        }
+        let (Some(sink), Some((date, ending))) = (self.sink, self.final_name) else { return };
+        drop(sink);
+        let new = self.path.with_file_name(format!("{date}{result}{ending}"));
+        if let Err(error) = fs::rename(&self.path, &new) {
+            tracing::warn!("cannot rename {} to {}: {error}", self.path.display(), new.display());
+        }
+    }
+
+    fn give_up(&mut self, error: &io::Error) {
+        tracing::warn!("cannot write {}: {error}. That log ends here.", self.path.display());
+        self.sink = None;
+    }
+}
+
+fn set_aside(path: &Path) -> io::Result<()> {
+    let mut names = (1..u32::MAX).map(|part| path.with_added_extension(format!("part{part}")));
+    let free = names.find(|name| !name.exists()).ok_or(io::ErrorKind::AlreadyExists)?;
+    fs::rename(path, &free)?;
+    tracing::warn!("the log begins anew. What it held so far is in {}.", free.display());
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use flate2::read::GzDecoder;
+
+    use super::*;
+
+    fn naming(folder: &Path) -> Naming<'_> {
+        Naming {
+            option: "game_log",
+            extension: "rcg",
+            folder: folder.to_str().unwrap(),
+            fixed_name: None,
+            date: "2026-",
+            compression: 0,
+        }
+    }
+
+    fn log_with(text: &str, naming: &Naming, resumed: bool) -> LogFile {
+        let mut log = LogFile::create(naming, resumed).unwrap();
+        log.text.push_str(text);
+        log.write();
+        log
+    }
+
+    #[test]
+    fn a_log_is_incomplete_until_the_end() {
+        let home = tempfile::tempdir().unwrap();
+        let folder = home.path().join("new/folder");
+        let log = log_with("ULG6\n", &Naming { compression: 6, ..naming(&folder) }, false);
+        assert!(folder.join("incomplete.rcg.gz").exists());
+        log.finish("A_1-vs-B_0");
+        let file = File::open(folder.join("2026-A_1-vs-B_0.rcg.gz")).unwrap();
+        assert_eq!(io::read_to_string(GzDecoder::new(file)).unwrap(), "ULG6\n");
+    }
+
+    #[test]
+    fn a_restart_spoils_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let naming = Naming { fixed_name: Some("final"), ..naming(folder.path()) };
+        drop(log_with("first", &naming, false));
+        log_with("second", &naming, true).finish("ignored");
+        let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+        assert_eq!([read("final.rcg.part1"), read("final.rcg")], ["first", "second"]);
+    }
+
+    #[test]
+    fn a_bad_folder_is_named_with_its_option() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let error = LogFile::create(&naming(file.path()), false).err().unwrap().to_string();
+        assert!(error.contains(file.path().to_str().unwrap()), "{error}");
+        assert!(error.contains("server::game_log_dir"), "{error}");
+    }
+
+    #[test]
+    fn a_log_that_has_failed_keeps_its_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut log = log_with("first", &naming(folder.path()), false);
+        let read_only = File::open(&log.path).unwrap();
+        (log.sink, log.text) = (Some(Sink::Plain(read_only)), "lost".into());
+        log.finish("A_1-vs-B_0");
+        assert_eq!(fs::read_to_string(folder.path().join("incomplete.rcg")).unwrap(), "first");
+    }
+}
