@@ -7,11 +7,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 use std::{io, mem};
 
 use fuss_soccer_model::settings::ServerOptions;
-use fuss_soccer_model::{Clock, PlayerId, Team};
+use fuss_soccer_model::{PlayMode, PlayerId, Side, World};
 use libfuss::Result;
+use libfuss::internal::Run;
 
 use super::team_process::TeamProcess;
 
@@ -22,8 +24,7 @@ const MOST_LINES_SHOWN: usize = 15;
 
 /// Dropping this stops the team.
 pub struct Contestant {
-    /// `left` or `right`.
-    side: &'static str,
+    side: Side,
     is_started: bool,
     kind: Kind,
 }
@@ -49,7 +50,7 @@ struct Outside {
 impl Contestant {
     /// `team` is [`BUILT_IN`], or a command with blanks to fill in.
     pub fn new(
-        side: &'static str,
+        side: Side,
         team: &str,
         name: &str,
         host: IpAddr,
@@ -83,22 +84,21 @@ impl Contestant {
 
     /// Whether the other team may now join. A built-in team joins whole first, so that the order
     /// of the players is the same in every run.
-    pub fn has_taken_side(&self, joined: &Team) -> bool {
+    pub fn has_taken_side(&self, world: &World) -> bool {
         match self.kind {
-            Kind::BuiltIn(_) => joined.size == u32::from(PlayerId::PER_SIDE),
-            Kind::Outside(_) => joined.size > 0,
+            Kind::BuiltIn(_) => world[self.side].size == u32::from(PlayerId::PER_SIDE),
+            Kind::Outside(_) => world[self.side].size > 0,
         }
     }
 
-    /// `joined` is the server's record of this side.
-    pub fn check(&mut self, joined: &Team, clock: Clock, run_has_ended: bool) -> Result {
+    pub fn check(&mut self, run: &Run, world: &World) -> Result {
         let fault = match &mut self.kind {
             // A team may well be surprised that the server has gone.
-            Kind::BuiltIn(_) if run_has_ended => None,
-            Kind::BuiltIn(team) => team.fault(),
-            Kind::Outside(team) => team.fault(joined, clock),
+            Kind::BuiltIn(team) => team.fault().filter(|_| !run.has_ended(Duration::ZERO)),
+            Kind::Outside(_) if world[self.side].size > 0 => None,
+            Kind::Outside(team) => team.reason_for_absence(world),
         };
-        fault.map_or(Ok(()), |fault| Err(format!("the {} team {fault}", self.side).into()))
+        fault.map_or(Ok(()), |fault| Err(format!("the {} team {fault}", word(self.side)).into()))
     }
 }
 
@@ -112,7 +112,8 @@ impl BuiltIn {
 
     fn fault(&mut self) -> Option<String> {
         match self.thread.take_if(|thread| thread.is_finished())?.join() {
-            Ok(played) => played.err().map(|error| format!("could not play on: {error}")),
+            Ok(Ok(())) => Some("left, having heard nothing from the server for too long".into()),
+            Ok(Err(error)) => Some(format!("could not play: {error}")),
             Err(_) => Some("panicked".into()),
         }
     }
@@ -130,12 +131,11 @@ impl Outside {
         Ok(())
     }
 
-    fn fault(&self, joined: &Team, clock: Clock) -> Option<String> {
-        let what = if joined.size > 0 {
-            return None;
-        } else if self.process.as_ref().is_some_and(TeamProcess::has_failed) {
+    /// Nothing, as long as it may still come.
+    fn reason_for_absence(&self, world: &World) -> Option<String> {
+        let what = if self.process.as_ref().is_some_and(TeamProcess::has_failed) {
             "did not join, since its command failed."
-        } else if clock.time > 0 {
+        } else if world.clock.time > 0 || world.mode != PlayMode::BeforeKickOff {
             "did not join in time. Its command must pass on {host}, {port} and {name}; if it is \
              just slow, raise server::connect_wait."
         } else {
@@ -147,8 +147,12 @@ impl Outside {
     }
 }
 
-fn output_file(side: &str, run_dir: Option<&Path>) -> Result<File> {
-    let Some(path) = run_dir.map(|folder| folder.join(format!("{side}-team.log"))) else {
+fn word(side: Side) -> &'static str {
+    side.pick("left", "right")
+}
+
+fn output_file(side: Side, run_dir: Option<&Path>) -> Result<File> {
+    let Some(path) = run_dir.map(|folder| folder.join(format!("{}-team.log", word(side)))) else {
         let refusal = |error| format!("cannot make a temporary file: {error}. Give a --run-dir.");
         return Ok(tempfile::tempfile().map_err(refusal)?);
     };

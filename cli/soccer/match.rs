@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use fuss_soccer_model::blocks::WORLD;
 use fuss_soccer_model::settings::ServerOptions;
-use fuss_soccer_model::{PlayerId, World};
+use fuss_soccer_model::{PlayerId, Side, World};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use libfuss::internal::{Output, Run};
 use libfuss::{Program, Result};
@@ -83,8 +83,8 @@ impl Arguments {
         let host = if listen.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { listen };
         let run_dir = self.setup.run.kernel.run_dir.as_deref();
         let mut teams = [
-            Contestant::new("left", &self.left, &self.left_name, host, server, run_dir)?,
-            Contestant::new("right", &self.right, &self.right_name, host, server, run_dir)?,
+            Contestant::new(Side::Left, &self.left, &self.left_name, host, server, run_dir)?,
+            Contestant::new(Side::Right, &self.right, &self.right_name, host, server, run_dir)?,
         ];
         if let Err(error) = follow(&run, &mut teams, server) {
             run.fail(error.to_string());
@@ -127,11 +127,11 @@ fn follow(run: &Run, [left, right]: &mut [Contestant; 2], server: &ServerOptions
     loop {
         let has_ended = run.has_ended(POLL);
         if let Some(world) = run.download(WORLD).filter(|_| run.is_set_up()) {
-            left.check(&world.left, world.clock, has_ended)?;
-            right.check(&world.right, world.clock, has_ended)?;
+            left.check(run, &world)?;
+            right.check(run, &world)?;
             if !has_ended {
                 left.start()?;
-                if left.has_taken_side(&world.left) {
+                if left.has_taken_side(&world) {
                     right.start()?;
                 }
             }

@@ -1,5 +1,7 @@
 //! Cutting a message into tokens. The longest match wins, so tokens need no space between them.
 
+use crate::is_speakable;
+
 pub const PLAY_MODES: [&str; 17] = [
     "bko",
     "time_over",
@@ -64,8 +66,7 @@ pub fn split(mut text: &str) -> Option<Vec<Token<'_>>> {
 fn first_token(text: &str) -> Option<(Token<'_>, usize)> {
     if let Some(rest) = text.strip_prefix('"') {
         let (inside, _) = rest.split_once('"')?;
-        let is_allowed = |c: char| c.is_ascii_alphanumeric() || "().+-*/?<>_ ".contains(c);
-        let is_text = !inside.is_empty() && inside.chars().all(is_allowed);
+        let is_text = !inside.is_empty() && inside.bytes().all(is_speakable);
         return is_text.then_some((Token::Text(inside), inside.len() + 2));
     }
     if let Some(number) = leading_number(text) {
