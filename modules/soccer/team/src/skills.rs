@@ -2,6 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
+use fuss_soccer_model::pitch::PITCH;
 use fuss_soccer_model::{Vec2, bound, wrap};
 
 use crate::action::Action;
@@ -33,27 +34,45 @@ pub fn step_to(world: &World, target: Vec2, cycles: u32) -> Action {
 
 /// Goes for the first point at which we can have the ball within `range`.
 pub fn intercept(world: &World, range: f64) -> Action {
-    let mut point = world.ball.pos;
-    for (cycles, ball) in world.ball.path(world.rules.ball_decay).skip(1) {
-        point = ball;
-        let way = ball - drift(world, cycles);
-        // Aim well inside the range, the more so as the forecast gets longer.
-        let gap = way.length() - range * if cycles == 1 { 0.85 } else { 0.6 };
-        let angle = wrap(way.angle() - world.me.body);
-        if gap <= 0.0 && cycles > 1 {
-            return turn_to(world, world.ball.pos);
-        }
-        if cycles <= 3 && gap < dash_distance(world, cycles, angle) {
-            let short_of_ball = ball - way.with_length(way.length().min(0.5 * range));
-            return step_to(world, short_of_ball, cycles);
-        }
-        let on_course = is_on_course(world, way, 0.6 * range);
-        let turns = if on_course { 0 } else { 1 + u32::from(angle.abs() * world.inertia() > PI) };
-        if gap < dash_distance(world, cycles.saturating_sub(turns), 0.0) {
-            return if on_course { dash(world, FULL_POWER, 0.0) } else { turn_to(world, ball) };
+    // Noise spoils a close call, so that is only worth trying if a safe one comes much later.
+    match (first_chance(world, 0.4 * range), first_chance(world, 0.85 * range)) {
+        (Some((safe, action)), Some((close, _))) if close > 2 && safe <= close + 2 => action,
+        (_, Some((_, action))) => action,
+        _ => {
+            let path = world.ball.path(world.rules.ball_decay).map(|(_, ball)| ball);
+            let last = path.take_while(|&ball| is_in_play(ball)).last();
+            run_to(world, last.unwrap_or(world.ball.pos), range, FULL_POWER)
         }
     }
-    run_to(world, point, range, FULL_POWER)
+}
+
+/// In how many cycles we can be within `range` of the ball, and how to begin.
+fn first_chance(world: &World, range: f64) -> Option<(u32, Action)> {
+    let path = world.ball.path(world.rules.ball_decay).skip(1);
+    path.take_while(|&(_, ball)| is_in_play(ball)).find_map(|(cycles, ball)| {
+        let way = ball - drift(world, cycles);
+        let (gap, angle) = (way.length() - range, wrap(way.angle() - world.me.body));
+        let on_course = is_on_course(world, way, range);
+        let turns = if on_course { 0 } else { 1 + u32::from(angle.abs() * world.inertia() > PI) };
+        let action = if gap <= 0.0 && cycles > 1 {
+            turn_to(world, world.ball.pos)
+        } else if cycles <= 3 && gap < dash_distance(world, cycles, angle) {
+            // Stop short, since a collision would deaden the ball.
+            step_to(world, ball - way.at_most(0.5 * world.kick_range()), cycles)
+        } else if gap >= dash_distance(world, cycles.saturating_sub(turns), 0.0) {
+            return None;
+        } else if on_course {
+            dash(world, FULL_POWER, 0.0)
+        } else {
+            turn_to(world, ball)
+        };
+        Some((cycles, action))
+    })
+}
+
+/// With a margin for what we may have seen wrong.
+fn is_in_play(ball: Vec2) -> bool {
+    PITCH.grown(0.5).contains(ball)
 }
 
 /// The greatest speed in a direction that one kick can give the ball.

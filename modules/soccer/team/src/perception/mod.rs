@@ -5,7 +5,7 @@ mod referee;
 mod senses;
 mod tracking;
 
-use std::f64::consts::{FRAC_PI_6, TAU};
+use std::f64::consts::{FRAC_PI_6, PI, TAU};
 
 use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_model::{PlayMode, PlayerId, Side, Vec2, wrap};
@@ -168,7 +168,7 @@ impl World {
     pub fn kick_rate(&self) -> f64 {
         let rules = &self.rules;
         let gap = self.ball_distance() - rules.player_size - rules.ball_size;
-        let askew = self.me.bearing(self.ball.pos).abs() / (TAU / 2.0);
+        let askew = self.me.bearing(self.ball.pos).abs() / PI;
         rules.kick_power_rate * (1.0 - 0.25 * askew - 0.25 * gap / rules.kickable_margin)
     }
 

@@ -21,8 +21,8 @@ const ROLES: [(Line, f64); 10] = [
     (Line::Midfield, 0.0),
     (Line::Midfield, -14.0),
     (Line::Midfield, 14.0),
-    (Line::Attack, -19.0),
-    (Line::Attack, 19.0),
+    (Line::Attack, -16.0),
+    (Line::Attack, 16.0),
     (Line::Attack, 0.0),
 ];
 
@@ -55,7 +55,25 @@ pub fn place(world: &World) -> Vec2 {
     // Towards either goal the team draws together.
     let width = 1.0 - 0.5 * bound((x.abs() - 25.0) / 20.0, 0.0, 1.0);
     let place = Vec2::new(x.min(offside_line(world) - 1.5), width * y + 0.3 * ball.y);
+    let has_ball = world.mode.taker().map_or(world.ball.last_touch_ours, |s| s == world.id.side());
+    let place = match line {
+        Line::Attack => find_space(world, place),
+        Line::Midfield if has_ball => find_space(world, place),
+        _ => place,
+    };
     PITCH.grown(-1.5).clamp(place)
+}
+
+/// A spot to either side of `place` that a pass can reach.
+fn find_space(world: &World, place: Vec2) -> Vec2 {
+    let appeal = |spot: Vec2| {
+        let lane = [0.0, 0.25, 0.5].map(|share| spot + (world.ball.pos - spot) * share);
+        let gaps = world.opponents().flat_map(|other| lane.map(|point| other.pos.distance(point)));
+        // A liking for where we are keeps us from running to and fro.
+        gaps.fold(6.0, f64::min) - 0.2 * spot.distance(world.me.pos) - 0.1 * spot.distance(place)
+    };
+    let spots = [-7.0, -3.5, 0.0, 3.5, 7.0].map(|y| place + Vec2::new(0.0, y));
+    spots.into_iter().max_by(|&a, &b| appeal(a).total_cmp(&appeal(b))).unwrap_or(place)
 }
 
 /// The x beyond which we would be offside, as far as we know.

@@ -69,7 +69,9 @@ fn wins_race(world: &World) -> bool {
 fn guard(world: &World) -> Action {
     // Aiming from behind the goal line covers the near post against a ball out wide.
     let origin = OUR_GOAL - Vec2::new(4.0, 0.0);
-    let spot = world.ball.pos.onto_circle(origin, 7.5);
+    // A lone attacker cannot pass, so coming out to narrow the angle costs nothing.
+    let radius = if world.mode.is_shoot_out() { 13.0 } else { 8.0 };
+    let spot = world.ball.pos.onto_circle(origin, radius);
     let post = world.rules.goal_width / 2.0;
     let spot = Vec2::new(spot.x.max(1.0 - HALF_LENGTH), bound(spot.y, -post, post));
     let distance = world.me.pos.distance(spot);

@@ -6,12 +6,14 @@ mod on_ball;
 mod race;
 mod shoot_out;
 
+use std::f64::consts::PI;
+
 use fuss_soccer_model::pitch::{CENTRE_CIRCLE, HALF_LENGTH};
 use fuss_soccer_model::{PlayMode, Side, Vec2};
 
 use self::race::Runner;
 use crate::action::Action;
-use crate::perception::World;
+use crate::perception::{HALF_VIEW, World};
 use crate::skills::{self, FULL_POWER};
 
 const THEIR_GOAL: Vec2 = Vec2::new(HALF_LENGTH, 0.0);
@@ -40,7 +42,7 @@ pub fn decide(world: &World) -> Action {
 /// Turns the body, if the neck alone has not kept track of the ball.
 fn find_ball(world: &World) -> Option<Action> {
     if world.ball.is_lost() {
-        Some(Action::Turn { moment: 1.0 * world.inertia().min(3.0) })
+        Some(Action::Turn { moment: (2.0 * HALF_VIEW * world.inertia()).min(PI) })
     } else {
         (world.ball.age > 6).then(|| skills::turn_to(world, world.ball.pos))
     }

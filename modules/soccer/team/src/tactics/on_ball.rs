@@ -4,7 +4,7 @@
 use std::f64::consts::TAU;
 
 use fuss_soccer_model::pitch::{self, HALF_LENGTH, PITCH};
-use fuss_soccer_model::{PlayMode, Side, Vec2};
+use fuss_soccer_model::{PlayMode, Side, Vec2, wrap};
 
 use super::race::{Runner, soonest};
 use super::{OUR_GOAL, THEIR_GOAL, formation};
@@ -14,7 +14,9 @@ use crate::skills;
 
 const DIRECTIONS: u32 = 48;
 const PASS_SPEEDS: [f64; 5] = [1.1, 1.4, 1.7, 2.1, 2.5];
-const DRIBBLE_SPEEDS: [f64; 3] = [0.55, 0.75, 0.95];
+const DRIBBLE_SPEEDS: [f64; 3] = [0.6, 0.85, 1.1];
+/// In metres of progress.
+const TURN_COST: f64 = 3.0;
 const SHOOTING_RANGE: f64 = 24.0;
 
 struct Choice {
@@ -26,15 +28,17 @@ pub fn play(world: &World) -> Action {
     if let Some(shot) = shot(world) {
         return shot;
     }
-    let is_pressed = world.opponents().any(|other| other.pos.distance(world.me.pos) < 3.0);
+    let pressure = world.opponents().map(|other| other.pos.distance(world.me.pos));
+    let room = pressure.fold(f64::INFINITY, f64::min);
+    let upfield = (THEIR_GOAL - world.me.pos).angle();
+    let is_facing_back = world.me.bearing(THEIR_GOAL).abs() > 1.2;
+    if room > 4.5 && (is_facing_back || world.cycles_unseen(upfield) > 6) {
+        return look_up(world);
+    }
     match best(passes(world).into_iter().chain(dribbles(world))) {
-        // With time in hand, stop the ball and look up rather than give ground.
-        _ if !is_pressed && world.cycles_unseen((THEIR_GOAL - world.me.pos).angle()) > 6 => {
-            look_up(world)
-        }
         Some(choice) => skills::kick(world, choice.vel),
-        None if is_pressed => clear(world),
-        None => skills::trap(world, THEIR_GOAL),
+        None if room < 3.0 => clear(world),
+        None => look_up(world),
     }
 }
 
@@ -48,16 +52,16 @@ pub fn clear(world: &World) -> Action {
     let upfield = (THEIR_GOAL - world.ball.pos).angle();
     let clearances = (-6..=6).map(|step| {
         let vel = hardest(world, upfield + 0.2 * f64::from(step));
-        let path = path(world, vel).take(15);
-        let mut free = path.take_while(|&(cycles, ball)| {
+        let free = path(world, vel).take(25).take_while(|&(cycles, ball)| {
             PITCH.contains(ball) && soonest(&opponents, ball) > f64::from(cycles)
         });
-        let end = free.by_ref().last().map_or(world.ball.pos, |(_, ball)| ball);
+        let end = free.last().map_or(world.ball.pos, |(_, ball)| ball);
         Choice { vel, worth: value(end) + end.distance(world.ball.pos) }
     });
     skills::kick(world, best(clearances).map_or(Vec2::ZERO, |choice| choice.vel))
 }
 
+/// Stops the ball, and then turns to their goal.
 fn look_up(world: &World) -> Action {
     let stays_near = (world.ball.pos + world.ball.vel).distance(world.me.pos + world.me.vel);
     if stays_near < 0.8 * world.kick_range() {
@@ -87,7 +91,7 @@ fn shot(world: &World) -> Option<Action> {
         None
     });
     // The forecast flatters a goalie who has to turn, so a shot that is a little late may score.
-    best(shots).filter(|shot| shot.worth > -1.5).map(|shot| skills::kick(world, shot.vel))
+    best(shots).filter(|shot| shot.worth > -2.0).map(|shot| skills::kick(world, shot.vel))
 }
 
 fn passes(world: &World) -> Vec<Choice> {
@@ -99,14 +103,21 @@ fn passes(world: &World) -> Vec<Choice> {
         .mates()
         .filter(|mate| !mate.is_goalie && mate.age < 12 && mate.pos.x <= offside)
         .filter(|mate| mate.pos.distance(world.me.pos) > 4.0)
-        .map(|mate| Runner::new(mate.pos, 0.7, 2.5 + 0.2 * f64::from(mate.age)))
+        .map(|mate| Runner::new(mate.pos, 0.5, 3.5 + 0.3 * f64::from(mate.age)))
         .collect();
     kicks_to(world, &receivers, &PASS_SPEEDS, 3)
 }
 
 fn dribbles(world: &World) -> Vec<Choice> {
+    let me = &world.me;
     // With no range of our own, the ball is pushed far enough to run after.
-    kicks_to(world, &[Runner::new(world.me.pos, 0.0, 1.0)], &DRIBBLE_SPEEDS, 4)
+    let mut ahead = kicks_to(world, &[Runner::new(me.pos, 0.0, 0.5)], &DRIBBLE_SPEEDS, 4);
+    ahead.retain(|choice| wrap(choice.vel.angle() - me.body).abs() < 0.15);
+    let mut aside = kicks_to(world, &[Runner::new(me.pos, 0.0, 2.5)], &DRIBBLE_SPEEDS, 4);
+    for choice in &mut aside {
+        choice.worth -= TURN_COST;
+    }
+    ahead.into_iter().chain(aside).collect()
 }
 
 /// The kicks that a receiver gets to before any opponent, after `least_cycles` or more.
@@ -117,12 +128,12 @@ fn kicks_to(world: &World, receivers: &[Runner], speeds: &[f64], least_cycles: u
         for (cycles, ball) in path(world, vel).take(25) {
             // Noise and doubt grow with the length of the kick.
             lead = lead.min(soonest(&opponents, ball) - 1.05 * f64::from(cycles));
-            if lead < 0.0 || (cycles > 2 && !PITCH.grown(-1.5).contains(ball)) {
+            if lead < 0.0 || !PITCH.grown(0.5).contains(ball) {
                 return None;
             }
             if cycles >= least_cycles && soonest(receivers, ball) <= f64::from(cycles) {
                 let blindness = f64::from(world.cycles_unseen(vel.angle()).min(20));
-                let worth = value(ball) + 2.0 * lead.min(4.0) - 0.7 * blindness;
+                let worth = value(ball) + 1.5 * lead.min(3.0) - 0.7 * blindness;
                 return may_receive_at(world, ball).then_some(Choice { vel, worth });
             }
         }
@@ -136,16 +147,18 @@ fn kicks_to(world: &World, receivers: &[Runner], speeds: &[f64], least_cycles: u
     kicks.filter_map(judge).collect()
 }
 
-/// A goal kick must leave the penalty area.
+/// A ball that is missed near a line goes out, and a goal kick must leave the penalty area.
 fn may_receive_at(world: &World, point: Vec2) -> bool {
-    !matches!(world.mode, PlayMode::GoalKick(_))
-        || !pitch::penalty_area(Side::Left).grown(2.0).contains(point)
+    let is_goal_kick = matches!(world.mode, PlayMode::GoalKick(_));
+    PITCH.grown(-3.0).contains(point)
+        && !(is_goal_kick && pitch::penalty_area(Side::Left).grown(2.0).contains(point))
 }
 
 /// What it is worth to have the ball there, in metres of progress.
 fn value(point: Vec2) -> f64 {
     let within = |radius: f64, goal| (radius - point.distance(goal)).max(0.0);
-    0.7 * point.x + 1.2 * within(35.0, THEIR_GOAL) - within(22.0, OUR_GOAL)
+    let near_touch = (point.y.abs() - 22.0).max(0.0);
+    point.x - 0.6 * near_touch + 1.2 * within(35.0, THEIR_GOAL) - within(22.0, OUR_GOAL)
 }
 
 fn best(choices: impl IntoIterator<Item = Choice>) -> Option<Choice> {

@@ -22,7 +22,7 @@ impl Runner {
     /// Gets the benefit of the doubt for the time since we saw it.
     pub fn opponent(world: &World, other: &Other) -> Self {
         let range = if other.is_goalie { world.rules.catchable_area_l } else { world.kick_range() };
-        Self::new(other.pos, range + 0.1 + 0.15 * f64::from(other.age.min(8)), 1.5)
+        Self::new(other.pos, range + 0.2 + 0.15 * f64::from(other.age.min(8)), 2.0)
     }
 
     pub fn cycles_to(&self, point: Vec2) -> f64 {
