@@ -105,10 +105,12 @@ pub fn tackle_chance(world: &World) -> f64 {
     1.0 - miss(ball.x, rules.tackle_dist) - miss(ball.y, rules.tackle_width)
 }
 
-/// Never spends the stamina below which it would recover more slowly for the rest of the half.
+/// While there is stamina to regain, keeps above the level at which that would slow down for good.
 fn dash(world: &World, power: f64, angle: f64) -> Action {
-    let reserve = world.rules.stamina_max * world.rules.recover_dec_thr + FULL_POWER;
-    Action::Dash { power: bound(power.min(world.me.stamina - reserve), 0.0, FULL_POWER), angle }
+    let World { me, rules, .. } = world;
+    let spare = me.stamina - rules.stamina_max * rules.recover_dec_thr - FULL_POWER;
+    let power = if me.capacity > 0.0 { power.min(spare) } else { power };
+    Action::Dash { power: bound(power, 0.0, FULL_POWER), angle }
 }
 
 fn is_on_course(world: &World, way: Vec2, tolerance: f64) -> bool {
@@ -145,7 +147,7 @@ mod tests {
 
     fn with_ball(pos: Vec2, vel: Vec2) -> World {
         let mut world = World::new(PlayerId::default(), "Us");
-        (world.me.stamina, world.me.effort) = (8000.0, 1.0);
+        (world.me.stamina, world.me.effort, world.me.capacity) = (8000.0, 1.0, 1.0);
         (world.ball.pos, world.ball.vel) = (pos, vel);
         world
     }
@@ -200,9 +202,11 @@ mod tests {
     }
 
     #[test]
-    fn a_tired_player_does_not_dash() {
+    fn a_tired_player_rests_unless_it_cannot_recover() {
         let mut world = with_ball(Vec2::new(10.0, 0.0), Vec2::ZERO);
         world.me.stamina = 2450.0;
         assert_eq!(intercept(&world, 1.0), Action::Dash { power: 0.0, angle: 0.0 });
+        world.me.capacity = 0.0;
+        assert_eq!(intercept(&world, 1.0), Action::Dash { power: 100.0, angle: 0.0 });
     }
 }

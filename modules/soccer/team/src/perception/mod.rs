@@ -30,6 +30,8 @@ pub struct Me {
     pub neck: f64,
     pub stamina: f64,
     pub effort: f64,
+    /// The share that is left of all the stamina that we can regain in this half.
+    pub capacity: f64,
 }
 
 impl Me {
@@ -103,6 +105,8 @@ impl World {
     pub fn begin_cycle(&mut self, sense: &BodySense) {
         let me = &mut self.me;
         (me.neck, me.stamina, me.effort) = (sense.neck, sense.stamina, sense.effort);
+        let full_capacity = self.rules.stamina_capacity;
+        me.capacity = if full_capacity > 0.0 { sense.capacity / full_capacity } else { 1.0 };
         me.vel = sense.vel.rotated(me.face());
         // The speed that we feel has already decayed.
         me.pos += me.vel / self.rules.player_decay.max(0.1);

@@ -8,6 +8,7 @@ pub struct BodySense {
     pub has_narrow_view: bool,
     pub stamina: f64,
     pub effort: f64,
+    pub capacity: f64,
     pub vel: Vec2,
     /// From the body to the head.
     pub neck: f64,
@@ -23,7 +24,10 @@ impl BodySense {
                 "view_mode" => {
                     sense.has_narrow_view = reader.word().and(reader.word())? == "narrow"
                 }
-                "stamina" => (sense.stamina, sense.effort) = (reader.number()?, reader.number()?),
+                "stamina" => {
+                    (sense.stamina, sense.effort) = (reader.number()?, reader.number()?);
+                    sense.capacity = reader.number()?;
+                }
                 "speed" => sense.vel = Vec2::polar(reader.number()?, reader.number()?.to_radians()),
                 "head_angle" => sense.neck = reader.number()?.to_radians(),
                 _ => {}

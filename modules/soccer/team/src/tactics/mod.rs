@@ -124,7 +124,7 @@ fn take_place(world: &World, place: Vec2) -> Action {
         return skills::turn_to(world, world.ball.pos);
     }
     let is_urgent = world.ball_distance() < 25.0 || world.ball.pos.x < me.pos.x;
-    let is_fresh = me.stamina > 0.55 * world.rules.stamina_max;
+    let is_fresh = me.stamina > 0.55 * world.rules.stamina_max && me.capacity > 0.3;
     let power = match (is_urgent, is_fresh) {
         (true, true) => FULL_POWER,
         (false, false) => 35.0,

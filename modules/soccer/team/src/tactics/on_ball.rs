@@ -123,17 +123,20 @@ fn dribbles(world: &World) -> Vec<Choice> {
 /// The kicks that a receiver gets to before any opponent, after `least_cycles` or more.
 fn kicks_to(world: &World, receivers: &[Runner], speeds: &[f64], least_cycles: u32) -> Vec<Choice> {
     let opponents = opponents(world);
+    // Near their goal a lost ball costs little, and safe ways through are rare.
+    let least_lead = if world.ball.pos.x > 15.0 { -1.0 } else { 0.0 };
     let judge = |vel: Vec2| {
         let mut lead = f64::INFINITY;
         for (cycles, ball) in path(world, vel).take(25) {
             // Noise and doubt grow with the length of the kick.
             lead = lead.min(soonest(&opponents, ball) - 1.05 * f64::from(cycles));
-            if lead < 0.0 || !PITCH.grown(0.5).contains(ball) {
+            if lead < least_lead || !PITCH.grown(0.5).contains(ball) {
                 return None;
             }
             if cycles >= least_cycles && soonest(receivers, ball) <= f64::from(cycles) {
                 let blindness = f64::from(world.cycles_unseen(vel.angle()).min(20));
-                let worth = value(ball) + 1.5 * lead.min(3.0) - 0.7 * blindness;
+                let safety = if lead < 0.0 { 8.0 * lead } else { 1.5 * lead.min(3.0) };
+                let worth = value(ball) + safety - 0.7 * blindness;
                 return may_receive_at(world, ball).then_some(Choice { vel, worth });
             }
         }
