@@ -41,4 +41,9 @@ impl Command {
 
 pub fn add_modules(program: Program) -> Program {
     program
+        .module::<fuss_soccer_field::Field>("field")
+        .module::<fuss_soccer_referee::Referee>("referee")
+        .module::<fuss_soccer_coach::Coach>("coach")
+        .edge::<fuss_soccer_player_proxy::PlayerProxy>("player-proxy")
+        .edge::<fuss_soccer_monitor_proxy::MonitorProxy>("monitor-proxy")
 }

@@ -1,1 +1,79 @@
-//! 
+//! The field: bodies, the ball and the clock. It reads the play mode, and judges nothing.
+#![doc(hidden)]
+
+mod act;
+mod legs;
+mod motion;
+mod parameters;
+mod roster;
+mod step;
+mod striking;
+
+use std::time::Duration;
+
+use fuss_soccer_model::blocks::*;
+use fuss_soccer_model::settings::Options;
+use fuss_soccer_model::{Collisions, Play, Settings, World, phases, play};
+use libfuss::{Cycle, Declaration, Module, Phase, Result};
+
+use crate::parameters::{Breakdown, Parameters};
+
+#[derive(serde::Deserialize)]
+#[serde(from = "Parameters")]
+pub struct Field {
+    options: Options,
+    breakdowns: Vec<Breakdown>,
+}
+
+impl Module for Field {
+    fn declare(&self, me: &mut Declaration) {
+        let interval =
+            Duration::from_millis(self.options.server.simulator_step.unsigned_abs().into());
+        me.join_phase(Phase::named(Phase::SETUP)).writes(SETTINGS).writes(WORLD);
+        let act = me.join_phase(phases::placed(phases::ACT)).wakes_on(ACTIONS).reads(ORDERS);
+        act.reads(SETTINGS).updates(WORLD).writes(PLAYS);
+        let step = me.join_phase(Phase::timer(phases::FIELD, interval)).reads(ORDERS);
+        step.reads(SETTINGS).updates(WORLD).writes(PLAYS).writes(CONTACTS);
+        let request = me.join_phase(phases::placed(phases::REQUEST));
+        request.reads(SETTINGS).updates(WORLD).writes(PLAYS).writes(NEWS);
+    }
+
+    fn cycle(&mut self, cycle: &mut Cycle) -> Result {
+        if cycle.phase() == Phase::SETUP {
+            let settings = Settings::new(self.options.clone(), cycle.seed());
+            cycle.upload(WORLD, World::new(&settings))?;
+            return cycle.upload(SETTINGS, settings);
+        }
+        let settings = cycle.download(SETTINGS)?;
+        let mut world = cycle.download(WORLD)?.clone();
+        world.begin_cycle();
+        let mut plays = Vec::new();
+        match cycle.phase() {
+            phases::REQUEST => {
+                for request in cycle.download(REQUESTS)?.iter().filter_map(|r| r.kind.as_ref()) {
+                    if let Some(answer) = roster::serve(request, &mut world, settings, &mut plays) {
+                        cycle.upload(NEWS, world.answer(answer))?;
+                    }
+                }
+            }
+            phase => {
+                let table = cycle.download(ORDERS)?;
+                let orders = std::array::from_fn(|index| table.get(index as u64));
+                if phase == phases::ACT {
+                    plays = act::act(&mut world, &cycle.download(ACTIONS)?, &orders, settings);
+                } else {
+                    let collisions = step::step(&mut world, &orders, settings);
+                    plays.extend(touches(&collisions));
+                    collisions.contacts.into_iter().try_for_each(|c| cycle.upload(CONTACTS, c))?;
+                    self.breakdowns.iter().for_each(|breakdown| breakdown.apply(&mut world));
+                }
+            }
+        }
+        plays.into_iter().try_for_each(|play| cycle.upload(PLAYS, play))?;
+        cycle.upload(WORLD, world)
+    }
+}
+
+fn touches(collisions: &Collisions) -> impl Iterator<Item = Play> {
+    collisions.touches.iter().map(|&player| Play::of(player, play::Kind::Touch))
+}

@@ -25,4 +25,9 @@ pub use settings::{PlayerType, Settings};
 /// `fuss.soccer.v1`
 mod schema {
     include!(concat!(env!("OUT_DIR"), "/fuss.soccer.v1.rs"));
+
+    // prost cannot see that the `PlayerId` in these is `Copy`.
+    impl Copy for Head {}
+    impl Copy for Language {}
+    impl Copy for Orders {}
 }

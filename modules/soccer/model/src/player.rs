@@ -1,7 +1,7 @@
 //! What follows from one player's state.
 
 use crate::pitch::HALF_WIDTH;
-use crate::{Head, Player, PlayerId, Settings, Side, Stamina, Vec2, ViewWidth, wrap};
+use crate::{Head, Play, Player, PlayerId, Settings, Side, Stamina, Vec2, ViewWidth, play, wrap};
 
 impl Player {
     /// One who has not joined yet.
@@ -53,6 +53,12 @@ impl Player {
         (ball - self.pos).length_squared() <= reach * reach
     }
 
+    /// Whether a goalie who holds the ball may `move` with it again.
+    pub fn has_moves_left(&self, settings: &Settings) -> bool {
+        let most = u32::try_from(settings.server.goalie_max_moves).unwrap_or(u32::MAX);
+        self.moves_since_catch < most
+    }
+
     /// Sets it down at rest.
     pub fn place(&mut self, pos: Vec2) {
         (self.pos, self.vel) = (pos, Vec2::ZERO);
@@ -73,6 +79,13 @@ impl Player {
             capacity: settings.server.stamina_capacity,
             regained: None,
         };
+    }
+}
+
+impl Play {
+    /// One that gave the ball no push.
+    pub fn of(player: PlayerId, kind: play::Kind) -> Self {
+        Self { player, kind: kind.into(), ..Self::default() }
     }
 }
 

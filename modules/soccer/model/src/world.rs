@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use libfuss::Random;
 
 use crate::events::{FOULED, TACKLE, TACKLE_FAULT};
-use crate::{Ball, Clock, Player, PlayerId, Settings, Side, Team, Vec2, World};
+use crate::{Ball, Clock, News, Player, PlayerId, Settings, Side, Team, Vec2, World, news};
 
 impl Clock {
     /// The next cycle, in which time has moved.
@@ -68,6 +68,16 @@ impl World {
 
     pub fn is_drawn(&self) -> bool {
         self.left.score == self.right.score
+    }
+
+    /// News of this cycle.
+    pub fn news(&self, kind: news::Kind) -> News {
+        News { clock: self.clock, kind: Some(kind) }
+    }
+
+    /// The answer to the request being served.
+    pub fn answer(&self, kind: news::answer::Kind) -> News {
+        self.news(news::Kind::Answer(news::Answer { kind: Some(kind) }))
     }
 
     /// Sets the ball down at rest, out of any goalie's hands.

@@ -1,0 +1,247 @@
+//! Clients coming and going.
+
+use std::net::SocketAddr;
+
+use fuss_soccer_model::news::answer::Kind as Answer;
+use fuss_soccer_model::request::{Join, JoinCoach, Kind, Monitor, Rejoin};
+use fuss_soccer_model::{Nothing, PlayerId, Side};
+use fuss_soccer_wire::coach_command::Role;
+use fuss_soccer_wire::init::{self, CoachInit, PROTOCOLS, PlayerInit};
+use fuss_soccer_wire::player_command::PlayerCommand;
+use fuss_soccer_wire::{Refusal, parameters};
+
+use super::client::{Client, CoachSeat, PlayerSeat, Seat};
+use super::hearing::Ears;
+use super::news::{language_notice, substitution_notice};
+use super::{Desk, Waiter};
+use crate::mail::{Door, Errand, Line, LineAction};
+use crate::orders::Intent;
+
+/// Several times the clients of a match. While this many wait for an answer, more are ignored.
+const MOST_WAITERS: usize = 128;
+/// In one cycle, so that a flood cannot fill the log.
+const MOST_REFUSALS_LOGGED: u32 = 24;
+const MOST_CHARACTERS_LOGGED: usize = 80;
+/// From this protocol on, a player's view is synchronised unasked.
+const ALWAYS_SYNCHRONISED: u32 = 18;
+const WRONG_VERSION: Refusal = "(error illegal_client_version)";
+
+pub struct Applicant {
+    door: Door,
+    pub address: SocketAddr,
+    /// A player who reconnects keeps the one it had.
+    protocol: Option<u32>,
+    text: String,
+}
+
+impl Desk {
+    /// A datagram from someone who has no line yet.
+    pub(super) fn apply(&mut self, door: Door, address: SocketAddr, text: &str) {
+        let is_waiting =
+            |waiter: &Waiter| matches!(waiter, Waiter::Applicant(a) if a.address == address);
+        if self.waiters.len() >= MOST_WAITERS || self.waiters.values().any(is_waiting) {
+            return;
+        }
+        let mut applicant = Applicant { door, address, protocol: None, text: text.into() };
+        match self.read_application(&mut applicant) {
+            Ok(request) => self.request(request, Some(Waiter::Applicant(applicant))),
+            Err(refusal) => self.refuse(&applicant, refusal),
+        }
+    }
+
+    fn read_application(&self, applicant: &mut Applicant) -> Result<Kind, Refusal> {
+        let (text, only_side) = (applicant.text.as_str(), self.parameters.side);
+        let (oldest, newest) = self.parameters.protocols;
+        let is_ours = |team| only_side.is_none() || only_side == self.scene.world.side_named(team);
+        let (request, protocol) = match applicant.door {
+            Door::Player => match init::player(text)? {
+                PlayerInit::Monitor => {
+                    return Ok(Kind::Monitor(Monitor {
+                        address: applicant.address.to_string(),
+                        text: text.into(),
+                    }));
+                }
+                PlayerInit::Reconnect { team, .. } if !is_ours(team) => {
+                    return Err("(error no_such_team_or_player)");
+                }
+                PlayerInit::Reconnect { team, number } => {
+                    return Ok(Kind::Rejoin(Rejoin { team: team.into(), number }));
+                }
+                PlayerInit::Init { protocol, .. } if protocol > *PROTOCOLS.end() => {
+                    return Err("(error no_more_player_or_goalie_or_illegal_client_version)");
+                }
+                PlayerInit::Init { protocol, .. } if !(oldest..=newest).contains(&protocol) => {
+                    return Err(WRONG_VERSION);
+                }
+                PlayerInit::Init { team, protocol, goalie } => (
+                    Kind::Join(Join { team: team.into(), protocol, goalie, side: only_side }),
+                    protocol,
+                ),
+            },
+            Door::Trainer if !self.scene.settings.server.allows_trainer() => {
+                return Err("(error connected_offline_coach_without_coach_mode)");
+            }
+            Door::Trainer => (Kind::JoinTrainer(Nothing {}), init::trainer(text)?),
+            Door::Coach => match init::coach(text)? {
+                CoachInit { team, .. } if !is_ours(team) => return Err("(error no_such_team)"),
+                CoachInit { team, name, protocol } => {
+                    (Kind::JoinCoach(JoinCoach { team: team.into(), name: name.into() }), protocol)
+                }
+            },
+        };
+        applicant.protocol = Some(protocol);
+        PROTOCOLS.contains(&protocol).then_some(request).ok_or(WRONG_VERSION)
+    }
+
+    fn refuse(&mut self, Applicant { door, address, text, .. }: &Applicant, refusal: &str) {
+        self.mail.post_text(Errand::Answer(*door, *address), refusal);
+        if text.contains("init") || text.contains("reconnect") {
+            self.refusals_logged += 1;
+            if self.refusals_logged <= MOST_REFUSALS_LOGGED {
+                let text: String = text.chars().take(MOST_CHARACTERS_LOGGED).collect();
+                let advice = self.advice_on(refusal);
+                tracing::warn!("refused {text:?} from {address}: {refusal}{advice}");
+            }
+        }
+    }
+
+    fn advice_on(&self, refusal: &str) -> String {
+        let (oldest, newest) = self.parameters.protocols;
+        match refusal {
+            WRONG_VERSION => format!(". This port speaks protocols {oldest} to {newest}."),
+            _ if refusal.contains("without_coach_mode") => {
+                ". Set server::coach_w_referee=true.".into()
+            }
+            _ => String::new(),
+        }
+    }
+
+    /// The other modules have decided on an application.
+    pub(super) fn decide(&mut self, applicant: &Applicant, ticket: u64, answer: Option<&Answer>) {
+        let line = Line(ticket);
+        match (answer, applicant.door) {
+            (Some(Answer::Error(code) | Answer::Warning(code)), _) => {
+                return self.refuse(applicant, &format!("(error {code})"));
+            }
+            (Some(Answer::Player(id)), _) => self.seat_player(line, applicant, *id),
+            (Some(Answer::Coach(coach)), _) => {
+                let protocol = self.seat_coach(line, applicant, Role::Coach(coach.side));
+                for language in coach.languages.iter().filter(|_| protocol >= 8) {
+                    self.mail.send(line, &language_notice(language, &self.scene.world));
+                }
+                if let Some(text) = self.coach_file.as_ref().filter(|_| protocol >= 11) {
+                    self.mail.send(line, &format!("(include {} {text})", text.len()));
+                }
+            }
+            (None, Door::Trainer) => _ = self.seat_coach(line, applicant, Role::Trainer),
+            // A monitor, which the monitor proxy answers.
+            (None, _) => return,
+        }
+        self.transcribe(line, &applicant.text);
+    }
+
+    fn seat_player(&mut self, line: Line, applicant: &Applicant, id: PlayerId) {
+        let world = self.scene.world.clone();
+        let (side, number, protocol) = (id.side(), id.number(), world[id].protocol);
+        let team = &world[side].name;
+        let (greeting, notice) = match applicant.protocol {
+            Some(_) => (
+                format!("(init {side} {number} {})", world.mode),
+                format!("A new (v{protocol}) player ({team} {number}) connected."),
+            ),
+            None => (
+                format!("(reconnect {side} {})", world.mode),
+                format!("A player ({team} {number}) reconnected."),
+            ),
+        };
+        let seat = PlayerSeat {
+            id,
+            head: world[id].head,
+            intent: Intent::default(),
+            ears: Ears::new(&self.scene.settings.server),
+            gaussian_see: false,
+            beats_since_see: 0,
+        };
+        let client = Client::new(
+            format!("{team}_{number}"),
+            applicant.address,
+            protocol,
+            Seat::Player(seat.into()),
+        );
+        self.welcome(line, client, &greeting, &notice);
+        if applicant.protocol.is_some_and(|protocol| protocol >= ALWAYS_SYNCHRONISED) {
+            self.obey_player(line, PlayerCommand::SynchSee);
+        }
+    }
+
+    /// Returns its protocol.
+    fn seat_coach(&mut self, line: Line, applicant: &Applicant, role: Role) -> u32 {
+        let protocol = applicant.protocol.unwrap_or_default();
+        let (name, greeting, title) = match role {
+            Role::Trainer => ("Coach".into(), "(init ok)".into(), "offline coach connected".into()),
+            Role::Coach(side) => {
+                let team = &self.scene.world[side].name;
+                (
+                    format!("{team}_Coach"),
+                    format!("(init {side} ok)"),
+                    format!("online coach ({team}) connected."),
+                )
+            }
+        };
+        let client =
+            Client::new(name, applicant.address, protocol, Seat::Coach(CoachSeat::new(role)));
+        self.welcome(line, client, &greeting, &format!("A new (v{protocol}) {title}"));
+        protocol
+    }
+
+    fn welcome(&mut self, line: Line, client: Client, greeting: &str, notice: &str) {
+        self.mail.act(line, LineAction::Open(client.address));
+        self.mail.send(line, greeting);
+        for message in parameters::messages(&self.scene.settings, client.protocol) {
+            self.mail.send(line, &message);
+        }
+        if let Some(side) = client.seat.side() {
+            for player in self.scene.world.players.iter().filter(|player| player.player_type != 0) {
+                self.mail.send(line, &substitution_notice(player.id, player.player_type, side));
+            }
+        }
+        self.clients.insert(line, client);
+        self.print(notice);
+    }
+
+    /// The client has said goodbye, or its socket has gone.
+    pub fn hang_up(&mut self, line: Line) {
+        let request = match self.dismiss(line).map(|client| (client.player(), client.seat.side())) {
+            Some((Some(player), _)) => Kind::Leave(player),
+            Some((_, Some(side))) => Kind::LeaveCoach(side),
+            Some(_) => Kind::LeaveTrainer(Nothing {}),
+            None => return,
+        };
+        self.request(request, None);
+    }
+
+    /// Closes the lines of the players for whom this holds.
+    pub(super) fn dismiss_players(&mut self, is_out: impl Fn(PlayerId) -> bool) {
+        let out = self.clients.iter().filter(|(_, client)| client.player().is_some_and(&is_out));
+        for line in out.map(|(&line, _)| line).collect::<Vec<_>>() {
+            self.dismiss(line);
+        }
+    }
+
+    fn dismiss(&mut self, line: Line) -> Option<Client> {
+        let client = self.clients.remove(&line)?;
+        self.mail.act(line, LineAction::Close);
+        let team = |side: Side| &self.scene.world[side];
+        self.print(&match (client.player(), client.seat.side().map(team)) {
+            (Some(id), Some(team)) => {
+                format!("A player disconnected : ({} {})", team.name, id.number())
+            }
+            (_, Some(team)) => {
+                let names = format!("{} {}", team.name, team.coach_name);
+                format!("An online coach disconnected : ({})", names.trim_end())
+            }
+            (_, None) => "An offline coach disconnected".into(),
+        });
+        Some(client)
+    }
+}

@@ -1,0 +1,149 @@
+//! All that the proxy knows and decides. Datagrams, phases and the time go in, and [`Mail`] comes out.
+
+mod admission;
+mod client;
+mod coach;
+mod hearing;
+mod inbox;
+mod news;
+mod player;
+mod senses;
+mod timing;
+
+use std::collections::BTreeMap;
+use std::mem;
+use std::sync::Arc;
+use std::time::Instant;
+
+use fuss_soccer_model::blocks::{ACTIONS, ORDERS, SPEECH, TRANSCRIPTS};
+use fuss_soccer_model::pitch::{self, Landmark};
+use fuss_soccer_model::{
+    Action, Language, Orders, PlayerId, Request, Settings, Speech, Transcript, World, request,
+};
+use libfuss::{Cycle, Result};
+
+use self::admission::Applicant;
+use self::client::{Client, Seat};
+use self::timing::Timing;
+use crate::PlayerProxy;
+use crate::mail::{Errand, Line, Mail};
+
+pub struct Desk {
+    pub mail: Mail,
+    /// The text of `server::coach_msg_file`.
+    pub coach_file: Option<String>,
+    name: String,
+    parameters: PlayerProxy,
+    scene: Scene,
+    clients: BTreeMap<Line, Client>,
+    /// Who waits for which request.
+    waiters: BTreeMap<u64, Waiter>,
+    tickets_issued: u64,
+    timing: Timing,
+    refusals_logged: u32,
+    languages: BTreeMap<PlayerId, Language>,
+    /// Gathered during the cycle, to be handed in.
+    speech: Vec<Speech>,
+    transcript: Vec<String>,
+    /// The players who have a row of ours in the table of orders.
+    rows_written: Vec<PlayerId>,
+}
+
+/// The match as last committed.
+struct Scene {
+    world: Arc<World>,
+    settings: Arc<Settings>,
+    landmarks: Vec<Landmark>,
+}
+
+enum Waiter {
+    Applicant(Applicant),
+    /// With the answer that it gets if the request succeeds.
+    Client(Line, String),
+}
+
+impl Desk {
+    pub fn new(
+        name: String,
+        parameters: PlayerProxy,
+        settings: Arc<Settings>,
+        world: Arc<World>,
+        now: Instant,
+    ) -> Self {
+        Self {
+            mail: Mail::default(),
+            coach_file: None,
+            name,
+            scene: Scene {
+                world,
+                landmarks: pitch::landmarks(settings.server.goal_width),
+                settings,
+            },
+            clients: BTreeMap::new(),
+            waiters: BTreeMap::new(),
+            tickets_issued: 0,
+            timing: Timing::new(parameters.expect_players, now),
+            parameters,
+            refusals_logged: 0,
+            languages: BTreeMap::new(),
+            speech: Vec::new(),
+            transcript: Vec::new(),
+            rows_written: Vec::new(),
+        }
+    }
+
+    /// The `player` phase: uploads the cycle's commands.
+    pub fn hand_in(&mut self, cycle: &mut Cycle) -> Result {
+        let mut stale_rows = mem::take(&mut self.rows_written);
+        for client in self.clients.values_mut() {
+            let Seat::Player(seat) = &mut client.seat else { continue };
+            let (player, intent) = (seat.id, mem::take(&mut seat.intent));
+            let head = Some(seat.head).filter(|head| *head != self.scene.world[player].head);
+            let orders = Orders { head, ..intent.orders };
+            if orders != Orders::default() {
+                cycle.upload(ORDERS, (player.index() as u64, orders))?;
+                self.rows_written.push(player);
+            }
+            if intent.action.is_some() {
+                cycle.upload(ACTIONS, Action { player, kind: intent.action })?;
+            }
+        }
+        stale_rows.retain(|player| !self.rows_written.contains(player));
+        stale_rows
+            .into_iter()
+            .try_for_each(|player| cycle.remove(ORDERS, player.index() as u64))?;
+        self.speech.drain(..).try_for_each(|speech| cycle.upload(SPEECH, speech))?;
+        if !self.transcript.is_empty() {
+            let lines = mem::take(&mut self.transcript);
+            cycle.upload(TRANSCRIPTS, Transcript { clock: self.scene.world.clock, lines })?;
+        }
+        if self.has_lost_patience() {
+            cycle.end_run("waited too long for clients; --synch-wait and --miss-limit allow more");
+        }
+        Ok(())
+    }
+
+    fn request(&mut self, kind: request::Kind, waiter: Option<Waiter>) {
+        self.tickets_issued += 1;
+        let ticket = self.tickets_issued;
+        self.waiters.extend(waiter.map(|waiter| (ticket, waiter)));
+        let request = Request { sender: self.name.clone(), ticket, kind: Some(kind) };
+        self.mail.post_text(Errand::Request(request), "");
+    }
+
+    fn print(&mut self, line: &str) {
+        if !self.parameters.quiet {
+            self.mail.post_text(Errand::Print, line);
+        }
+    }
+
+    /// Adds a client's datagram to the command log, if there is one.
+    fn transcribe(&mut self, line: Line, text: &str) {
+        let server = &self.scene.settings.server;
+        if let Some(client) =
+            self.clients.get(&line).filter(|_| server.text_logging || server.record_messages)
+        {
+            self.transcript.push([&client.name, ": ", text].concat());
+        }
+    }
+}

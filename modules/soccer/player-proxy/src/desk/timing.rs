@@ -1,0 +1,180 @@
+//! When a cycle's messages go out, and when the next step may come.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use fuss_soccer_model::{News, PlayMode, Speech, World};
+
+use super::Desk;
+use crate::agenda::{self, Agenda, Item};
+use crate::mail::Errand;
+
+/// `connect_wait` counts cycles, so in synch mode they must not fly by while teams are starting.
+const IDLE_CYCLE: Duration = Duration::from_millis(50);
+/// Teams built on librcsc give up after five silent seconds.
+const LONGEST_SILENCE: Duration = Duration::from_secs(2);
+/// How often a wait that lasts is explained anew to `status`.
+const EXPLAIN_EVERY: Duration = Duration::from_millis(200);
+
+pub(super) struct Timing {
+    agenda: Agenda,
+    cycle_start: Instant,
+    last_sign_of_life: Instant,
+    hold: Hold,
+    misses_in_a_row: u32,
+}
+
+enum Hold {
+    None,
+    ForPlayers(usize),
+    ForDone { not_before: Instant, explain_at: Instant },
+}
+
+impl Timing {
+    pub fn new(expected_players: Option<usize>, now: Instant) -> Self {
+        let hold = expected_players.map_or(Hold::None, Hold::ForPlayers);
+        Self {
+            agenda: Agenda::new(),
+            cycle_start: now,
+            last_sign_of_life: now,
+            hold,
+            misses_in_a_row: 0,
+        }
+    }
+}
+
+impl Desk {
+    /// The `publish` phase. Says whether to hold the next step.
+    pub fn publish(
+        &mut self,
+        world: Arc<World>,
+        news: &[&News],
+        speech: Vec<&Speech>,
+        time: Duration,
+        now: Instant,
+    ) -> bool {
+        self.send_due(self.timing.agenda.len());
+        self.spread_speech(speech);
+        self.take_in(world, news);
+        self.renew_allowances();
+        let server = &self.scene.settings.server;
+        self.timing.agenda = agenda::of_cycle(time, server);
+        (self.timing.cycle_start, self.timing.last_sign_of_life) = (now, now);
+        if !server.synch_mode {
+            return false;
+        }
+        let is_idle = match self.scene.world.mode {
+            PlayMode::BeforeKickOff => {
+                self.scene.world.clock.time == 0 && self.parameters.expect_players.is_none()
+            }
+            PlayMode::TimeOver => !server.auto_mode && self.clients.is_empty(),
+            _ => false,
+        };
+        let not_before = if is_idle { now + IDLE_CYCLE } else { now };
+        self.timing.hold = Hold::ForDone { not_before, explain_at: now + EXPLAIN_EVERY };
+        self.send_due(
+            self.timing
+                .agenda
+                .iter()
+                .position(|&(_, item)| item == Item::Think)
+                .map_or(0, |at| at + 1),
+        );
+        true
+    }
+
+    /// Does what is due. Says whether the hold is to be released now.
+    pub fn keep_time(&mut self, now: Instant) -> bool {
+        let due = self
+            .timing
+            .agenda
+            .iter()
+            .take_while(|(offset, _)| self.real_time(*offset).is_some_and(|at| at <= now));
+        self.send_due(due.count());
+        if now >= self.timing.last_sign_of_life + LONGEST_SILENCE {
+            self.timing.last_sign_of_life = now;
+            self.send_signs_of_life();
+            self.renew_allowances();
+        }
+        let released = match self.timing.hold {
+            Hold::None => false,
+            Hold::ForPlayers(count) => self.scene.world.on_pitch().count() >= count,
+            Hold::ForDone { not_before, explain_at } => {
+                now >= not_before && self.is_wait_over(now, explain_at)
+            }
+        };
+        if released {
+            self.timing.hold = Hold::None;
+            self.send_due(self.timing.agenda.len());
+        }
+        released
+    }
+
+    pub fn next_wake(&self) -> Instant {
+        let next_item = self.timing.agenda.front().and_then(|&(offset, _)| self.real_time(offset));
+        let for_hold = match self.timing.hold {
+            Hold::ForDone { not_before, .. } if self.thinkers().next().is_none() => {
+                Some(not_before)
+            }
+            Hold::ForDone { not_before, explain_at } => Some(
+                self.end_of_patience()
+                    .map_or(explain_at, |end| end.min(explain_at))
+                    .max(not_before),
+            ),
+            _ => None,
+        };
+        [next_item, for_hold]
+            .into_iter()
+            .flatten()
+            .fold(self.timing.last_sign_of_life + LONGEST_SILENCE, Instant::min)
+    }
+
+    pub(super) fn has_lost_patience(&self) -> bool {
+        self.parameters.miss_limit > 0 && self.timing.misses_in_a_row > self.parameters.miss_limit
+    }
+
+    fn is_wait_over(&mut self, now: Instant, explain_at: Instant) -> bool {
+        let names = |desk: &Self| desk.thinkers().collect::<Vec<_>>().join(", ");
+        if self.thinkers().next().is_none() {
+            self.timing.misses_in_a_row = 0;
+            return true;
+        }
+        if self.end_of_patience().is_some_and(|end| now >= end) {
+            let time = self.scene.world.clock.time;
+            if time > 0 {
+                self.timing.misses_in_a_row += 1;
+                tracing::warn!("cycle {time} went on without (done) from {}", names(self));
+            }
+            return true;
+        }
+        if now >= explain_at {
+            self.timing.hold = Hold::ForDone { not_before: now, explain_at: now + EXPLAIN_EVERY };
+            self.mail
+                .post_text(Errand::ExplainHold, &format!("no (done) yet from {}", names(self)));
+        }
+        false
+    }
+
+    fn thinkers(&self) -> impl Iterator<Item = &str> {
+        self.clients.values().filter(|client| client.owes_done).map(|client| client.name.as_str())
+    }
+
+    fn end_of_patience(&self) -> Option<Instant> {
+        self.timing.cycle_start.checked_add(self.parameters.synch_wait?)
+    }
+
+    /// When an item is due. In synch mode none goes by the clock.
+    fn real_time(&self, offset: Duration) -> Option<Instant> {
+        let server = &self.scene.settings.server;
+        (!server.synch_mode).then(|| {
+            self.timing.cycle_start + offset * server.slow_down_factor.unsigned_abs().max(1)
+        })
+    }
+
+    fn send_due(&mut self, count: usize) {
+        if count > 0 {
+            let items: Vec<Item> =
+                self.timing.agenda.drain(..count).map(|(_, item)| item).collect();
+            self.send_senses(&items);
+        }
+    }
+}

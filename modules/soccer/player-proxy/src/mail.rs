@@ -1,0 +1,98 @@
+//! What passes between the desk and the outside.
+
+use std::net::SocketAddr;
+
+use fuss_soccer_model::Request;
+
+/// One of the three public ports.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Door {
+    Player,
+    Trainer,
+    Coach,
+}
+
+/// The socket that one client has to itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line(pub u64);
+
+pub enum Arrival<'a> {
+    AtDoor(Door, SocketAddr, &'a [u8]),
+    OnLine(Line, &'a [u8]),
+    /// Too long, or not compressed as it should be.
+    Garbled(Line),
+    Closed(Line),
+}
+
+/// Something for the outside to do. Each comes with a text, which may be empty.
+pub enum Errand {
+    Line(Line, LineAction),
+    /// Answers someone who has no line.
+    Answer(Door, SocketAddr),
+    Request(Request),
+    ExplainHold,
+    Print,
+}
+
+#[derive(Clone, Copy)]
+pub enum LineAction {
+    Open(SocketAddr),
+    Send,
+    /// A zlib level, or `None` for plain text.
+    Compress(Option<u32>),
+    /// Stops or resumes reading.
+    Mute(bool),
+    Close,
+}
+
+/// Errands in order. Their texts share one buffer, so that a cycle's messages allocate nothing.
+#[derive(Default)]
+pub struct Mail {
+    /// Each with the end of its text.
+    errands: Vec<(Errand, usize)>,
+    texts: String,
+}
+
+impl Mail {
+    pub fn is_empty(&self) -> bool {
+        self.errands.is_empty()
+    }
+
+    pub fn post(&mut self, errand: Errand, write: impl FnOnce(&mut String)) {
+        write(&mut self.texts);
+        self.errands.push((errand, self.texts.len()));
+    }
+
+    pub fn post_text(&mut self, errand: Errand, text: &str) {
+        self.post(errand, |out| out.push_str(text));
+    }
+
+    pub fn act(&mut self, line: Line, action: LineAction) {
+        self.post_text(Errand::Line(line, action), "");
+    }
+
+    /// Sends one message, with the NUL that ends it.
+    pub fn write(&mut self, line: Line, write: impl FnOnce(&mut String)) {
+        self.post(Errand::Line(line, LineAction::Send), |out| {
+            write(out);
+            out.push('\0');
+        });
+    }
+
+    pub fn send(&mut self, line: Line, message: &str) {
+        self.write(line, |out| out.push_str(message));
+    }
+
+    pub fn drain(
+        &mut self,
+        mut run: impl FnMut(Errand, &str) -> libfuss::Result,
+    ) -> libfuss::Result {
+        let mut start = 0;
+        for (errand, end) in self.errands.drain(..) {
+            run(errand, &self.texts[start..end])?;
+            start = end;
+        }
+        self.texts.clear();
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! What a scenario can tell a player proxy.
+
+use std::net::{IpAddr, Ipv4Addr};
+use std::time::Duration;
+
+use fuss_soccer_model::Side;
+use fuss_soccer_wire::init::PROTOCOLS;
+use serde::{Deserialize, Deserializer, de};
+
+#[derive(Deserialize)]
+#[serde(default)]
+pub struct PlayerProxy {
+    pub(crate) listen: IpAddr,
+    /// The first of three ports, for a proxy that is not to use the match's own.
+    pub(crate) port: Option<u16>,
+    /// Serve only the team on this side.
+    #[serde(deserialize_with = "side")]
+    pub(crate) side: Option<Side>,
+    /// Serve only players of these protocols: the oldest and the newest.
+    pub(crate) protocols: (u32, u32),
+    /// How long synch mode waits for `(done)`. `None` is for ever.
+    #[serde(deserialize_with = "patience")]
+    pub(crate) synch_wait: Option<Duration>,
+    /// The match ends when it has waited in vain more often than this in a row, unless it is zero.
+    pub(crate) miss_limit: u32,
+    /// Hold the first step for this many players. No others are then waited for.
+    pub(crate) expect_players: Option<usize>,
+    pub(crate) quiet: bool,
+}
+
+impl Default for PlayerProxy {
+    /// The wait and the limit are rcssserver's.
+    fn default() -> Self {
+        Self {
+            listen: Ipv4Addr::LOCALHOST.into(),
+            port: None,
+            side: None,
+            protocols: PROTOCOLS.into_inner(),
+            synch_wait: Some(Duration::from_millis(1250)),
+            miss_limit: 20,
+            expect_players: None,
+            quiet: false,
+        }
+    }
+}
+
+fn side<'de, D: Deserializer<'de>>(text: D) -> Result<Option<Side>, D::Error> {
+    match String::deserialize(text)?.to_lowercase().as_str() {
+        "left" => Ok(Some(Side::Left)),
+        "right" => Ok(Some(Side::Right)),
+        other => Err(de::Error::unknown_variant(other, &["left", "right"])),
+    }
+}
+
+fn patience<'de, D: Deserializer<'de>>(text: D) -> Result<Option<Duration>, D::Error> {
+    let text = String::deserialize(text)?;
+    if text.eq_ignore_ascii_case("forever") {
+        return Ok(None);
+    }
+    humantime::parse_duration(&text).map(Some).map_err(|_| {
+        de::Error::custom(format!("{text:?} is no time. Give one such as \"5s\", or \"forever\"."))
+    })
+}

@@ -1,0 +1,16 @@
+//! One rule to a file. A rule has some of these hooks: `review`, after each step; `on_mode`, when
+//! the play mode has been set; and one for each kind of play that concerns it.
+
+pub mod auto_mode;
+pub mod boundary;
+pub mod foul;
+pub mod goalie;
+pub mod illegal_defence;
+pub mod keepaway;
+pub mod kick_off;
+pub mod offside;
+pub mod set_play;
+pub mod shoot_out;
+pub mod stoppage;
+pub mod stuck_ball;
+pub mod time;

@@ -1,0 +1,212 @@
+//! `sense_body` and `fullstate`.
+
+use fuss_soccer_model::events::{HIT_BALL, HIT_PLAYER, HIT_POST};
+use fuss_soccer_model::{Head, PlayMode, Player, Settings, Vec2, ViewWidth, World, wrap};
+
+use crate::names::put_marks;
+use crate::put;
+use crate::text::{degrees, degrees_cut, quantize};
+
+/// A player who is being told of itself.
+#[derive(Clone, Copy)]
+pub struct Sensing<'a> {
+    pub world: &'a World,
+    pub settings: &'a Settings,
+    pub player: &'a Player,
+    /// Newer than the world's, if the player has changed it in this cycle.
+    pub head: &'a Head,
+    pub protocol: u32,
+}
+
+impl Sensing<'_> {
+    /// A player feels a collision once: in the message that a step brings, not in one it asks for.
+    pub fn put_body(&self, out: &mut String, with_collisions: bool) {
+        let Self { player, head, protocol, .. } = *self;
+        let (stamina, counts) = (&player.stamina, &player.counts);
+        put!(out, "(sense_body ", self.world.clock.time, " (view_mode ", view_mode(head));
+        put!(out, ") (stamina ", stamina.energy, ' ', stamina.effort);
+        if protocol >= 13 {
+            put!(out, ' ', stamina.capacity);
+        }
+        let heading = degrees_cut(wrap(player.vel.angle() - player.body - player.neck));
+        put!(out, ") (speed ", quantize(player.vel.length(), 0.01), ' ', heading);
+        put!(out, ") (head_angle ", degrees_cut(player.neck), ") (kick ", counts.kicks);
+        put!(out, ") (dash ", counts.dashes, ") (turn ", counts.turns, ") (say ", head.says);
+        put!(out, ") (turn_neck ", counts.neck_turns, ") (catch ", counts.catches);
+        put!(out, ") (move ", counts.moves, ") (change_view ", head.view_changes, ')');
+        if protocol >= 18 {
+            put!(out, " (change_focus ", head.focus_changes, ')');
+        }
+        if protocol >= 8 {
+            let target = arm_target(player).unwrap_or_default();
+            let direction = quantize(target.angle().to_degrees(), 0.1) as i32;
+            self.put_arm(out, quantize(target.length(), 0.1), direction);
+            match head.attention {
+                Some(other) => put!(out, " (focus (target ", other.side(), ' ', other.number()),
+                None => put!(out, " (focus (target none"),
+            }
+            put!(out, ") (count ", head.attention_changes, "))");
+            put!(
+                out,
+                " (tackle (expires ",
+                player.tackle_cycles,
+                ") (count ",
+                counts.tackles,
+                "))"
+            );
+        }
+        if protocol >= 12 {
+            put_collisions(out, if with_collisions { player.events } else { 0 });
+        }
+        if protocol >= 14 {
+            let card = ["none", "yellow", "red"][player.cards.min(2) as usize];
+            put!(out, " (foul (charged ", player.foul_cycles, ") (card ", card, "))");
+        }
+        if protocol >= 18 {
+            put_focus(out, head);
+        }
+        out.push(')');
+    }
+
+    pub fn put_fullstate(&self, out: &mut String) {
+        let Self { world, player, head, protocol, .. } = *self;
+        put!(out, "(fullstate ", world.clock.time, " (pmode ");
+        match world.mode {
+            PlayMode::FreeKick(side) if world.catcher.is_some() => {
+                put!(out, "goalie_catch_ball_", side)
+            }
+            mode => put!(out, mode),
+        }
+        put!(out, ") (vmode ", view_mode(head), ')');
+        if protocol < 8 {
+            return self.put_old_fullstate(out);
+        }
+        let counts = &player.counts;
+        put!(out, " (count ", counts.kicks, ' ', counts.dashes, ' ', counts.turns, ' ');
+        put!(out, counts.catches, ' ', counts.moves, ' ', counts.neck_turns, ' ');
+        put!(out, head.view_changes, ' ', head.says);
+        if protocol >= 18 {
+            put!(out, ' ', head.focus_changes);
+        }
+        out.push(')');
+        let target = arm_target(player).unwrap_or_default();
+        self.put_arm(out, target.length(), degrees(target.angle()));
+        let (ours, theirs) = (world[player.side()].score, world[player.side().other()].score);
+        put!(
+            out,
+            " (score ",
+            ours,
+            ' ',
+            theirs,
+            ") ((b) ",
+            world.ball.pos,
+            ' ',
+            world.ball.vel,
+            ')'
+        );
+        for other in world.on_pitch() {
+            put_exact_player(out, other, protocol);
+        }
+        out.push(')');
+    }
+
+    fn put_old_fullstate(&self, out: &mut String) {
+        let world = self.world;
+        let round = |number: f64| quantize(number, 0.001);
+        let rounded = |vector: Vec2| Vec2::new(round(vector.x), round(vector.y));
+        put!(out, " (score ", world.left.score, ' ', world.right.score);
+        put!(out, ") (ball ", rounded(world.ball.pos), ' ', rounded(world.ball.vel), ')');
+        for Player { id, pos, vel, body, neck, stamina, .. } in world.on_pitch() {
+            put!(
+                out,
+                " (",
+                id.side(),
+                '_',
+                id.number(),
+                ' ',
+                rounded(*pos),
+                ' ',
+                rounded(*vel),
+                ' '
+            );
+            put!(out, round(body.to_degrees()), ' ', round(neck.to_degrees()), ' ');
+            put!(out, stamina.energy.trunc(), ' ', quantize(stamina.effort, 0.0001), ' ');
+            put!(out, quantize(stamina.recovery, 0.0001), ')');
+        }
+        out.push(')');
+    }
+
+    fn put_arm(&self, out: &mut String, distance: f64, direction: i32) {
+        let server = &self.settings.server;
+        let left_of = |cycles: i32| {
+            self.player.arm.map_or(0, |arm| cycles.unsigned_abs().saturating_sub(arm.age))
+        };
+        put!(out, " (arm (movable ", left_of(server.point_to_ban));
+        put!(out, ") (expires ", left_of(server.point_to_duration));
+        put!(
+            out,
+            ") (target ",
+            distance,
+            ' ',
+            direction,
+            ") (count ",
+            self.player.counts.points,
+            "))"
+        );
+    }
+}
+
+fn view_mode(head: &Head) -> &'static str {
+    match (head.low_quality, head.view_width()) {
+        (false, ViewWidth::Narrow) => "high narrow",
+        (false, ViewWidth::Normal) => "high normal",
+        (false, ViewWidth::Wide) => "high wide",
+        (true, ViewWidth::Narrow) => "low narrow",
+        (true, ViewWidth::Normal) => "low normal",
+        (true, ViewWidth::Wide) => "low wide",
+    }
+}
+
+/// What the player points at, from its own face.
+fn arm_target(player: &Player) -> Option<Vec2> {
+    player.arm.map(|arm| (arm.target - player.pos).rotated(-player.facing()))
+}
+
+fn put_collisions(out: &mut String, events: u32) {
+    out.push_str(" (collision");
+    for (event, name) in [(HIT_BALL, " (ball)"), (HIT_PLAYER, " (player)"), (HIT_POST, " (post)")] {
+        if events & event != 0 {
+            out.push_str(name);
+        }
+    }
+    out.push_str(if events & (HIT_BALL | HIT_PLAYER | HIT_POST) == 0 { " none)" } else { ")" });
+}
+
+fn put_focus(out: &mut String, head: &Head) {
+    let focus = head.focus.unwrap_or_default();
+    put!(out, " (focus_point ", focus.length, ' ', focus.direction.to_degrees(), ')');
+}
+
+fn put_exact_player(out: &mut String, player: &Player, protocol: u32) {
+    let Player { id, pos, vel, body, neck, stamina, .. } = player;
+    put!(out, " ((p ", id.side(), ' ', id.number(), if player.goalie { " g" } else { "" });
+    if protocol >= 14 || !player.goalie {
+        put!(out, ' ', player.player_type);
+    }
+    put!(out, ") ", pos, ' ', vel, ' ', body.to_degrees(), ' ', neck.to_degrees());
+    if let Some(target) = arm_target(player) {
+        // In radians, unlike every other angle: rcssserver sends it so.
+        put!(out, ' ', target.length(), ' ', target.angle());
+    }
+    if protocol >= 18 {
+        put_focus(out, &player.head);
+    }
+    put!(out, " (stamina ", stamina.energy, ' ', stamina.effort, ' ', stamina.recovery);
+    if protocol >= 13 {
+        put!(out, ' ', stamina.capacity, ')');
+        put_marks(out, player, protocol, true);
+        out.push(')');
+    } else {
+        out.push_str("))");
+    }
+}
