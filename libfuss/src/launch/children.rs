@@ -8,7 +8,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use fskernel::{Ending, Hub, Server};
-use rustix::process::{Pid, Signal, kill_process_group, set_parent_process_death_signal};
+use rustix::process::{Pid, Signal, getpgid, kill_process_group, set_parent_process_death_signal};
 use tokio::process::{Child, Command};
 use tokio::sync::watch;
 
@@ -17,6 +17,14 @@ use crate::Result;
 
 /// How long a module that has left the run may take to exit.
 const EXIT_PATIENCE: Duration = Duration::from_secs(2);
+
+/// Whose program a child runs.
+#[derive(Clone, Copy)]
+pub enum Origin<'a> {
+    Ours,
+    /// A scenario's `command`, which runs in this folder.
+    Foreign(&'a Path),
+}
 
 /// Dropping this ends the processes, and waits for them.
 pub struct Children {
@@ -32,13 +40,13 @@ impl Children {
     }
 
     /// Call this on a thread that outlasts the run: the child dies with the thread that made it.
-    pub fn spawn(&self, name: &str, words: &[OsString], folder: &Path, server: &Server) -> Result {
+    pub fn spawn(&self, name: &str, words: &[OsString], origin: Origin, server: &Server) -> Result {
         let (program, arguments) = words.split_first().ok_or("the command is empty")?;
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(folder).stdin(Stdio::null());
+        command.args(arguments).stdin(Stdio::null());
         command.env(KERNEL_VARIABLE, server.address.to_string()).env(MODULE_VARIABLE, name);
         command.env_remove(HANDED_OVER_IN);
-        tie_to_launcher(&mut command);
+        tie_to_launcher(&mut command, origin);
         let _context = server.runtime.enter();
         let child = command.spawn().map_err(|error| {
             format!("cannot start module `{name}` with {}: {error}", program.display())
@@ -62,7 +70,8 @@ impl Drop for Children {
 }
 
 async fn watch_over(mut child: Child, name: &str, hub: &Hub, mut over: watch::Receiver<bool>) {
-    let group = child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?));
+    let pid = child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?));
+    let group = pid.filter(|&pid| getpgid(Some(pid)) == Ok(pid));
     let overdue = async {
         over.wait_for(|&over| over).await.ok();
         tokio::time::sleep(EXIT_PATIENCE).await;
@@ -85,16 +94,26 @@ async fn watch_over(mut child: Child, name: &str, hub: &Hub, mut over: watch::Re
     }
 }
 
-/// Ctrl-C and its like go to a whole process group. The child has a group of its own, so that the
-/// launcher can end the run in good order, and is killed if the launcher dies.
+/// Ctrl-C and its like go to a whole process group, but only the launcher can end the run in good
+/// order. So our own children ignore them, and stay in the group, where scripts expect them. A
+/// foreign one would pass that deafness on to all it starts, and gets a group of its own instead.
+/// Either is killed if the launcher dies.
 #[allow(unsafe_code)]
-fn tie_to_launcher(command: &mut Command) {
-    command.process_group(0);
+fn tie_to_launcher(command: &mut Command, origin: Origin) {
+    let ignored: &[_] = match origin {
+        Origin::Ours => &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP],
+        Origin::Foreign(folder) => {
+            command.current_dir(folder).process_group(0);
+            // Outside the terminal's own group, printing would stop it under `stty tostop`.
+            &[libc::SIGTTOU]
+        }
+    };
     // SAFETY: between fork and exec this makes only system calls that are async-signal-safe.
     unsafe {
-        command.pre_exec(|| {
-            // Outside the terminal's own group, printing would otherwise stop it under `stty tostop`.
-            libc::signal(libc::SIGTTOU, libc::SIG_IGN);
+        command.pre_exec(move || {
+            for &signal in ignored {
+                libc::signal(signal, libc::SIG_IGN);
+            }
             set_parent_process_death_signal(Some(Signal::KILL)).map_err(io::Error::from)
         });
     }

@@ -2,14 +2,13 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use fskernel::{Ending, Kernel, KernelOptions, ModuleSpec, Report, Scenario, Server, Settings};
 use fuss_proto::kernel::DownloadRequest;
 
-use super::children::Children;
+use super::children::{Children, Origin};
 use super::hosted;
 use super::program::{Maker, Program};
 use crate::block::sealed::Described;
@@ -58,11 +57,11 @@ impl Run {
         let server = Server::start(Kernel::new(scenario, settings)?, &options.kernel)?;
         let run = Self { children: Children::new(), server };
         let mut hosted = Vec::new();
-        for (name, start, is_own_program) in starts {
-            let folder = if is_own_program { &folder } else { Path::new(".") };
+        for (name, start, has_command) in starts {
+            let origin = if has_command { Origin::Foreign(&folder) } else { Origin::Ours };
             match start {
                 Start::Hosted(maker) => hosted.push((name, maker)),
-                Start::Process(words) => run.children.spawn(&name, &words, folder, &run.server)?,
+                Start::Process(words) => run.children.spawn(&name, &words, origin, &run.server)?,
             }
         }
         hosted::host(program, hosted, &run.server.hub)?;
