@@ -74,12 +74,15 @@ impl World {
         let mut others = self.on_pitch();
         while let Some(player) = others.next() {
             let size = player.size(settings);
+            let reach = size + settings.server.ball_size;
             if self.catcher != Some(player.id)
-                && let Some(gap) = gap(ball, player.pos, size + settings.server.ball_size, random)
+                && let Some(gap) = gap(ball, player.pos, reach, random)
             {
                 // A ball that waits to be put into play does not give way.
-                let in_play = self.mode == PlayMode::PlayOn;
-                let ball = if in_play { (ball + player.pos - gap) / 2.0 } else { ball };
+                let (ball, gap) = match self.mode {
+                    PlayMode::PlayOn => ((ball + player.pos - gap) / 2.0, gap),
+                    _ => (ball, gap.with_length(reach + EPSILON)),
+                };
                 propose(BALL, ball);
                 propose(player.id.index(), ball + gap);
                 found.touches.push(player.id);
@@ -102,7 +105,8 @@ impl World {
     }
 }
 
-/// If two centres are less than `reach` apart, the way from one to the other once they are not.
+/// If two centres are less than `reach` apart, the way from one to the other once each has stepped
+/// just clear.
 fn gap(from: Vec2, to: Vec2, reach: f64, random: &mut Random) -> Option<Vec2> {
     let between = to - from;
     let clear = reach + 2.0 * EPSILON;
