@@ -92,9 +92,8 @@ impl Arguments {
             return Err(error);
         }
         let result = MatchResult::wait_for(&run)?;
-        let MatchResult { report, score } = &result;
-        output.result(&result, format!("{score}\n{report}\n{}", where_logs_are(server)))?;
-        Ok(report.exit_code())
+        output.result(&result, format!("{result}\n{}", where_logs_are(server)))?;
+        Ok(result.report.exit_code())
     }
 
     fn is_all_built_in(&self) -> bool {

@@ -13,7 +13,7 @@ pub struct MatchResult {
     #[serde(flatten)]
     pub report: Report,
     #[serde(flatten)]
-    pub score: Score,
+    score: Score,
 }
 
 #[derive(Serialize)]
@@ -37,6 +37,18 @@ impl MatchResult {
     pub fn wait_for(run: &Run) -> Result<Self> {
         let report = run.finish()?;
         Ok(Self { report, score: Score::of(&run.download(WORLD).unwrap_or_default()) })
+    }
+}
+
+impl fmt::Display for MatchResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (outcome, score) = (&self.report.outcome, self.score.to_string());
+        // The referee's outcome is a shorter form of the score, which need not be given twice.
+        if score.starts_with(outcome) {
+            f.write_str(&self.report.to_string().replacen(outcome, &score, 1))
+        } else {
+            write!(f, "{score}\n{}", self.report)
+        }
     }
 }
 
