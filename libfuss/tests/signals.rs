@@ -4,7 +4,7 @@ mod support;
 
 use std::fs;
 
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use support::{LAYOUTS, Process, Sandbox, WALKERS, eventually, is_alive};
 
@@ -28,7 +28,7 @@ fn ctrl_c_ends_the_run_with_a_report() {
     for layout in LAYOUTS {
         let sandbox = Sandbox::new(WALKERS);
         let (run, modules) = under_way(&sandbox, layout);
-        kill_process_group(pid(run.pid()), Signal::INT).unwrap();
+        run.ctrl_c();
         let finished = run.finish();
         assert_eq!((finished.status.code(), finished.stderr.as_str()), (Some(130), ""));
         assert_eq!(serde_json::from_str::<Value>(&finished.stdout).unwrap()["interrupted"], true);
@@ -44,7 +44,7 @@ fn ctrl_c_ends_what_a_script_has_started() {
     let run = sandbox.rig("run scenario.toml");
     let noted = || fs::read_to_string(sandbox.path().join("pid")).ok()?.trim().parse().ok();
     let sleeper = eventually(noted);
-    kill_process_group(pid(run.pid()), Signal::INT).unwrap();
+    run.ctrl_c();
     assert_eq!(run.finish().status.code(), Some(130));
     eventually(|| (!is_alive(sleeper)).then_some(()));
 }

@@ -8,6 +8,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
+use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
 use tempfile::{NamedTempFile, TempDir};
 
@@ -72,7 +73,7 @@ impl Sandbox {
         let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new_in(self.path()).unwrap());
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).process_group(0);
-        command.current_dir(self.path()).env("TMPDIR", self.path());
+        command.current_dir(self.path()).env("TMPDIR", self.path()).env("HOME", self.path());
         command.stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
         Process { child: command.spawn().unwrap(), stdout, stderr }
     }
@@ -110,6 +111,15 @@ impl Process {
         self.child.id()
     }
 
+    /// Sends SIGINT to the whole process group, as a terminal does.
+    pub fn ctrl_c(&self) {
+        kill_process_group(Pid::from_child(&self.child), Signal::INT).unwrap();
+    }
+
+    pub fn stdout(&self) -> String {
+        fs::read_to_string(&self.stdout).unwrap()
+    }
+
     pub fn stderr(&self) -> String {
         fs::read_to_string(&self.stderr).unwrap()
     }
@@ -117,11 +127,7 @@ impl Process {
     #[track_caller]
     pub fn finish(mut self) -> Finished {
         let status = eventually(|| self.child.try_wait().unwrap());
-        Finished {
-            status,
-            stdout: fs::read_to_string(&self.stdout).unwrap(),
-            stderr: self.stderr(),
-        }
+        Finished { status, stdout: self.stdout(), stderr: self.stderr() }
     }
 
     #[track_caller]
