@@ -21,6 +21,7 @@ impl Invocation {
             arguments.splice(1..1, ["soccer".into(), "server".into()]);
         }
         if arguments.get(1).is_some_and(|first| first == "soccer") {
+            arguments = rejoin_quoted(arguments);
             arguments.iter_mut().for_each(drop_dashes);
         }
         Self { arguments, as_rcssserver }
@@ -31,11 +32,70 @@ impl Invocation {
     }
 }
 
+/// Scripts expand `$OPTIONS` unquoted, so that a quoted value arrives word by word. A `-h` in it
+/// is a team's flag, and must not reach clap as ours.
+fn rejoin_quoted(arguments: Vec<OsString>) -> Vec<OsString> {
+    let mut rejoined: Vec<OsString> = Vec::new();
+    let mut open_quote = None;
+    for argument in arguments {
+        let text = argument.to_string_lossy().into_owned();
+        match (open_quote, rejoined.last_mut()) {
+            (Some(quote), Some(value)) => {
+                value.extend([" ".into(), argument]);
+                open_quote.take_if(|_| closes(&text, quote));
+            }
+            (_, previous) => {
+                let follows_equals = previous.is_some_and(|p| p.as_encoded_bytes().ends_with(b"="));
+                open_quote = value_in(&text, follows_equals).and_then(unclosed_quote);
+                rejoined.push(argument);
+            }
+        }
+    }
+    rejoined
+}
+
+fn value_in(argument: &str, follows_equals: bool) -> Option<&str> {
+    match argument.split_once('=') {
+        _ if follows_equals => Some(argument),
+        Some((name, value)) if name.is_empty() || config::begins_statement(name) => Some(value),
+        _ => None,
+    }
+}
+
+/// A value with a space in it was kept whole by the shell, and its quotes are part of it.
+fn unclosed_quote(value: &str) -> Option<char> {
+    let quote = value.chars().next().filter(|first| matches!(first, '"' | '\''))?;
+    (!closes(&value[1..], quote) && !value.contains(char::is_whitespace)).then_some(quote)
+}
+
+fn closes(word: &str, quote: char) -> bool {
+    word.strip_suffix(quote).is_some_and(|before| !before.ends_with('\\'))
+}
+
 /// rcssserver's options may have dashes, with which clap would take them for its own.
 fn drop_dashes(argument: &mut OsString) {
     let Some(text) = argument.to_str() else { return };
     let bare = text.trim_start_matches('-');
     if config::begins_statement(bare) || text == "-help" {
         *argument = bare.into();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quoted_value_that_a_shell_has_split_is_one_argument_again() {
+        for (line, expected) in [
+            (r#"-server::a="./t -h x -p 1" --seed 3"#, r#"server::a="./t -h x -p 1"|--seed|3"#),
+            ("server::a = './t --json' -server::b=1", "server::a|=|'./t --json'|server::b=1"),
+            (r#"server::a=" -server::b=1 \" " --json"#, r#"server::a=" -server::b=1 \" "|--json"#),
+            (r#"server::a="" server::b='x' --json"#, r#"server::a=""|server::b='x'|--json"#),
+        ] {
+            let words = ["rcssserver"].into_iter().chain(line.split(' '));
+            let arguments = Invocation::new(words.map(OsString::from).collect()).arguments;
+            assert_eq!(arguments[3..].join("|".as_ref()), expected);
+        }
     }
 }

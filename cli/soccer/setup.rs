@@ -59,7 +59,7 @@ pub struct Proxy {
     /// How long a cycle in synch mode waits for (done) [default: 1250ms]
     #[arg(long, value_name = "TIME|forever", value_parser = time_or_forever)]
     pub synch_wait: Option<String>,
-    /// How many such waits may run out before the server gives up
+    /// How many such waits in a row may run out before the server gives up [default: 20]
     #[arg(long, value_name = "N|never", value_parser = count_or_never)]
     miss_limit: Option<u32>,
     #[arg(skip)]
