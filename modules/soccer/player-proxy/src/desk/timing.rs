@@ -15,6 +15,8 @@ const IDLE_CYCLE: Duration = Duration::from_millis(50);
 const LONGEST_SILENCE: Duration = Duration::from_secs(2);
 /// How often a wait that lasts is explained anew to `status`.
 const EXPLAIN_EVERY: Duration = Duration::from_millis(200);
+/// A trainer may go on working through a pause, but what waits for the next step must not pile up.
+const MOST_UNDELIVERED: usize = 10_000;
 
 pub(super) struct Timing {
     agenda: Agenda,
@@ -93,7 +95,9 @@ impl Desk {
         if now >= self.timing.last_sign_of_life + LONGEST_SILENCE {
             self.timing.last_sign_of_life = now;
             self.send_signs_of_life();
-            self.renew_allowances();
+            if self.transcript.len().max(self.speech.len()) < MOST_UNDELIVERED {
+                self.renew_allowances();
+            }
         }
         let released = match self.timing.hold {
             Hold::None => false,
