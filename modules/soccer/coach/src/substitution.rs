@@ -28,6 +28,10 @@ impl Dugout<'_> {
         let too_many = on_field >= self.most_of_a_type() && !has_it(&player);
         warning_if(limited && too_many, "max_of_that_type_on_field")?;
 
+        if self.is_stuck_with_default(player) {
+            self.announce(player, player_type);
+            return Ok(());
+        }
         self.change_type(player, player_type);
         if self.world.clock.time > 0 {
             let bench = self.bench(side);
@@ -43,6 +47,7 @@ impl Dugout<'_> {
         let mut members: Vec<PlayerId> = self.members(side).collect();
         self.bench(side).types_used =
             members.iter().filter_map(|&id| self.chosen_type(id)).collect();
+        self.bench(side).left_with_default = 0;
         let (server, player) = (&self.settings.server, &self.settings.player);
         if player.allow_mult_default_type
             || server.nr_normal_halfs == 0 && server.nr_extra_halfs == 0
@@ -63,6 +68,8 @@ impl Dugout<'_> {
             used.push(new);
             if self.world[id].player_type != new {
                 self.change_type(id, new);
+            } else if old.is_none() {
+                self.bench(side).left_with_default += 1;
             }
         }
     }
@@ -100,7 +107,19 @@ impl Dugout<'_> {
         (player.player_type, player.type_chosen) = (player_type, true);
         (player.cards, player.events) = (0, 0);
         player.recover(self.settings);
-        self.tell(Kind::Substitution(Substitution { player: id, player_type: Some(player_type) }));
+        self.announce(id, player_type);
+    }
+
+    fn announce(&mut self, player: PlayerId, player_type: u32) {
+        self.tell(Kind::Substitution(Substitution { player, player_type: Some(player_type) }));
+    }
+
+    /// rcssserver loses count of those whom the kick-off leaves with the default type, as a rule
+    /// the goalie. It confirms and announces their substitution, and does not make it.
+    fn is_stuck_with_default(&mut self, id: PlayerId) -> bool {
+        let without_type = self.members(id.side()).filter(|&id| self.chosen_type(id).is_none());
+        self.chosen_type(id).is_none()
+            && without_type.count() <= self.bench(id.side()).left_with_default as usize
     }
 
     fn members(&self, side: Side) -> impl Iterator<Item = PlayerId> + use<> {

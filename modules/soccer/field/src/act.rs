@@ -1,7 +1,7 @@
 //! The commands that the referee must judge before anything moves.
 
 use fuss_soccer_model::action::Kind;
-use fuss_soccer_model::{Action, Play, PlayMode, PlayerId, Settings, Vec2, World};
+use fuss_soccer_model::{Action, Play, PlayMode, PlayerId, Settings, Vec2, World, play};
 
 use crate::step::AllOrders;
 use crate::striking::Striker;
@@ -28,7 +28,15 @@ pub fn act(
         match action.kind {
             Some(Kind::Kick(kick)) => plays.extend(striker.kick(kick)),
             Some(Kind::Tackle(tackle)) => plays.extend(striker.tackle(tackle)),
-            Some(Kind::Catch(direction)) => plays.extend(striker.catch(direction)),
+            Some(Kind::Catch(direction)) => {
+                let save = striker.catch(direction);
+                if save.as_ref().is_some_and(|save| save.kind() == play::Kind::Catch) {
+                    // The dive may end on top of someone.
+                    let touches = world.separate_bodies(settings).touches;
+                    plays.extend(touches.into_iter().filter(|touch| touch.player != id));
+                }
+                plays.extend(save);
+            }
             Some(Kind::MoveTo(spot)) => move_to(spot, id, world, settings, &mut plays),
             None => {}
         }
@@ -47,7 +55,7 @@ fn move_to(
     match world.mode {
         PlayMode::BeforeKickOff | PlayMode::Goal(_) => {
             world[id].pos = spot;
-            plays.extend(crate::touches(&world.separate_bodies(settings)));
+            plays.extend(world.separate_bodies(settings).touches);
         }
         PlayMode::FreeKick(_) if world.catcher == Some(id) => {
             if world[id].has_moves_left(settings) {

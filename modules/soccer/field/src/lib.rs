@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use fuss_soccer_model::blocks::*;
 use fuss_soccer_model::settings::Options;
-use fuss_soccer_model::{Collisions, Play, Settings, World, phases, play};
+use fuss_soccer_model::{Settings, World, phases};
 use libfuss::{Cycle, Declaration, Module, Phase, Result};
 
 use crate::parameters::{Breakdown, Parameters};
@@ -63,7 +63,7 @@ impl Module for Field {
                     plays = act::act(&mut world, &cycle.download(ACTIONS)?, &orders, settings);
                 } else {
                     let collisions = step::step(&mut world, &orders, settings);
-                    plays.extend(touches(&collisions));
+                    plays = collisions.touches;
                     collisions.contacts.into_iter().try_for_each(|c| cycle.upload(CONTACTS, c))?;
                     self.breakdowns.iter().for_each(|breakdown| breakdown.apply(&mut world));
                 }
@@ -72,8 +72,4 @@ impl Module for Field {
         plays.into_iter().try_for_each(|play| cycle.upload(PLAYS, play))?;
         cycle.upload(WORLD, world)
     }
-}
-
-fn touches(collisions: &Collisions) -> impl Iterator<Item = Play> {
-    collisions.touches.iter().map(|&player| Play::of(player, play::Kind::Touch))
 }

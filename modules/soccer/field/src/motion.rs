@@ -74,7 +74,9 @@ impl Motion {
         };
         let post = nearest_post(self.pos);
         if self.pos.distance(post) < clearance {
-            self.bounce(post, clearance);
+            // If rounding leaves it inside, rcssserver adds a hundredth, which clients can see.
+            let rim = self.pos.onto_circle(post, clearance);
+            self.bounce(post, clearance * if rim.distance(post) < clearance { 1.01 } else { 1.0 });
         }
         let mut time_left = 1.0;
         for _ in 0..MOST_BOUNCES {

@@ -28,7 +28,7 @@ pub fn serve(
             let player = &mut world[player];
             (player.pos, player.vel) = (pos, vel.unwrap_or(player.vel));
             (player.body, player.next_body) = (body.unwrap_or(player.body), None);
-            plays.extend(crate::touches(&world.separate_bodies(settings)));
+            plays.extend(world.separate_bodies(settings).touches);
         }
         _ => {}
     }

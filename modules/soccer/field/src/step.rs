@@ -49,12 +49,13 @@ fn obey(
 ) -> Vec2 {
     let server = &settings.server;
     player.head = orders.head.unwrap_or(player.head);
-    let arm_is_free = player.arm.is_none_or(|arm| arm.age >= server.point_to_ban.unsigned_abs());
-    if let Some(point) = orders.point.filter(|_| arm_is_free) {
+    if let Some(point) = orders.point.filter(|_| player.arm_ban == 0) {
         let way =
             point.at.map(|at| Vec2::polar(at.length, player.facing() + at.direction.to_radians()));
         player.arm = way.map(|way| Arm { target: player.pos + way, age: 0 });
-        player.counts.points += 1;
+        player.arm_ban = point.ban(server);
+        player.counts.points =
+            player.counts.points.saturating_add(point.superseded()).saturating_add(1);
     }
     if let Some(degrees) = orders.turn_neck {
         let neck =
@@ -105,7 +106,8 @@ fn move_player(
 
 fn count_down(player: &mut Player, settings: &Settings) {
     player.kicked = player.has(KICK);
-    for cycles in [&mut player.tackle_cycles, &mut player.foul_cycles, &mut player.catch_ban] {
+    let Player { tackle_cycles, foul_cycles, catch_ban, arm_ban, .. } = player;
+    for cycles in [tackle_cycles, foul_cycles, catch_ban, arm_ban] {
         *cycles = cycles.saturating_sub(1);
     }
     let aged = player.arm.map(|arm| Arm { age: arm.age + 1, ..arm });

@@ -65,7 +65,8 @@ impl Striker<'_> {
             self.mark(TACKLE_FAULT);
             return Some(Play::of(self.id, Kind::MissedTackle));
         }
-        if self.world.mode.stops_clock() {
+        // rcssserver lets a tackle end the pause after a catch fault, and no other.
+        if self.world.mode.stops_clock() && !matches!(self.world.mode, PlayMode::CatchFault(_)) {
             return None;
         }
         if foul {
@@ -106,7 +107,8 @@ impl Striker<'_> {
         me.counts.catches += 1;
         me.moves_since_catch = 0;
         if holds {
-            let dive = to_ball.with_length(to_ball.length() - server.ball_size - kind.player_size);
+            let dive =
+                to_ball.with_length(to_ball.length() - (server.ball_size + kind.player_size));
             me.place(me.pos + dive);
             me.next_body = Some(dive.angle());
             return Some(Play::of(self.id, Kind::Catch));

@@ -5,7 +5,8 @@ use std::f64::consts::PI;
 use libfuss::Random;
 
 use crate::events::{HIT_BALL, HIT_PLAYER};
-use crate::{Contact, EPSILON, PlayMode, PlayerId, Settings, Vec2, World};
+use crate::play::{Kind, Overlap};
+use crate::{Contact, EPSILON, Play, PlayMode, PlayerId, Settings, Vec2, World};
 
 /// A crowd may still overlap after this many rounds.
 const ROUNDS: usize = 10;
@@ -17,7 +18,7 @@ const BALL: usize = PlayerId::COUNT;
 #[derive(Debug, Default)]
 pub struct Collisions {
     /// Who touched the ball, in order. One who was pushed back into it is there again.
-    pub touches: Vec<PlayerId>,
+    pub touches: Vec<Play>,
     pub contacts: Vec<Contact>,
 }
 
@@ -43,8 +44,8 @@ impl World {
             let (_, vel) = self.motion_of(body);
             *vel = *vel * REBOUND;
         }
-        for &player in &found.touches {
-            self[player].events |= HIT_BALL;
+        for touch in &found.touches {
+            self[touch.player].events |= HIT_BALL;
         }
         for player in found.contacts.iter().flat_map(|contact| [contact.first, contact.second]) {
             self[player].events |= HIT_PLAYER;
@@ -78,6 +79,8 @@ impl World {
             if self.catcher != Some(player.id)
                 && let Some(gap) = gap(ball, player.pos, reach, random)
             {
+                let overlap = Some(Overlap { ball, player: player.pos });
+                found.touches.push(Play { overlap, ..Play::of(player.id, Kind::Touch) });
                 // A ball that waits to be put into play does not give way.
                 let (ball, gap) = match self.mode {
                     PlayMode::PlayOn => ((ball + player.pos - gap) / 2.0, gap),
@@ -85,7 +88,6 @@ impl World {
                 };
                 propose(BALL, ball);
                 propose(player.id.index(), ball + gap);
-                found.touches.push(player.id);
             }
             for other in others.clone() {
                 let reach = size + other.size(settings);

@@ -1,6 +1,8 @@
 //! What follows from one player's state.
 
+use crate::orders::Point;
 use crate::pitch::HALF_WIDTH;
+use crate::settings::ServerOptions;
 use crate::{Head, Play, Player, PlayerId, Settings, Side, Stamina, Vec2, ViewWidth, play, wrap};
 
 impl Player {
@@ -86,6 +88,15 @@ impl Play {
     /// One that gave the ball no push.
     pub fn of(player: PlayerId, kind: play::Kind) -> Self {
         Self { player, kind: kind.into(), ..Self::default() }
+    }
+}
+
+impl Point {
+    /// For how many cycles it keeps the arm from moving. Lowering it counts as having pointed for
+    /// the whole duration.
+    pub fn ban(&self, server: &ServerOptions) -> u32 {
+        let served = if self.at.is_some() { 0 } else { server.point_to_duration.unsigned_abs() };
+        server.point_to_ban.unsigned_abs().saturating_sub(served)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Which of a player's body commands count in a cycle.
 
+use fuss_soccer_model::orders::Point;
+use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_model::{Orders, Player, Polar, action};
 
 /// The first body command uses up the cycle, except that each leg can still be given a dash of its
@@ -37,6 +39,15 @@ impl Intent {
         }
     }
 
+    /// The arm can move twice in a cycle, if the first move brings no ban.
+    pub fn point(&mut self, at: Option<Polar>, server: &ServerOptions) {
+        let earlier = self.orders.point;
+        if earlier.is_none_or(|earlier| earlier.ban(server) == 0) {
+            let superseded = earlier.map(|earlier| earlier.superseded().saturating_add(1));
+            self.orders.point = Some(Point { at, superseded });
+        }
+    }
+
     pub fn dash_legs(&mut self, left: Option<Polar>, right: Option<Polar>) {
         let legs_are_busy =
             matches!(self.action, Some(action::Kind::Tackle(_) | action::Kind::MoveTo(_)));
@@ -44,5 +55,22 @@ impl Intent {
             self.orders.left_leg = self.orders.left_leg.or(left);
             self.orders.right_leg = self.orders.right_leg.or(right);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pointing_bans_a_second_move_of_the_arm_and_lowering_it_does_not() {
+        let last_of = |moves: [Option<Polar>; 2]| {
+            let mut intent = Intent::default();
+            moves.into_iter().for_each(|at| intent.point(at, &ServerOptions::default()));
+            intent.orders.point
+        };
+        let at = Some(Polar { length: 7.0, direction: 30.0 });
+        assert_eq!(last_of([at, None]), Some(Point { at, superseded: None }));
+        assert_eq!(last_of([None, at]), Some(Point { at, superseded: Some(1) }));
     }
 }

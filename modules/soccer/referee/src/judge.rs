@@ -3,7 +3,7 @@
 
 use fuss_soccer_model::events::{CATCH_FAULT, KICK_FAULT};
 use fuss_soccer_model::pitch::PITCH;
-use fuss_soccer_model::play::Kind;
+use fuss_soccer_model::play::{Kind, Overlap};
 use fuss_soccer_model::request::{self, Award, Card};
 use fuss_soccer_model::{EPSILON, Play, PlayMode, PlayerId};
 
@@ -35,6 +35,7 @@ fn positions(court: &mut Court) {
     if !court.mode().is_shoot_out() {
         let offside = matches!(court.mode(), PlayMode::Offside(_));
         kick_off::review(court);
+        offside::review(court);
         // So the free kick for offside loses one cycle of its time, and no other does.
         if offside {
             stoppage::review(court);
@@ -84,12 +85,7 @@ fn judge_play(court: &mut Court, play: &Play) {
                 foul::punish(court, play.player, foul);
             }
         }
-        Kind::Touch => {
-            touched(court, play);
-            if court.ball_placed {
-                follow_ball(court, play.player);
-            }
-        }
+        Kind::Touch => collided(court, play),
         Kind::Catch | Kind::Parry => {
             touched(court, play);
             if court.mode().is_shoot_out() {
@@ -108,11 +104,30 @@ fn touched(court: &mut Court, play: &Play) {
     goalie::touched(court, play.player);
 }
 
+/// A collision is judged as things stood before ball and player were pushed apart.
+fn collided(court: &mut Court, play: &Play) {
+    let id = play.player;
+    let apart = (court.ball(), court.world[id].pos);
+    if let Some(Overlap { ball, player }) = play.overlap {
+        (court.world.ball.pos, court.world[id].pos) = (ball, player);
+    }
+    touched(court, play);
+    if court.ball_placed {
+        follow_ball(court, id);
+    } else {
+        (court.world.ball.pos, court.world[id].pos) = apart;
+    }
+}
+
 /// rcssserver makes its call in the middle of a collision, and then finishes that collision at the
-/// ball's new place.
-fn follow_ball(court: &mut Court, player: PlayerId) {
-    let reach = court.world[player].size(court.settings) + court.server.ball_size + EPSILON;
-    court.world[player].pos = court.world[player].pos.onto_circle(court.ball(), reach);
+/// ball's new place. The player has had its rebound already.
+fn follow_ball(court: &mut Court, id: PlayerId) {
+    let (ball, player) = (court.ball(), &mut court.world[id]);
+    let reach = player.size(court.settings) + court.server.ball_size + EPSILON;
+    player.pos = player.pos.onto_circle(ball, reach);
+    let vel = player.vel;
+    court.world.separate_bodies(court.settings);
+    court.world[id].vel = vel;
 }
 
 /// The field carried this out before the referee could stop play.

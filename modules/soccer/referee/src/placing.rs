@@ -39,7 +39,10 @@ pub fn goal_kick_spot(side: Side, near: Vec2) -> Vec2 {
 
 /// Brings back those who have strayed far from the pitch.
 pub fn within_margins(world: &mut World) {
-    world.on_pitch_mut().for_each(|player| player.pos = PITCH.grown(MARGIN).clamp(player.pos));
+    let grounds = PITCH.grown(MARGIN);
+    for player in world.on_pitch_mut().filter(|player| !grounds.contains(player.pos)) {
+        player.pos = grounds.onto_edge(player.pos);
+    }
 }
 
 /// Sends one side's players, or all, the due distance from the ball.

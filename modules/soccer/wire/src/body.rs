@@ -39,8 +39,8 @@ impl Sensing<'_> {
         }
         if protocol >= 8 {
             let target = arm_target(player).unwrap_or_default();
-            let direction = quantize(target.angle().to_degrees(), 0.1) as i32;
-            self.put_arm(out, quantize(target.length(), 0.1), direction);
+            let tenths = |number: f64| (number * 10.0).round_ties_even() * 0.1;
+            self.put_arm(out, tenths(target.length()), tenths(target.angle().to_degrees()) as i32);
             match head.attention {
                 Some(other) => put!(out, " (focus (target ", other.side(), ' ', other.number()),
                 None => put!(out, " (focus (target none"),
@@ -112,10 +112,20 @@ impl Sensing<'_> {
 
     fn put_old_fullstate(&self, out: &mut String) {
         let world = self.world;
-        let round = |number: f64| quantize(number, 0.001);
+        // The step has single precision in rcssserver, which shows in the last digit.
+        let round = |number: f64| quantize(number, f64::from(0.001_f32));
         let rounded = |vector: Vec2| Vec2::new(round(vector.x), round(vector.y));
-        put!(out, " (score ", world.left.score, ' ', world.right.score);
-        put!(out, ") (ball ", rounded(world.ball.pos), ' ', rounded(world.ball.vel), ')');
+        // rcssserver gives the right team's goals in the left team's place, and none for the right.
+        put!(
+            out,
+            " (score ",
+            world.right.score,
+            " 0) (ball ",
+            rounded(world.ball.pos),
+            ' ',
+            rounded(world.ball.vel),
+            ')'
+        );
         for Player { id, pos, vel, body, neck, stamina, .. } in world.on_pitch() {
             put!(
                 out,
@@ -137,22 +147,10 @@ impl Sensing<'_> {
     }
 
     fn put_arm(&self, out: &mut String, distance: f64, direction: i32) {
-        let server = &self.settings.server;
-        let left_of = |cycles: i32| {
-            self.player.arm.map_or(0, |arm| cycles.unsigned_abs().saturating_sub(arm.age))
-        };
-        put!(out, " (arm (movable ", left_of(server.point_to_ban));
-        put!(out, ") (expires ", left_of(server.point_to_duration));
-        put!(
-            out,
-            ") (target ",
-            distance,
-            ' ',
-            direction,
-            ") (count ",
-            self.player.counts.points,
-            "))"
-        );
+        let (player, duration) = (self.player, self.settings.server.point_to_duration);
+        let expires = player.arm.map_or(0, |arm| duration.unsigned_abs().saturating_sub(arm.age));
+        put!(out, " (arm (movable ", player.arm_ban, ") (expires ", expires, ") (target ");
+        put!(out, distance, ' ', direction, ") (count ", player.counts.points, "))");
     }
 }
 

@@ -1,7 +1,6 @@
 //! Obeying a player.
 
 use fuss_soccer_model::action::{self, Kind as Action};
-use fuss_soccer_model::orders::Point;
 use fuss_soccer_model::{
     Head, Language, PlayMode, PlayerId, Polar, Settings, Side, Speech, Vec2, World, bound, request,
     wrap,
@@ -39,7 +38,7 @@ impl Desk {
                 .into_iter()
                 .for_each(|r| self.mail.send(line, r)),
             TurnNeck(degrees) => _ = seat.intent.orders.turn_neck.get_or_insert(degrees),
-            PointTo(at) => _ = seat.intent.orders.point.get_or_insert(Point { at }),
+            PointTo(at) => seat.intent.point(at, &settings.server),
             LongKick => {}
 
             ChangeView { low_quality: Some(true), .. } if seat.head.synchronised => {}

@@ -2,6 +2,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
+use fuss_soccer_model::events::FOULED;
 use fuss_soccer_model::play::Rival;
 use fuss_soccer_model::{Play, PlayMode, PlayerId, Side, wrap};
 
@@ -18,6 +19,14 @@ pub enum Foul {
 /// The worst that the referee sees in a play.
 pub fn spot(court: &mut Court, tackle: &Play) -> Option<Foul> {
     if court.server.keepaway {
+        return None;
+    }
+    if court.ball_placed {
+        // Another rule has stopped play first, so nobody was fouled.
+        for rival in tackle.rivals.iter().filter(|_| tackle.foul) {
+            let victim = &mut court.world[rival.player];
+            (victim.foul_cycles, victim.events) = (0, victim.events & !FOULED);
+        }
         return None;
     }
     let alertness = court.settings.type_of(&court.world[tackle.player]).foul_detect_probability;

@@ -30,7 +30,8 @@ pub fn start_half(court: &mut Court) {
 }
 
 pub fn review(court: &mut Court) {
-    if court.server.forbid_kick_off_offside
+    if court.server.use_offside
+        && court.server.forbid_kick_off_offside
         && matches!(court.mode(), PlayMode::BeforeKickOff | PlayMode::KickOff(_))
     {
         into_own_halves(court);

@@ -16,6 +16,14 @@ pub fn on_mode(court: &mut Court) {
     }
 }
 
+/// Whoever walks into the ball at a set play puts nobody offside.
+pub fn review(court: &mut Court) {
+    use PlayMode::*;
+    if !matches!(court.mode(), PlayOn | BeforeKickOff | KickOff(_) | Offside(_)) {
+        court.notes.offside.marks.clear();
+    }
+}
+
 pub fn played(court: &mut Court, play: &Play) {
     if !court.server.use_offside {
         return;

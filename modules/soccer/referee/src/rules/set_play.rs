@@ -34,7 +34,8 @@ pub fn kicked(court: &mut Court, kicker: PlayerId) {
             }
             note_taker(court, kicker);
         }
-        mode if mode.is_shoot_out() || mode.stops_clock() => {}
+        PlayMode::Offside(_) => {}
+        mode if mode.is_shoot_out() => {}
         _ => {
             note_taker(court, kicker);
             court.set_mode(PlayMode::PlayOn);

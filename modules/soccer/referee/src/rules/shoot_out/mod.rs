@@ -6,6 +6,7 @@ mod score;
 use PlayMode::{PenaltyMiss, PenaltyReady, PenaltyScore, PenaltySetup, PenaltyTaken};
 use fuss_soccer_model::notebook::ShootOut;
 use fuss_soccer_model::pitch::from_goal_line;
+use fuss_soccer_model::play::Kind;
 use fuss_soccer_model::{Play, PlayMode, PlayerId, Side, Vec2};
 
 use self::score::settle;
@@ -47,9 +48,10 @@ pub fn review(court: &mut Court) {
         return if timer == 0 { set_up(court, shooting.other()) } else { stop_ball(court) };
     }
     // During setup, players have until the end to find their places.
-    let culprit =
-        if mode == PenaltySetup(shooting) && timer > 0 { None } else { places::enforce(court) };
-    match (culprit, mode) {
+    if mode == PenaltySetup(shooting) && timer > 0 && !places::all_in_place(court) {
+        return;
+    }
+    match (places::enforce(court), mode) {
         (Some(side), _) => foul(court, side),
         (None, PenaltySetup(_)) if timer == 0 => court.set_mode(PenaltyReady(shooting)),
         _ if timer == 0 => settle(court, false),
@@ -72,8 +74,10 @@ pub fn kicked(court: &mut Court, play: &Play, is_foul: bool) {
     let usurps = taker.is_some_and(|taker| taker.side() == shooting && taker != kicker);
     let defends = kicker.side() != shooting;
     let at_fault = match mode {
+        PenaltyMiss(_) | PenaltyScore(_) if play.kind() == Kind::Tackle => return,
         PenaltyMiss(_) | PenaltyScore(_) => return stop_ball(court),
-        _ if is_foul || mode == PenaltySetup(shooting) => Some(kicker.side()),
+        _ if is_foul => return foul(court, kicker.side()),
+        PenaltySetup(_) => Some(kicker.side()),
         PenaltyTaken(_) if !defends && !court.server.pen_allow_mult_kicks => Some(shooting),
         PenaltyReady(_) if !defends && has_shot => Some(shooting),
         // rcssserver blames the shooting side even when it is the goalie who kicks.
@@ -86,7 +90,8 @@ pub fn kicked(court: &mut Court, play: &Play, is_foul: bool) {
     }
     notes(court).taker = Some(kicker);
     if mode == PenaltyReady(shooting) {
-        note_shot(notes(court), kicker);
+        // If it was the defending goalie who kicked, the shooter with its number loses the turn.
+        note_shot(notes(court), PlayerId::new(shooting, kicker.number()).unwrap_or(kicker));
         court.set_mode(PenaltyTaken(shooting));
     }
 }

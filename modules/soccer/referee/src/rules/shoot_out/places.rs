@@ -31,6 +31,11 @@ pub fn enforce(court: &mut Court) -> Option<Side> {
     None
 }
 
+pub fn all_in_place(court: &Court) -> bool {
+    let notes = court.notes.shoot_out.as_ref();
+    notes.is_some_and(|notes| shooters_in_place(court, notes) && defenders_in_place(court, notes))
+}
+
 fn is_taken(court: &Court) -> bool {
     matches!(court.mode(), PlayMode::PenaltyTaken(_))
 }
