@@ -56,7 +56,9 @@ pub enum CoachCommand {
 pub fn parse(text: &str, role: Role) -> Result<CoachCommand, Refusal> {
     use CoachCommand::*;
     let mut reader = Reader::new(text);
-    let command = match (reader.head().ok_or(ILLEGAL_FORM)?, role) {
+    let in_verb = |byte| is_speakable(byte) && !b" ()".contains(&byte);
+    let verb = reader.open().and_then(|()| reader.run_of(in_verb)).ok_or(ILLEGAL_FORM)?;
+    let command = match (verb, role) {
         ("done", _) => Some(Done),
         ("look", _) => Some(Look),
         ("team_names", _) => Some(TeamNames),
@@ -70,6 +72,7 @@ pub fn parse(text: &str, role: Role) -> Result<CoachCommand, Refusal> {
         ("ear", Role::Trainer) => switch(&mut reader).map(Ear),
         ("start", Role::Trainer) => Some(Start),
         ("recover", Role::Trainer) => Some(Recover),
+        ("say", Role::Trainer) if !text.contains("say ") => None,
         ("say", Role::Trainer) => {
             reader.run_of(is_speakable).map(|w| Say(w.strip_suffix(')').unwrap_or(w).into()))
         }

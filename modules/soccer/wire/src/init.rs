@@ -33,23 +33,23 @@ pub fn player(text: &str) -> Result<PlayerInit<'_>, Refusal> {
     let mut reader = Reader::new(text);
     match reader.head() {
         Some("dispinit") => Ok(PlayerInit::Monitor),
-        Some("reconnect") => {
+        Some("reconnect") if text.starts_with("(reconnect ") => {
             let (team, number) = reader.word().zip(reader.integer()).ok_or(ILLEGAL_FORM)?;
             Ok(PlayerInit::Reconnect { team, number })
         }
-        Some("init") => {
+        Some("init") if text.starts_with("(init ") => {
             let team = reader.run_of(in_name).ok_or("(error illegal_teamname)")?;
             if team.len() > LONGEST_TEAM_NAME || !reader.rest().starts_with(['(', ')']) {
                 return Err("(error illegal_teamname_or_too_long_teamname)");
             }
             let (mut protocol, mut goalie) = (UNSTATED_PROTOCOL, false);
-            while reader.close().is_none() && !reader.is_at_end() {
-                match reader.attempt(version) {
-                    Some(stated) => protocol = stated,
-                    None if reader.head() == Some("goalie") && reader.close().is_some() => {
-                        goalie = true
-                    }
-                    None => return Err(ILLEGAL_FORM),
+            while reader.close().is_none() {
+                if let Some(rest) = reader.rest().strip_prefix("(goalie)") {
+                    (goalie, reader) = (true, Reader::new(rest));
+                } else if reader.rest().starts_with("(version ") {
+                    protocol = version(&mut reader).ok_or(ILLEGAL_FORM)?;
+                } else {
+                    return Err(ILLEGAL_FORM);
                 }
             }
             Ok(PlayerInit::Init { team, protocol, goalie })
@@ -59,10 +59,10 @@ pub fn player(text: &str) -> Result<PlayerInit<'_>, Refusal> {
 }
 
 pub fn coach(text: &str) -> Result<CoachInit<'_>, Refusal> {
-    let mut reader = Reader::new(text);
-    let team = reader.head().filter(|&head| head == "init").and_then(|_| reader.run_of(in_name));
-    let team = team.ok_or(ILLEGAL_FORM)?;
-    let name = reader.run_of(in_name).unwrap_or_default();
+    let mut reader = Reader::new(text.strip_prefix("(init").ok_or(ILLEGAL_FORM)?);
+    let team = reader.run_of(in_name).ok_or(ILLEGAL_FORM)?;
+    let nameless = reader.rest().starts_with(['(', ')']).then_some("");
+    let name = nameless.or_else(|| reader.run_of(in_name)).ok_or(ILLEGAL_FORM)?;
     if name.len() > LONGEST_COACH_NAME || !reader.rest().starts_with(['(', ')']) {
         return Err("(error illegal_coachname_or_too_long_coachname)");
     }
@@ -74,7 +74,8 @@ pub fn coach(text: &str) -> Result<CoachInit<'_>, Refusal> {
 pub fn trainer(text: &str) -> Result<u32, Refusal> {
     let mut reader = Reader::new(text);
     reader.head().filter(|&head| head == "init").ok_or(ILLEGAL_FORM)?;
-    Ok(version(&mut reader).unwrap_or(UNSTATED_PROTOCOL))
+    let protocol = version(&mut reader).unwrap_or(UNSTATED_PROTOCOL);
+    if protocol == 0 { Err(ILLEGAL_FORM) } else { Ok(protocol) }
 }
 
 fn version(reader: &mut Reader) -> Option<u32> {
@@ -86,4 +87,21 @@ fn version(reader: &mut Reader) -> Option<u32> {
 /// rcssserver's pattern is `[+-_a-zA-Z0-9]`, in which `+-_` is a range. Teams rely on its `.`.
 fn in_name(byte: u8) -> bool {
     matches!(byte, b'+'..=b'_' | b'a'..=b'z')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_player_must_space_its_init_as_rcssserver_wants() {
+        let check = |text, expected| assert_eq!(player(text).err(), expected, "{text}");
+        check("(init  Left  (version 19) )", None);
+        check("(init Left(version 19))", None);
+        check("(init)", Some("(error unknown_command)"));
+        check("( init Left (version 19))", Some("(error unknown_command)"));
+        check("(init Left ( version 19))", Some(ILLEGAL_FORM));
+        check("(init Left (version 19) ( goalie ))", Some(ILLEGAL_FORM));
+        check("(init Left (version 19)", Some(ILLEGAL_FORM));
+    }
 }

@@ -1,12 +1,12 @@
 //! What a player can send.
 
-use fuss_soccer_model::{Polar, Side, Vec2, ViewWidth, bound};
+mod tokens;
 
+use fuss_soccer_model::{Polar, Side, Vec2, ViewWidth};
+
+use self::tokens::{integer, number, text};
 use crate::is_speakable;
 use crate::sexp::Reader;
-
-/// No argument means anything beyond this, and its square is still a number.
-const LARGEST: f64 = 1e9;
 
 /// Angles are in degrees, as the player gave them.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,21 +93,18 @@ fn command(reader: &mut Reader) -> Option<PlayerCommand> {
         "pointto" if reader.keyword("off").is_some() => PointTo(None),
         "pointto" => PointTo(Some(polar(reader)?)),
         "attentionto" if reader.keyword("off").is_some() => AttentionTo(None),
-        "attentionto" => AttentionTo(Some((team(reader)?, reader.integer()?))),
+        "attentionto" => AttentionTo(Some((team(reader)?, integer(reader)?))),
         "change_view" => change_view(reader)?,
         "change_focus" => ChangeFocus(polar(reader)?),
         "ear" => ear(reader)?,
-        "say" => {
-            let words = reader.quoted().or_else(|| reader.word());
-            Say(words.filter(|w| !w.is_empty() && w.bytes().all(is_speakable))?.into())
-        }
+        "say" => Say(text(reader)?.trim_matches('"').into()),
         "synch_see" => SynchSee,
         "gaussian_see" => GaussianSee,
         "clang" if reader.head()? == "ver" => {
-            let (oldest, newest) = (reader.integer()?, reader.integer()?);
+            let (oldest, newest) = (integer(reader)?, integer(reader)?);
             reader.close().map(|()| Clang { oldest, newest })?
         }
-        "compression" => Compression(reader.integer()?),
+        "compression" => Compression(integer(reader)?),
         "sense_body" => SenseBody,
         "score" => Score,
         "bye" => Bye,
@@ -126,10 +123,6 @@ fn bare_speech<'a>(reader: &mut Reader<'a>) -> Option<&'a str> {
     Some(&rest[..end])
 }
 
-fn number(reader: &mut Reader) -> Option<f64> {
-    reader.number().map(|number| bound(number, -LARGEST, LARGEST))
-}
-
 fn polar(reader: &mut Reader) -> Option<Polar> {
     Some(Polar { length: number(reader)?, direction: number(reader)? })
 }
@@ -143,13 +136,15 @@ fn flag(reader: &mut Reader) -> Option<bool> {
 }
 
 fn team(reader: &mut Reader) -> Option<TeamName> {
-    Some(match reader.word().or_else(|| reader.quoted())? {
-        "our" => TeamName::Our,
-        "opp" => TeamName::Opp,
-        "l" | "left" => TeamName::Side(Side::Left),
-        "r" | "right" => TeamName::Side(Side::Right),
-        name if name.bytes().all(is_speakable) => TeamName::Named(name.into()),
-        _ => return None,
+    if let Some(name) = text(reader) {
+        return Some(TeamName::Named(name.into()));
+    }
+    reader.attempt(|reader| match reader.word()? {
+        "our" => Some(TeamName::Our),
+        "opp" => Some(TeamName::Opp),
+        "l" | "left" => Some(TeamName::Side(Side::Left)),
+        "r" | "right" => Some(TeamName::Side(Side::Right)),
+        _ => None,
     })
 }
 
@@ -196,7 +191,7 @@ fn ear(reader: &mut Reader) -> Option<PlayerCommand> {
         _ => None,
     };
     reader.open()?;
-    let on = flag(reader)?;
+    let on = reader.word().filter(|word| matches!(*word, "on" | "off"))? == "on";
     let (team, only_partial) = match reader.attempt(only_partial) {
         None => (team(reader), reader.attempt(only_partial)),
         given => (None, given),

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use fuss_soccer_model::news::answer::Kind as Answer;
 use fuss_soccer_model::request::{Join, JoinCoach, Kind, Monitor, Rejoin};
-use fuss_soccer_model::{Nothing, PlayerId, Side};
+use fuss_soccer_model::{Head, Nothing, PlayerId, Side};
 use fuss_soccer_wire::coach_command::Role;
 use fuss_soccer_wire::init::{self, CoachInit, PROTOCOLS, PlayerInit};
 use fuss_soccer_wire::player_command::PlayerCommand;
@@ -67,7 +67,9 @@ impl Desk {
                 PlayerInit::Reconnect { team, number } => {
                     return Ok(Kind::Rejoin(Rejoin { team: team.into(), number }));
                 }
-                PlayerInit::Init { protocol, .. } if protocol > *PROTOCOLS.end() => {
+                PlayerInit::Init { protocol, .. }
+                    if protocol == 0 || protocol > *PROTOCOLS.end() =>
+                {
                     return Err("(error no_more_player_or_goalie_or_illegal_client_version)");
                 }
                 PlayerInit::Init { protocol, .. } if !(oldest..=newest).contains(&protocol) => {
@@ -156,7 +158,7 @@ impl Desk {
         };
         let seat = PlayerSeat {
             id,
-            head: world[id].head,
+            head: Head { attention: None, attention_changes: 0, ..world[id].head },
             intent: Intent::default(),
             ears: Ears::new(&self.scene.settings.server),
             gaussian_see: false,
