@@ -1,6 +1,6 @@
 //! One log on disk: its folder, its name during the match and after it, and its compression.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -50,15 +50,24 @@ impl LogFile {
         let level = u32::try_from(naming.compression).ok().filter(|&level| level > 0);
         let ending = format!(".{extension}{}", if level.is_some() { ".gz" } else { "" });
         let folder = expand_home(naming.folder);
-        let path = folder.join(format!("{}{ending}", fixed_name.unwrap_or("incomplete")));
+        let stem = fixed_name.unwrap_or("incomplete");
+        let path = folder.join(format!("{stem}{ending}"));
+        let open = || match fixed_name {
+            Some(_) => {
+                File::options().append(true).create(true).open(&path).map(|f| (path.clone(), f))
+            }
+            None => claim(numbered(&folder, stem, &ending)),
+        };
         let create = || {
             fs::create_dir_all(&folder)?;
-            if resumed && path.exists() {
-                set_aside(&path)?;
+            let (path, file) = open()?;
+            match file.metadata()?.len() {
+                0 => Ok((path, file)),
+                _ if resumed => set_aside(&path).and_then(|()| open()),
+                _ => file.set_len(0).map(|()| (path, file)),
             }
-            File::create(&path)
         };
-        let file = create().map_err(|error| {
+        let (path, file) = create().map_err(|error| {
             let (path, folder) = (path.display(), folder.display());
             format!(
                 "cannot write {path}: {error}. Make the folder {folder} writable, or name another \
@@ -95,11 +104,11 @@ impl LogFile {
         {
             self.give_up(&error);
         }
-        let (Some(sink), Some((date, ending))) = (self.sink, self.final_name) else { return };
-        drop(sink);
-        let new = self.path.with_file_name(format!("{date}{result}{ending}"));
-        if let Err(error) = fs::rename(&self.path, &new) {
-            tracing::warn!("cannot rename {} to {}: {error}", self.path.display(), new.display());
+        let (Some(_), Some((date, ending))) = (&self.sink, &self.final_name) else { return };
+        let (folder, stem) = (self.path.with_file_name(""), format!("{date}{result}"));
+        let renamed = reserve(numbered(&folder, &stem, ending));
+        if let Err(error) = renamed.and_then(|new| fs::rename(&self.path, new)) {
+            tracing::warn!("cannot rename {} to {stem}{ending}: {error}", self.path.display());
         }
     }
 
@@ -107,6 +116,36 @@ impl LogFile {
         tracing::warn!("cannot write {}: {error}. That log ends here.", self.path.display());
         self.sink = None;
     }
+}
+
+/// `STEM.rcg`, `STEM-2.rcg` and so on, for matches that share a folder.
+fn numbered(folder: &Path, stem: &str, ending: &str) -> impl Iterator<Item = PathBuf> {
+    (1..u32::MAX).map(move |number| match number {
+        1 => folder.join(format!("{stem}{ending}")),
+        _ => folder.join(format!("{stem}-{number}{ending}")),
+    })
+}
+
+/// Opens and locks the first that no running match has locked.
+fn claim(paths: impl Iterator<Item = PathBuf>) -> io::Result<(PathBuf, File)> {
+    for path in paths {
+        let file = File::options().append(true).create(true).open(&path)?;
+        if !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Ok((path, file));
+        }
+    }
+    Err(io::ErrorKind::AlreadyExists.into())
+}
+
+/// Creates the first that does not exist.
+fn reserve(paths: impl Iterator<Item = PathBuf>) -> io::Result<PathBuf> {
+    for path in paths {
+        match File::create_new(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            created => return created.map(|_| path),
+        }
+    }
+    Err(io::ErrorKind::AlreadyExists.into())
 }
 
 fn set_aside(path: &Path) -> io::Result<()> {
@@ -160,6 +199,18 @@ mod tests {
         log_with("second", &naming, true).finish("ignored");
         let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
         assert_eq!([read("final.rcg.part1"), read("final.rcg")], ["first", "second"]);
+    }
+
+    #[test]
+    fn matches_that_share_a_folder_and_a_result_keep_their_own_logs() {
+        let folder = tempfile::tempdir().unwrap();
+        let naming = naming(folder.path());
+        drop(log_with("left by a crash", &naming, false));
+        let logs = ["first", "second"].map(|text| log_with(text, &naming, false));
+        logs.into_iter().for_each(|log| log.finish("A_1-vs-B_0"));
+        let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+        assert_eq!(["2026-A_1-vs-B_0.rcg", "2026-A_1-vs-B_0-2.rcg"].map(read), ["first", "second"]);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     }
 
     #[test]

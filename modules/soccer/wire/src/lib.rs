@@ -1,18 +1,18 @@
 //! The text protocols and log formats of rcssserver. Nothing here does I/O.
 #![doc(hidden)]
 
+pub mod body;
 pub mod clang;
 pub mod coach_command;
 pub mod compression;
 pub mod config;
 pub mod graphic;
+pub mod init;
 pub mod logs;
 pub mod monitor;
-pub mod parameters;
-pub mod body;
-pub mod init;
 pub mod names;
 pub mod overview;
+pub mod parameters;
 pub mod player_command;
 pub mod see;
 pub mod sexp;
