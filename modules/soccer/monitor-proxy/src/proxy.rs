@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fuss_soccer_model::blocks::{NEWS, REQUESTS, SETTINGS, SPEECH, TRANSCRIPTS, WORLD};
 use fuss_soccer_model::phases::{OPEN_LOGS, PUBLISH};
 use fuss_soccer_model::{News, PlayMode, Request, Settings, World, news, request};
-use fuss_soccer_wire::monitor::{comms, one_line};
+use fuss_soccer_wire::monitor::comms;
 use jiff::ZonedDateTime;
 use libfuss::{Cycle, Result};
 
@@ -126,7 +126,6 @@ impl Proxy {
 
     fn pass_on(&mut self, news: &News) {
         match &news.kind {
-            Some(news::Kind::Notice(line)) => self.console.print(one_line(line)),
             Some(news::Kind::Graphic(tile)) => self.audience.add_tile(tile),
             Some(news::Kind::Substitution(change)) => {
                 self.audience.tell(&comms::substitution(change), news.clock);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fuss_soccer_model::news::answer::Kind as Answer;
 use fuss_soccer_model::news::{Kind, Substitution};
 use fuss_soccer_model::{Advice, Language, News, PlayerId, Request, Side, World};
+use fuss_soccer_wire::monitor::one_line;
 use fuss_soccer_wire::names::put_player;
 
 use super::client::{Client, Seat};
@@ -48,6 +49,10 @@ impl Desk {
         for News { clock, kind } in news {
             match kind {
                 Some(Kind::Announcement(text)) => self.spread_announcement(clock.time, text),
+                // Scripts expect these in order with the lines about clients, and only once.
+                Some(Kind::Notice(line)) if self.parameters.port.is_none() => {
+                    self.print(&one_line(line))
+                }
                 Some(Kind::Language(language)) => {
                     _ = self.languages.insert(language.player, *language)
                 }
