@@ -9,7 +9,7 @@ use fuss_soccer_wire::names::{put_player, team_name};
 use fuss_soccer_wire::put;
 use fuss_soccer_wire::text::{degrees, degrees_cut};
 
-use super::client::{PlayerSeat, Seat};
+use super::client::{CoachSeat, PlayerSeat, Seat};
 use super::{Desk, Scene};
 use crate::mail::{Line, Mail};
 
@@ -55,42 +55,50 @@ impl Ears {
 }
 
 impl Desk {
+    /// Coaches hear at once: librcsc's only heeds what it hears within the same cycle.
+    pub(super) fn tell_coaches(&mut self, Speech { speaker, text }: &Speech) {
+        let Scene { world, settings, .. } = &self.scene;
+        for (&line, client) in &self.clients {
+            if let Seat::Coach(seat @ CoachSeat { ear: true, .. }) = &client.seat {
+                let team = team_name(speaker.side(), seat.side(), world, settings);
+                self.mail.write(line, |out| {
+                    put!(out, "(hear ", world.clock.time, ' ');
+                    put_player(out, &world[*speaker], team);
+                    put!(out, " \"", text, "\")");
+                });
+            }
+        }
+    }
+
     /// What was said during the cycle that has just ended, in the scene that it was said in.
     pub(super) fn spread_speech(&mut self, mut speech: Vec<&Speech>) {
+        speech.sort_by_key(|speech| speech.speaker);
+        for &speech in &speech {
+            if !self.own_speakers.contains(&speech.speaker) {
+                self.tell_coaches(speech);
+            }
+        }
         let Scene { world, settings, .. } = &self.scene;
         let (server, time) = (&settings.server, world.clock.time);
-        speech.sort_by_key(|speech| speech.speaker);
         for speech in speech.into_iter().cloned().map(Rc::new) {
             let (speaker, text) = (&world[speech.speaker], &speech.text);
             for (&line, client) in &mut self.clients {
-                match &mut client.seat {
-                    Seat::Coach(seat) if seat.ear => self.mail.write(line, |out| {
-                        put!(out, "(hear ", time, ' ');
-                        put_player(
-                            out,
-                            speaker,
-                            team_name(speaker.side(), seat.side(), world, settings),
-                        );
-                        put!(out, " \"", text, "\")");
-                    }),
-                    Seat::Player(seat)
-                        if world[seat.id].pos.distance(speaker.pos) <= server.audio_cut_dist =>
-                    {
-                        let ear = seat.ears.toward(speaker.side());
-                        if client.protocol >= BUFFERED {
-                            let listens = ear.complete || ear.partial || seat.id == speaker.id;
-                            if listens && seat.ears.from_players.len() < MOST_UNHEARD {
-                                seat.ears.from_players.push(speech.clone());
-                            }
-                        } else if seat.id == speaker.id {
-                            self.mail.send(line, &format!("(hear {time} self \"{text}\")"));
-                        } else if ear.capacity >= server.hear_decay {
-                            ear.capacity -= server.hear_decay;
-                            let direction = degrees(world[seat.id].bearing(speaker.pos));
-                            self.mail.send(line, &format!("(hear {time} {direction} \"{text}\")"));
-                        }
+                let Seat::Player(seat) = &mut client.seat else { continue };
+                if world[seat.id].pos.distance(speaker.pos) > server.audio_cut_dist {
+                    continue;
+                }
+                let ear = seat.ears.toward(speaker.side());
+                if client.protocol >= BUFFERED {
+                    let listens = ear.complete || ear.partial || seat.id == speaker.id;
+                    if listens && seat.ears.from_players.len() < MOST_UNHEARD {
+                        seat.ears.from_players.push(speech.clone());
                     }
-                    _ => {}
+                } else if seat.id == speaker.id {
+                    self.mail.send(line, &format!("(hear {time} self \"{text}\")"));
+                } else if ear.capacity >= server.hear_decay {
+                    ear.capacity -= server.hear_decay;
+                    let direction = degrees(world[seat.id].bearing(speaker.pos));
+                    self.mail.send(line, &format!("(hear {time} {direction} \"{text}\")"));
                 }
             }
         }

@@ -45,6 +45,8 @@ pub struct Desk {
     /// Gathered during the cycle, to be handed in.
     speech: Vec<Speech>,
     transcript: Vec<String>,
+    /// Whose speech we last handed in. Our coaches have heard it already.
+    own_speakers: Vec<PlayerId>,
     /// The players who have a row of ours in the table of orders.
     rows_written: Vec<PlayerId>,
 }
@@ -88,6 +90,7 @@ impl Desk {
             languages: BTreeMap::new(),
             speech: Vec::new(),
             transcript: Vec::new(),
+            own_speakers: Vec::new(),
             rows_written: Vec::new(),
         }
     }
@@ -112,6 +115,7 @@ impl Desk {
         stale_rows
             .into_iter()
             .try_for_each(|player| cycle.remove(ORDERS, player.index() as u64))?;
+        self.own_speakers = self.speech.iter().map(|speech| speech.speaker).collect();
         self.speech.drain(..).try_for_each(|speech| cycle.upload(SPEECH, speech))?;
         if !self.transcript.is_empty() {
             let lines = mem::take(&mut self.transcript);

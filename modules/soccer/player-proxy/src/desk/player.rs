@@ -66,7 +66,9 @@ impl Desk {
 
             Say(text) if text.len() <= settings.server.say_msg_size.unsigned_abs() as usize => {
                 seat.head.says += 1;
-                self.speech.push(Speech { speaker: id, text });
+                let speech = Speech { speaker: id, text };
+                self.tell_coaches(&speech);
+                self.speech.push(speech);
             }
             Say(_) => {}
             AttentionTo(whom) => seat.attend(whom, world),

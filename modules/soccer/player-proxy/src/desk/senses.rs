@@ -12,8 +12,11 @@ use crate::mail::{Line, Mail};
 
 impl Desk {
     /// Client by client, so that the first can think while the last is still being told.
+    /// Coaches come last, which gives them the chance to hear players before they decide.
     pub(super) fn send_senses(&mut self, items: &[Item]) {
-        for (&line, client) in &mut self.clients {
+        let mut clients: Vec<_> = self.clients.iter_mut().collect();
+        clients.sort_by_key(|(_, client)| matches!(client.seat, Seat::Coach(_)));
+        for (&line, client) in clients {
             items.iter().for_each(|&item| self.scene.send(item, line, client, &mut self.mail));
         }
     }
