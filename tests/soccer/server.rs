@@ -107,6 +107,29 @@ fn a_paused_match_still_serves_the_trainer() {
 }
 
 #[test]
+fn speech_reaches_the_trainer_within_its_cycle_and_only_once() {
+    let (_server, mut player, mut trainer) = kicked_off("--synch-wait forever");
+    trainer.ask("(ear on)", "(ok ear");
+    player.send("(say \"first\")");
+    assert!(trainer.until("(hear 0 ").ends_with("\"first\")"));
+    player.step("");
+    player.step("");
+    player.send("(say \"second\")");
+    assert!(trainer.until("(hear ").ends_with("\"second\")"));
+}
+
+#[test]
+fn a_coach_that_listens_in_a_stoppage_is_cued_even_if_a_player_never_finishes() {
+    let (server, mut player, mut trainer) = kicked_off("--synch-wait forever");
+    let (mut coach, _) = Client::knock(server.port + 2, "(init Left (version 19))");
+    coach.ask("(eye on)", "(ok eye");
+    trainer.ask("(change_mode kick_in_l)", "(ok change_mode)");
+    player.step("(say \"tired\")");
+    assert_eq!(coach.until("(hear 0 (p"), "(hear 0 (p \"Left\" 1) \"tired\")");
+    coach.until("(think)");
+}
+
+#[test]
 fn the_server_gives_up_after_its_miss_limit() {
     let (server, _silent, _trainer) = kicked_off("--synch-wait 20ms --miss-limit 2");
     let finished = server.process.finish();

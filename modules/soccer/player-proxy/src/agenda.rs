@@ -16,7 +16,10 @@ pub enum Item {
     Beat,
     SynchSee,
     CoachSee,
+    /// For players and the trainer.
     Think,
+    /// For online coaches. It follows [`Self::Think`], at no set time.
+    CoachThink,
 }
 
 /// Items with their times from the start of the cycle, in order.

@@ -2,6 +2,7 @@
 
 use fuss_soccer_model::{Head, Side, ViewWidth};
 use fuss_soccer_wire::body::Sensing;
+use fuss_soccer_wire::coach_command::Role;
 use fuss_soccer_wire::overview::Overview;
 use fuss_soccer_wire::see::Gaze;
 
@@ -12,11 +13,8 @@ use crate::mail::{Line, Mail};
 
 impl Desk {
     /// Client by client, so that the first can think while the last is still being told.
-    /// Coaches come last, which gives them the chance to hear players before they decide.
     pub(super) fn send_senses(&mut self, items: &[Item]) {
-        let mut clients: Vec<_> = self.clients.iter_mut().collect();
-        clients.sort_by_key(|(_, client)| matches!(client.seat, Seat::Coach(_)));
-        for (&line, client) in clients {
+        for (&line, client) in &mut self.clients {
             items.iter().for_each(|&item| self.scene.send(item, line, client, &mut self.mail));
         }
     }
@@ -74,7 +72,9 @@ impl Scene {
             (Item::CoachSee, Seat::Coach(seat)) if seat.eye => {
                 mail.send(line, &self.overview(seat, protocol).see_global())
             }
-            (Item::Think, Seat::Player(_) | Seat::Coach(CoachSeat { eye: true, .. })) => {
+            (Item::Think, Seat::Player(_))
+            | (Item::Think, Seat::Coach(CoachSeat { eye: true, role: Role::Trainer, .. }))
+            | (Item::CoachThink, Seat::Coach(CoachSeat { eye: true, role: Role::Coach(_), .. })) => {
                 client.owes_done = client.allowance > 0;
                 mail.send(line, "(think)");
             }

@@ -11,6 +11,9 @@ use crate::mail::Errand;
 
 /// `connect_wait` counts cycles, so in synch mode they must not fly by while teams are starting.
 const IDLE_CYCLE: Duration = Duration::from_millis(50);
+/// In a stoppage, players tell their coach who is tired. It waits this long to hear them, so that
+/// substitutions do not depend on who wins a race.
+const COACHES_LISTEN: Duration = Duration::from_millis(50);
 /// Teams built on librcsc give up after five silent seconds.
 const LONGEST_SILENCE: Duration = Duration::from_secs(2);
 /// How often a wait that lasts is explained anew to `status`.
@@ -23,6 +26,8 @@ pub(super) struct Timing {
     cycle_start: Instant,
     last_sign_of_life: Instant,
     hold: Hold,
+    /// When online coaches get their `(think)` at the latest, if they have not had it.
+    coaches_cue: Option<Instant>,
     misses_in_a_row: u32,
 }
 
@@ -40,6 +45,7 @@ impl Timing {
             cycle_start: now,
             last_sign_of_life: now,
             hold,
+            coaches_cue: None,
             misses_in_a_row: 0,
         }
     }
@@ -56,6 +62,7 @@ impl Desk {
         now: Instant,
     ) -> bool {
         self.send_due(self.timing.agenda.len());
+        let players_talk = !speech.is_empty();
         self.spread_speech(speech);
         self.take_in(world, news);
         self.renew_allowances();
@@ -72,6 +79,12 @@ impl Desk {
             PlayMode::TimeOver => !server.auto_mode && self.clients.is_empty(),
             _ => false,
         };
+        let coaches_listen = match self.parameters.synch_wait {
+            _ if !players_talk || self.scene.world.mode == PlayMode::PlayOn => Duration::ZERO,
+            Some(wait) => COACHES_LISTEN.min(wait / 4),
+            None => COACHES_LISTEN,
+        };
+        self.timing.coaches_cue = Some(now + coaches_listen);
         let not_before = if is_idle { now + IDLE_CYCLE } else { now };
         self.timing.hold = Hold::ForDone { not_before, explain_at: now + EXPLAIN_EVERY };
         self.send_due(
@@ -92,6 +105,11 @@ impl Desk {
             .iter()
             .take_while(|(offset, _)| self.real_time(*offset).is_some_and(|at| at <= now));
         self.send_due(due.count());
+        if self.timing.coaches_cue.is_some_and(|cue| now >= cue || self.thinkers().next().is_none())
+        {
+            self.timing.coaches_cue = None;
+            self.send_senses(&[Item::CoachThink]);
+        }
         if now >= self.timing.last_sign_of_life + LONGEST_SILENCE {
             self.timing.last_sign_of_life = now;
             self.send_signs_of_life();
@@ -126,7 +144,7 @@ impl Desk {
             ),
             _ => None,
         };
-        [next_item, for_hold]
+        [next_item, for_hold, self.timing.coaches_cue]
             .into_iter()
             .flatten()
             .fold(self.timing.last_sign_of_life + LONGEST_SILENCE, Instant::min)
