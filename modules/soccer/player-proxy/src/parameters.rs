@@ -17,6 +17,7 @@ pub struct PlayerProxy {
     #[serde(deserialize_with = "side")]
     pub(crate) side: Option<Side>,
     /// Serve only players of these protocols: the oldest and the newest.
+    #[serde(deserialize_with = "protocols")]
     pub(crate) protocols: (u32, u32),
     /// How long synch mode waits for `(done)`. `None` is for ever.
     #[serde(deserialize_with = "patience")]
@@ -52,6 +53,15 @@ fn side<'de, D: Deserializer<'de>>(text: D) -> Result<Option<Side>, D::Error> {
     }
 }
 
+fn protocols<'de, D: Deserializer<'de>>(pair: D) -> Result<(u32, u32), D::Error> {
+    let (oldest, newest) = Deserialize::deserialize(pair)?;
+    if oldest <= newest && PROTOCOLS.contains(&oldest) && PROTOCOLS.contains(&newest) {
+        return Ok((oldest, newest));
+    }
+    let (first, last) = PROTOCOLS.into_inner();
+    Err(de::Error::custom(format!("give the oldest and then the newest, from {first} to {last}")))
+}
+
 fn patience<'de, D: Deserializer<'de>>(text: D) -> Result<Option<Duration>, D::Error> {
     let text = String::deserialize(text)?;
     if text.eq_ignore_ascii_case("forever") {
@@ -60,4 +70,14 @@ fn patience<'de, D: Deserializer<'de>>(text: D) -> Result<Option<Duration>, D::E
     humantime::parse_duration(&text).map(Some).map_err(|_| {
         de::Error::custom(format!("{text:?} is no time. Give one such as \"5s\", or \"forever\"."))
     })
+}
+
+#[test]
+fn a_range_of_protocols_runs_upwards_within_those_that_are_spoken() {
+    use serde::de::IntoDeserializer;
+    let read = |pair: [u32; 2]| -> Result<_, de::value::Error> {
+        protocols(pair.to_vec().into_deserializer())
+    };
+    assert_eq!(read([7, 14]), Ok((7, 14)));
+    assert!([[14, 7], [15, 25], [6, 9]].into_iter().all(|pair| read(pair).is_err()));
 }
