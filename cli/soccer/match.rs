@@ -197,7 +197,7 @@ fn where_logs_are(server: &ServerOptions) -> String {
         .flatten(),
     );
     if folders.is_empty() {
-        "no logs were written; to get them, add --run-dir DIR".into()
+        "no logs were written; they need --run-dir DIR, and logging left on".into()
     } else {
         format!("the logs are in {}", Vec::from_iter(folders).join(" and "))
     }
