@@ -12,7 +12,8 @@ fn conforms(layout: &str) {
     if !kit.exists() {
         assert!(std::env::var_os("CI").is_none(), "CI needs {}", kit.display());
         // Past the test harness, which shows nothing of a test that passes.
-        return writeln!(stderr(), "skipped the conformance cases: no {}", kit.display()).unwrap();
+        _ = writeln!(stderr(), "skipped the conformance cases: no {}", kit.display());
+        return;
     }
     let sockets = tempfile::tempdir().unwrap();
     let mut check = Command::new("python3");
