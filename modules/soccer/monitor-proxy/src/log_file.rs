@@ -53,9 +53,7 @@ impl LogFile {
         let stem = fixed_name.unwrap_or("incomplete");
         let path = folder.join(format!("{stem}{ending}"));
         let open = || match fixed_name {
-            Some(_) => {
-                File::options().append(true).create(true).open(&path).map(|f| (path.clone(), f))
-            }
+            Some(_) => open_intact(&path).map(|file| (path.clone(), file)),
             None => claim(numbered(&folder, stem, &ending)),
         };
         let create = || {
@@ -126,10 +124,14 @@ fn numbered(folder: &Path, stem: &str, ending: &str) -> impl Iterator<Item = Pat
     })
 }
 
+fn open_intact(path: &Path) -> io::Result<File> {
+    File::options().append(true).create(true).open(path)
+}
+
 /// Opens and locks the first that no running match has locked.
 fn claim(paths: impl Iterator<Item = PathBuf>) -> io::Result<(PathBuf, File)> {
     for path in paths {
-        let file = File::options().append(true).create(true).open(&path)?;
+        let file = open_intact(&path)?;
         if !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Ok((path, file));
         }
@@ -149,8 +151,8 @@ fn reserve(paths: impl Iterator<Item = PathBuf>) -> io::Result<PathBuf> {
 }
 
 fn set_aside(path: &Path) -> io::Result<()> {
-    let mut names = (1..u32::MAX).map(|part| path.with_added_extension(format!("part{part}")));
-    let free = names.find(|name| !name.exists()).ok_or(io::ErrorKind::AlreadyExists)?;
+    let names = (1..u32::MAX).map(|part| path.with_added_extension(format!("part{part}")));
+    let free = reserve(names)?;
     fs::rename(path, &free)?;
     tracing::warn!("the log begins anew. What it held so far is in {}.", free.display());
     Ok(())
