@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 
 use fuss_soccer_model::request::Kind;
 use fuss_soccer_model::{Clock, Settings, World};
-use fuss_soccer_wire::MAX_DATAGRAM;
 use fuss_soccer_wire::coach_command::{CoachCommand, Role, check_ball};
 use fuss_soccer_wire::compression::{Inflater, compress};
 use fuss_soccer_wire::monitor::Format;
 use fuss_soccer_wire::monitor::command::{self, MonitorCommand};
 use fuss_soccer_wire::monitor::notes::{self, Board};
+use fuss_soccer_wire::{MAX_DATAGRAM, text_of};
 use socket2::SockRef;
 use tokio::net::UdpSocket;
 
@@ -51,11 +51,6 @@ pub fn bind(address: SocketAddr) -> io::Result<std::net::UdpSocket> {
     let socket = std::net::UdpSocket::bind(address)?;
     socket.set_nonblocking(true)?;
     Ok(socket)
-}
-
-/// A datagram's text, which ends at its first NUL.
-pub fn text_of(datagram: &[u8]) -> String {
-    String::from_utf8_lossy(datagram.split(|&byte| byte == 0).next().unwrap_or_default()).into()
 }
 
 impl Monitor {
@@ -142,7 +137,7 @@ impl Monitor {
             if last != 0 {
                 self.tell("(warning message_not_null_terminated)", clock);
             }
-            return Some(text_of(&bytes));
+            return Some(text_of(&bytes).into());
         }
         None
     }

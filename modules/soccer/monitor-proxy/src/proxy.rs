@@ -6,6 +6,7 @@ use fuss_soccer_model::blocks::{NEWS, REQUESTS, SETTINGS, SPEECH, TRANSCRIPTS, W
 use fuss_soccer_model::phases::{OPEN_LOGS, PUBLISH};
 use fuss_soccer_model::{News, PlayMode, Request, Settings, World, news, request};
 use fuss_soccer_wire::monitor::comms;
+use fuss_soccer_wire::refusal_in;
 use jiff::ZonedDateTime;
 use libfuss::{Cycle, Result};
 
@@ -141,9 +142,5 @@ impl Proxy {
 
 fn refusal(news: &News) -> Option<String> {
     let Some(news::Kind::Answer(answer)) = &news.kind else { return None };
-    match answer.kind.as_ref()? {
-        news::answer::Kind::Error(code) => Some(format!("(error {code})")),
-        news::answer::Kind::Warning(code) => Some(format!("(warning {code})")),
-        _ => None,
-    }
+    refusal_in(answer.kind.as_ref()?)
 }

@@ -18,6 +18,10 @@ pub mod see;
 pub mod sexp;
 pub mod text;
 
+use std::borrow::Cow;
+
+use fuss_soccer_model::news::answer::Kind as Answer;
+
 /// The longest datagram that rcssserver reads, and that clients expect.
 pub const MAX_DATAGRAM: usize = 8192;
 
@@ -29,4 +33,18 @@ pub const ILLEGAL_FORM: Refusal = "(error illegal_command_form)";
 /// Whether a character may be part of what a client says.
 pub fn is_speakable(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b" ().+-*/?<>_".contains(&byte)
+}
+
+/// A datagram's text, which ends at its first NUL.
+pub fn text_of(datagram: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(datagram.split(|&byte| byte == 0).next().unwrap_or_default())
+}
+
+/// The message for an answer that refuses a request.
+pub fn refusal_in(answer: &Answer) -> Option<String> {
+    match answer {
+        Answer::Error(code) => Some(format!("(error {code})")),
+        Answer::Warning(code) => Some(format!("(warning {code})")),
+        _ => None,
+    }
 }

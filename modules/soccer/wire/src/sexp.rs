@@ -100,3 +100,18 @@ impl<'a> Reader<'a> {
         None
     }
 }
+
+/// The length of the longest number with which `text` begins, or zero.
+pub(crate) fn numeral_length(text: &str) -> usize {
+    fn unsigned(text: &str) -> &str {
+        text.strip_prefix(['+', '-']).unwrap_or(text)
+    }
+    fn after_digits(text: &str) -> Option<&str> {
+        Some(text.trim_start_matches(|c: char| c.is_ascii_digit())).filter(|r| r.len() < text.len())
+    }
+    let after_whole = after_digits(unsigned(text));
+    let fraction = after_whole.unwrap_or(unsigned(text)).strip_prefix('.');
+    let Some(rest) = fraction.and_then(after_digits).or(after_whole) else { return 0 };
+    let exponent = rest.strip_prefix(['e', 'E']).map(unsigned);
+    text.len() - exponent.and_then(after_digits).unwrap_or(rest).len()
+}

@@ -11,13 +11,13 @@ use fuss_soccer_model::request::Kind;
 use fuss_soccer_model::{Clock, Graphic, PlayMode, Settings, Side, World};
 use fuss_soccer_wire::monitor::show::{Viewer, put_show};
 use fuss_soccer_wire::monitor::{Format, command, notes};
-use fuss_soccer_wire::{ILLEGAL_FORM, Refusal};
+use fuss_soccer_wire::{ILLEGAL_FORM, Refusal, text_of};
 use libfuss::Result;
 use tokio::net::UdpSocket;
 
 use crate::MonitorProxy;
 use crate::console::Console;
-use crate::monitor::{DATAGRAMS_PER_CYCLE, Monitor, bind, text_of};
+use crate::monitor::{DATAGRAMS_PER_CYCLE, Monitor, bind};
 
 /// Whatever `max_monitors` says, since each costs a socket, and a datagram in every cycle.
 const MOST_MONITORS: usize = 64;
@@ -146,7 +146,7 @@ impl Audience {
         let mut buffer = [0; LONGEST_INIT];
         let (length, address) = door.try_recv_from(&mut buffer).ok()?;
         self.door_allowance -= 1;
-        Some((address, text_of(&buffer[..length])))
+        Some((address, text_of(&buffer[..length]).into()))
     }
 
     pub fn settle(&mut self, ticket: u64, refusal: Option<String>, clock: Clock) {

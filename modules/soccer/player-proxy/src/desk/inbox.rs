@@ -1,9 +1,7 @@
 //! From a datagram to commands, which are obeyed in their order and within their allowance.
 
-use std::borrow::Cow;
-
 use fuss_soccer_model::request;
-use fuss_soccer_wire::{ILLEGAL_FORM, coach_command, player_command};
+use fuss_soccer_wire::{ILLEGAL_FORM, coach_command, player_command, text_of};
 
 use super::client::{Command, Seat};
 use super::{Desk, Waiter};
@@ -115,8 +113,4 @@ impl Desk {
         self.mail.send(line, &format!("(ok compression {level})"));
         self.mail.act(line, LineAction::Compress(level.try_into().ok()));
     }
-}
-
-fn text_of(datagram: &[u8]) -> Cow<'_, str> {
-    String::from_utf8_lossy(datagram.split(|&byte| byte == 0).next().unwrap_or_default())
 }

@@ -7,6 +7,7 @@ use fuss_soccer_model::news::{Kind, Substitution};
 use fuss_soccer_model::{Advice, Language, News, PlayerId, Request, Side, World};
 use fuss_soccer_wire::monitor::one_line;
 use fuss_soccer_wire::names::put_player;
+use fuss_soccer_wire::refusal_in;
 
 use super::client::{Client, Seat};
 use super::{Desk, Waiter};
@@ -28,14 +29,7 @@ impl Desk {
         match self.waiters.remove(&ticket) {
             Some(Waiter::Applicant(applicant)) => self.decide(&applicant, ticket, answer),
             Some(Waiter::Client(line, confirmation)) => {
-                self.mail.send(
-                    line,
-                    &match answer {
-                        Some(Answer::Error(code)) => format!("(error {code})"),
-                        Some(Answer::Warning(code)) => format!("(warning {code})"),
-                        _ => confirmation,
-                    },
-                );
+                self.mail.send(line, &answer.and_then(refusal_in).unwrap_or(confirmation));
                 self.clients.entry(line).and_modify(|client| client.awaits_request = false);
                 self.work_off(line);
             }

@@ -1,6 +1,7 @@
 //! Cutting a message into tokens. The longest match wins, so tokens need no space between them.
 
 use crate::is_speakable;
+use crate::sexp::numeral_length;
 
 pub const PLAY_MODES: [&str; 17] = [
     "bko",
@@ -69,7 +70,8 @@ fn first_token(text: &str) -> Option<(Token<'_>, usize)> {
         let is_text = !inside.is_empty() && inside.bytes().all(is_speakable);
         return is_text.then_some((Token::Text(inside), inside.len() + 2));
     }
-    if let Some(number) = leading_number(text) {
+    let number = &text[..numeral_length(text)];
+    if !number.is_empty() {
         let token = if number.contains(['.', 'e', 'E']) {
             Token::Real(number.parse().ok().filter(|real: &f64| real.is_finite())?)
         } else {
@@ -91,19 +93,4 @@ fn leading_variable(text: &str) -> &str {
         return "";
     }
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default()
-}
-
-fn leading_number(text: &str) -> Option<&str> {
-    fn after_sign(text: &str) -> &str {
-        text.strip_prefix(['+', '-']).unwrap_or(text)
-    }
-    fn after_digits(text: &str) -> Option<&str> {
-        let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-        (rest.len() < text.len()).then_some(rest)
-    }
-    let after_whole = after_digits(after_sign(text));
-    let fraction = after_whole.unwrap_or(after_sign(text)).strip_prefix('.');
-    let rest = fraction.and_then(after_digits).or(after_whole)?;
-    let rest = rest.strip_prefix(['e', 'E']).map(after_sign).and_then(after_digits).unwrap_or(rest);
-    Some(&text[..text.len() - rest.len()])
 }

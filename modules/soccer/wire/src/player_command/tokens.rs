@@ -4,7 +4,7 @@
 use fuss_soccer_model::bound;
 
 use crate::is_speakable;
-use crate::sexp::Reader;
+use crate::sexp::{Reader, numeral_length};
 
 /// No argument means anything beyond this, and its square is still a number.
 const LARGEST: f64 = 1e9;
@@ -51,20 +51,6 @@ fn take<'a>(reader: &mut Reader<'a>, length: usize) -> &'a str {
 
 fn name_length(text: &str) -> usize {
     text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).count()
-}
-
-fn numeral_length(text: &str) -> usize {
-    fn unsigned(text: &str) -> &str {
-        text.strip_prefix(['+', '-']).unwrap_or(text)
-    }
-    fn after_digits(text: &str) -> Option<&str> {
-        Some(text.trim_start_matches(|c: char| c.is_ascii_digit())).filter(|r| r.len() < text.len())
-    }
-    let after_whole = after_digits(unsigned(text));
-    let fraction = after_whole.unwrap_or(unsigned(text)).strip_prefix('.');
-    let Some(rest) = fraction.and_then(after_digits).or(after_whole) else { return 0 };
-    let exponent = rest.strip_prefix(['e', 'E']).map(unsigned);
-    text.len() - exponent.and_then(after_digits).unwrap_or(rest).len()
 }
 
 #[cfg(test)]
