@@ -7,14 +7,22 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use libfuss::Program;
-use libfuss::internal::{self, exit_with};
+use libfuss::internal::{self, Logging, exit_with};
 
 /// Compose a simulation from modules, and get the same result in one process or many
 #[derive(Parser)]
 #[command(name = "fuss", bin_name = "fuss", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    logging: Logging,
+}
+
+#[derive(clap::Subcommand)]
 enum Command {
     #[command(flatten)]
-    Common(internal::Command),
+    Common(Box<internal::Command>),
     /// Play RoboCup 2D soccer
     #[command(subcommand)]
     Soccer(Box<soccer::Command>),
@@ -23,14 +31,17 @@ enum Command {
 fn main() -> ExitCode {
     let invocation = soccer::Invocation::new(env::args_os().collect());
     let program = soccer::add_modules(Program::new());
-    exit_with(|| match Command::try_parse_from(&invocation.arguments) {
-        Ok(Command::Common(command)) => command.execute(&program),
-        Ok(Command::Soccer(command)) => command.execute(&program, &invocation),
+    let Arguments { command, logging } = match Arguments::try_parse_from(&invocation.arguments) {
+        Ok(arguments) => arguments,
         // rcssserver has one status for every error.
         Err(usage) if usage.use_stderr() && invocation.is_server() => {
             usage.print().ok();
-            Ok(ExitCode::FAILURE)
+            return ExitCode::FAILURE;
         }
         Err(usage) => usage.exit(),
+    };
+    exit_with(&logging, || match command {
+        Command::Common(command) => command.execute(&program),
+        Command::Soccer(command) => command.execute(&program, &invocation),
     })
 }

@@ -2,16 +2,22 @@
 
 use std::{env, error::Error, fs, path::PathBuf};
 
-const KERNEL: &str = "fuss/kernel/v1/kernel.proto";
-const DATA: &str = "fuss/data/v1/data.proto";
-
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=fuss");
-    let data = protox::Compiler::new(["."])?.open_file(DATA)?.encode_file_descriptor_set();
-    fs::write(PathBuf::from(env::var("OUT_DIR")?).join("data.descriptors"), data)?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let packages = ["data", "kernel", "recording"];
+    let files = packages.map(|name| format!("fuss/{name}/v1/{name}.proto"));
+    for (name, file) in packages.iter().zip(&files) {
+        let mut compiler = protox::Compiler::new(["."])?;
+        let descriptors = compiler.include_imports(true).open_file(file)?;
+        fs::write(
+            out.join(format!("{name}.descriptors")),
+            descriptors.encode_file_descriptor_set(),
+        )?;
+    }
     tonic_prost_build::configure()
         .extern_path(".fuss.kernel.v1.Payload", "crate::Payload")
         .bytes(".fuss.kernel.v1")
-        .compile_fds(protox::compile([KERNEL, DATA], ["."])?)?;
+        .compile_fds(protox::compile(files, ["."])?)?;
     Ok(())
 }

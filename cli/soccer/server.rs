@@ -37,7 +37,7 @@ impl Arguments {
             setup.proxy.listen.get_or_insert(Ipv4Addr::UNSPECIFIED.into());
         }
         let scenario = setup.scenario(&options)?;
-        let seed = setup.run.kernel.settings(&scenario).seed;
+        let seed = setup.run.kernel.seed_for(&scenario);
         setup.run.kernel.seed = Some(seed);
 
         let output = Output::new(setup.run.kernel.json)?;

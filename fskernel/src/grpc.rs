@@ -5,44 +5,111 @@ use std::sync::Arc;
 use fuss_proto::MAX_MESSAGE_BYTES;
 use fuss_proto::kernel::kernel_server::{self, KernelServer};
 use fuss_proto::kernel::{
-    ControlRequest, DownloadRequest, DownloadResponse, FromModule, GetStatusRequest, Status,
-    ToModule, UploadRequest, UploadResponse,
+    CheckpointPiece, CheckpointRequest, ControlRequest, DESCRIPTORS, DownloadRequest,
+    DownloadResponse, Failure, FromModule, GetStatusRequest, Status, ToModule, UploadRequest,
+    UploadResponse, from_module, to_module,
 };
+use prost::bytes::Bytes;
 use tokio::sync::mpsc;
-use tokio_stream::wrappers::UnboundedReceiverStream;
-use tonic::{Request, Response, Streaming};
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::codegen::BoxStream;
+use tonic::service::Routes;
+use tonic::service::interceptor::InterceptedService;
+use tonic::{Code, Request, Response, Streaming};
+use tonic_health::pb::FILE_DESCRIPTOR_SET as HEALTH_DESCRIPTORS;
+use uuid::Uuid;
 
+use crate::credentials::Credentials;
 use crate::hub::Hub;
 use crate::kernel::Kernel;
+use crate::store::checkpoint_bytes;
+
+/// How many messages may wait for a module. The kernel bounds its calls at less than half of this,
+/// and notices, which a module can provoke without end, get only the other half.
+const MOST_UNSENT: usize = 8192;
+const PIECE_BYTES: usize = 1 << 20;
 
 type Answer<T> = Result<Response<T>, tonic::Status>;
 
-pub struct Service(Arc<Hub>);
+struct Service(Arc<Hub>);
 
-pub fn service(hub: Arc<Hub>) -> KernelServer<Service> {
-    KernelServer::new(Service(hub)).max_decoding_message_size(MAX_MESSAGE_BYTES)
+/// The kernel's service, reflection and health. The last needs no token, since probes have none.
+pub fn routes(hub: &Arc<Hub>, credentials: Option<Credentials>) -> Routes {
+    let guard = move |request| {
+        credentials.iter().try_for_each(|ours| ours.check(&request)).map(|()| request)
+    };
+    let kernel =
+        KernelServer::new(Service(Arc::clone(hub))).max_decoding_message_size(MAX_MESSAGE_BYTES);
+    let (reporter, health) = tonic_health::server::health_reporter();
+    tokio::spawn(async move { reporter.set_serving::<KernelServer<Service>>().await });
+    let routes = Routes::new(health).add_service(InterceptedService::new(kernel, guard.clone()));
+    let reflection = || {
+        tonic_reflection::server::Builder::configure()
+            .register_encoded_file_descriptor_set(DESCRIPTORS)
+            .register_encoded_file_descriptor_set(HEALTH_DESCRIPTORS)
+    };
+    let (Ok(current), Ok(older)) = (reflection().build_v1(), reflection().build_v1alpha()) else {
+        return routes;
+    };
+    let routes = routes.add_service(InterceptedService::new(current, guard.clone()));
+    routes.add_service(InterceptedService::new(older, guard))
+}
+
+/// Passes on what the module sends, until its stream closes.
+async fn listen(hub: Arc<Hub>, instance: Uuid, mut incoming: Streaming<FromModule>) {
+    loop {
+        match incoming.message().await {
+            Ok(Some(FromModule { kind: Some(kind) })) => hub.receive(instance, kind),
+            Ok(Some(_)) => {}
+            // It would only send the same again if it were restarted.
+            Err(status) if status.code() == Code::OutOfRange => {
+                let message = format!(
+                    "it sent a message of more than {} MiB. Spread its writes over more phases.",
+                    MAX_MESSAGE_BYTES >> 20
+                );
+                hub.receive(
+                    instance,
+                    from_module::Kind::Failure(Failure { message, ..Default::default() }),
+                );
+                break;
+            }
+            Ok(None) | Err(_) => break,
+        }
+    }
+    hub.disconnect(instance);
 }
 
 #[tonic::async_trait]
 impl kernel_server::Kernel for Service {
-    type AttachStream = UnboundedReceiverStream<Result<ToModule, tonic::Status>>;
+    type AttachStream = ReceiverStream<Result<ToModule, tonic::Status>>;
+    type CheckpointStream = BoxStream<CheckpointPiece>;
 
     async fn attach(&self, request: Request<Streaming<FromModule>>) -> Answer<Self::AttachStream> {
-        // The kernel bounds this queue: it waits for a member's answer, and for a slow observer.
-        let (to_module, outgoing) = mpsc::unbounded_channel();
-        let hub = Arc::clone(&self.0);
-        let instance =
-            hub.connect(move |kind| _ = to_module.send(Ok(ToModule { kind: Some(kind) })));
-        let mut incoming = request.into_inner();
-        tokio::spawn(async move {
-            while let Ok(Some(message)) = incoming.message().await {
-                if let Some(kind) = message.kind {
-                    hub.receive(instance, kind);
-                }
+        let (to_module, outgoing) = mpsc::channel(MOST_UNSENT);
+        let instance = self.0.connect(move |kind| {
+            if matches!(kind, to_module::Kind::AchievePhase(_))
+                || to_module.capacity() > MOST_UNSENT / 2
+            {
+                to_module.try_send(Ok(ToModule { kind: Some(kind) })).ok();
             }
-            hub.disconnect(instance);
         });
+        tokio::spawn(listen(Arc::clone(&self.0), instance, request.into_inner()));
         Ok(Response::new(outgoing.into()))
+    }
+
+    async fn checkpoint(&self, _: Request<CheckpointRequest>) -> Answer<Self::CheckpointStream> {
+        let next = self.0.checkpoint().map_err(tonic::Status::failed_precondition)?;
+        let checkpoint = next.await.map_err(|_| tonic::Status::aborted("the run has ended"))?;
+        let step = checkpoint.step;
+        let encoded = tokio::task::spawn_blocking(move || checkpoint_bytes(&checkpoint)).await;
+        let file = Bytes::from(encoded.map_err(std::io::Error::from)??);
+        let pieces = (0..file.len()).step_by(PIECE_BYTES).map(move |start| {
+            Ok(CheckpointPiece {
+                data: file.slice(start..file.len().min(start + PIECE_BYTES)),
+                step,
+            })
+        });
+        Ok(Response::new(Box::pin(tokio_stream::iter(pieces))))
     }
 
     async fn download(&self, request: Request<DownloadRequest>) -> Answer<DownloadResponse> {

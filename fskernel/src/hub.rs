@@ -3,37 +3,56 @@
 //! The kernel has no thread: whoever brings it a message also moves it on. So a step inside one
 //! process need not change threads, and a module that hangs never blocks a tool.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use dashmap::DashMap;
 use fuss_proto::kernel::{from_module, to_module};
 use parking_lot::{Condvar, Mutex, MutexGuard};
+use tokio::sync::oneshot;
 use uuid::Uuid;
 
-use crate::kernel::Kernel;
+use crate::kernel::{Checkpoint, Kernel};
+use crate::report::Report;
+use crate::store::Keeper;
+
+/// How often the kernel looks for waits that last, and for saves that are due.
+const WATCH_EVERY: Duration = Duration::from_millis(250);
 
 /// Hands a message to a module. It is called under the kernel's lock, so it must only queue.
 type Mailbox = Box<dyn Fn(to_module::Kind) + Send + Sync>;
 
 pub struct Hub {
-    kernel: Mutex<Kernel>,
+    core: Mutex<Core>,
     mailboxes: DashMap<Uuid, Mailbox>,
     started: Instant,
-    /// Signalled when the kernel wants to be woken at another time, or has ended.
+    /// Signalled when the kernel wants to be woken sooner, or has ended.
     alarm_changed: Condvar,
     /// Signalled when the run has ended, and as each module leaves after that.
     winding_down: Condvar,
 }
 
+struct Core {
+    kernel: Kernel,
+    keeper: Keeper,
+    /// When the clock's thread will next wake.
+    alarm: Duration,
+}
+
 impl Hub {
     pub fn new(kernel: Kernel) -> Self {
         Self {
-            kernel: Mutex::new(kernel),
+            core: Mutex::new(Core { kernel, keeper: Keeper::default(), alarm: Duration::ZERO }),
             mailboxes: DashMap::new(),
             started: Instant::now(),
             alarm_changed: Condvar::new(),
             winding_down: Condvar::new(),
         }
+    }
+
+    /// Call this before anything has happened that the files would miss.
+    pub fn keep_with(&self, keeper: Keeper) {
+        self.core.lock().keeper = keeper;
     }
 
     /// Opens a connection, and returns the identity of the instance behind it.
@@ -56,27 +75,34 @@ impl Hub {
 
     /// Does something to the kernel, and then all that follows from it.
     pub fn act<R>(&self, action: impl FnOnce(&mut Kernel) -> R) -> R {
-        let mut kernel = self.kernel.lock();
-        let alarm = kernel.next_wake();
-        let result = action(&mut kernel);
-        self.advance(&mut kernel);
-        if kernel.next_wake().is_some_and(|wake| Some(wake) != alarm) {
+        let mut core = self.core.lock();
+        let result = action(&mut core.kernel);
+        self.advance(&mut core);
+        if let Some(sooner) = core.kernel.next_wake().filter(|&wake| wake < core.alarm) {
+            core.alarm = sooner;
             self.alarm_changed.notify_one();
         }
         result
     }
 
     pub fn look<R>(&self, question: impl FnOnce(&Kernel) -> R) -> R {
-        question(&self.kernel.lock())
+        question(&self.core.lock().kernel)
     }
 
-    fn advance(&self, kernel: &mut Kernel) {
+    /// The checkpoint comes once the phases under way are over, unless the run ends first.
+    pub fn checkpoint(&self) -> Result<oneshot::Receiver<Arc<Checkpoint>>, String> {
+        let next = self.core.lock().keeper.next_checkpoint();
+        self.act(Kernel::ask_for_checkpoint).map(|()| next)
+    }
+
+    fn advance(&self, Core { kernel, keeper, .. }: &mut Core) {
         kernel.advance(self.started.elapsed());
         for (instance, message) in kernel.outbox() {
             if let Some(mailbox) = self.mailboxes.get(&instance) {
                 mailbox(message);
             }
         }
+        keeper.collect(kernel);
         if kernel.ending().is_some() {
             self.alarm_changed.notify_one();
             self.winding_down.notify_all();
@@ -86,27 +112,38 @@ impl Hub {
     /// Wakes the kernel when it asks, until the run ends. This takes a thread of its own, because
     /// tokio's timers round up to whole milliseconds.
     pub fn keep_time(&self) {
-        let mut kernel = self.kernel.lock();
-        while kernel.ending().is_none() {
-            match kernel.next_wake().and_then(|wake| self.started.checked_add(wake)) {
-                Some(wake) => _ = self.alarm_changed.wait_until(&mut kernel, wake),
-                None => self.alarm_changed.wait(&mut kernel),
+        let (mut core, mut next_watch) = (self.core.lock(), Duration::ZERO);
+        while core.kernel.ending().is_none() {
+            core.alarm = core.kernel.next_wake().map_or(next_watch, |wake| wake.min(next_watch));
+            let alarm = self.started + core.alarm;
+            self.alarm_changed.wait_until(&mut core, alarm);
+            MutexGuard::bump(&mut core);
+            let now = self.started.elapsed();
+            if now >= next_watch {
+                core.kernel.watch(now);
+                next_watch = now + WATCH_EVERY;
             }
-            MutexGuard::bump(&mut kernel);
-            self.advance(&mut kernel);
+            self.advance(&mut core);
         }
     }
 
     /// Says whether the run has ended.
     pub fn wait_for_end(&self, patience: Duration) -> bool {
-        let mut kernel = self.kernel.lock();
-        self.winding_down.wait_while_for(&mut kernel, |k| k.ending().is_none(), patience);
-        kernel.ending().is_some()
+        let mut core = self.core.lock();
+        self.winding_down.wait_while_for(&mut core, |c| c.kernel.ending().is_none(), patience);
+        core.kernel.ending().is_some()
     }
 
     /// Waits for the modules of a run that has ended to finish their work and leave.
     pub fn wait_for_modules(&self, patience: Duration) {
-        let mut kernel = self.kernel.lock();
-        self.winding_down.wait_while_for(&mut kernel, |_| !self.mailboxes.is_empty(), patience);
+        let is_anyone_left = |core: &mut Core| core.kernel.has_instances();
+        self.winding_down.wait_while_for(&mut self.core.lock(), is_anyone_left, patience);
+    }
+
+    /// How the run went, once its files are written.
+    pub fn report(&self) -> Result<Report, String> {
+        let mut core = self.core.lock();
+        let unsaved = core.keeper.close();
+        Ok(Report { unsaved, ..core.kernel.report()? })
     }
 }

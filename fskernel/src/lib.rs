@@ -6,10 +6,15 @@
 #![doc(hidden)]
 
 mod address;
+mod contract;
+mod credentials;
+mod difference;
+mod endpoint;
 mod grpc;
 mod hint;
 mod hub;
 mod kernel;
+mod logging;
 mod memory;
 mod options;
 mod order;
@@ -20,15 +25,22 @@ mod report;
 mod scenario;
 mod schema;
 mod server;
+mod store;
 mod timetable;
+mod trail;
 
 pub use address::{Address, local_runs};
+pub use credentials::{CREDENTIALS_VARIABLE, Credentials};
+pub use difference::Difference;
+pub use grpc::routes;
 pub use hint::did_you_mean;
 pub use hub::Hub;
-pub use kernel::{Ending, Kernel, Settings};
-pub use options::KernelOptions;
-pub use order::SETUP;
+pub use kernel::{Ending, Kernel, Limits, Period, Purpose, Settings};
+pub use logging::{LOG_FORMAT_VARIABLE, Logging, logs_are_json, print_error};
+pub use options::{KernelOptions, parse_time};
+pub use order::{LOAD, RESTORE, SAVE, SETUP};
 pub use pacing::Pace;
-pub use report::{Report, log_to_stderr};
-pub use scenario::{ModuleSpec, Scenario};
+pub use report::Report;
+pub use scenario::{ModuleSpec, Scenario, split_command};
 pub use server::Server;
+pub use store::{Archive, Flaw, write_atomically};

@@ -5,34 +5,36 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use fskernel::{Kernel, KernelOptions, Scenario, Server};
+use fskernel::{Address, KernelOptions, Logging, Server, print_error};
 
 /// Run a scenario's kernel, and wait for its modules to be started by hand
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
-    /// The scenario file
-    scenario: PathBuf,
+    /// The scenario file [default: that of the run to restore]
+    #[arg(required_unless_present = "restore")]
+    scenario: Option<PathBuf>,
     #[command(flatten)]
     options: KernelOptions,
+    #[command(flatten)]
+    logging: Logging,
 }
 
 fn main() -> ExitCode {
-    fskernel::log_to_stderr();
     run(&Arguments::parse()).unwrap_or_else(|error| {
-        writeln!(std::io::stderr(), "error: {error}").ok();
+        print_error(error);
         ExitCode::FAILURE
     })
 }
 
-fn run(
-    Arguments { scenario, options }: &Arguments,
-) -> Result<ExitCode, Box<dyn std::error::Error>> {
-    let scenario = Scenario::load(scenario)?;
+fn run(arguments: &Arguments) -> Result<ExitCode, Box<dyn std::error::Error>> {
+    let Arguments { scenario, options, logging } = arguments;
+    logging.start();
+    let scenario = options.scenario(scenario.as_deref())?;
     let names = scenario.modules.keys().cloned().collect::<Vec<_>>().join(", ");
-    let settings = options.settings(&scenario);
-    let server = Server::start(Kernel::new(scenario, settings)?, options)?;
-    tracing::info!("listening on {} for these modules: {names}", server.address);
+    let server = Server::start(options.kernel_for(scenario)?, options)?;
+    let address = server.network.map_or(server.address.clone(), Address::Tcp);
+    tracing::info!("listening on {address} for these modules: {names}");
     let report = server.finish()?;
     let text = if options.json { serde_json::to_string(&report)? } else { report.to_string() };
     writeln!(std::io::stdout(), "{text}")?;

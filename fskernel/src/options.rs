@@ -1,14 +1,18 @@
 //! The options of every command that starts a kernel.
 
-use std::path::PathBuf;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use uuid::Uuid;
 
 use crate::address::Address;
-use crate::kernel::Settings;
+use crate::credentials::CREDENTIALS_VARIABLE;
+use crate::kernel::{Kernel, Limits, Period, Purpose, Settings};
 use crate::pacing::Pace;
 use crate::scenario::Scenario;
+use crate::store::Archive;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -31,31 +35,113 @@ pub struct KernelOptions {
     /// A folder for the run's files, by which `status` and the like can find it
     #[arg(long, value_name = "DIR")]
     pub run_dir: Option<PathBuf>,
-    /// Where the kernel listens: unix:PATH, or 127.0.0.1:PORT [default: a private socket]
+    /// Write a recording, for `replay` and --restore
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Write a checkpoint now and then, and when the run is cut short; {step} in the name keeps each
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// How often: a number of steps, or a wall time [default: 1min]
+    #[arg(long, value_name = "N|TIME", requires = "checkpoint")]
+    pub checkpoint_every: Option<Period>,
+    /// Go on from a checkpoint, or from the end of a recording; another --seed forks it
+    #[arg(long, value_name = "FILE")]
+    pub restore: Option<PathBuf>,
+    /// Where the kernel listens: unix:PATH or HOST:PORT [default: a private socket]
     #[arg(long, value_name = "ADDRESS")]
     pub kernel: Option<Address>,
+    /// A folder made by `credentials`, without which only loopback may be listened on
+    #[arg(long, value_name = "DIR", env = CREDENTIALS_VARIABLE)]
+    pub credentials: Option<PathBuf>,
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
 }
 
 impl KernelOptions {
-    /// Either limit on the command line replaces both of the scenario's.
-    pub fn settings(&self, scenario: &Scenario) -> Settings {
-        let (steps, until) = match (self.steps, self.until) {
-            (None, None) => (scenario.steps, scenario.until),
-            given => given,
-        };
+    /// The scenario at `path`, or else that of the run that is to be restored.
+    pub fn scenario(&self, path: Option<&Path>) -> Result<Scenario, String> {
+        match (path, &self.restore) {
+            (Some(path), _) => Scenario::load(path),
+            (None, Some(saved)) => Archive::open(saved)?.scenario(),
+            (None, None) => Err("give a scenario file, or --restore".into()),
+        }
+    }
+
+    /// A kernel that starts the scenario, or goes on with a run of it.
+    pub fn kernel_for(&self, scenario: Scenario) -> Result<Kernel, String> {
+        let limits =
+            self.limits().unwrap_or(Limits { steps: scenario.steps, until: scenario.until });
+        let settings = self.settings(self.seed_for(&scenario), limits, scenario.pace);
+        let Some(path) = &self.restore else { return Kernel::new(scenario, settings) };
+        let saved = Archive::open(path)?;
+        self.check_that_it_survives(&saved)?;
+        let mut kernel = Kernel::new(scenario, Settings { seed: saved.seed(), ..settings })?;
+        let inherited = Some(saved.limits()).filter(|&limits| limits != Limits::default());
+        let inherited = inherited.filter(|_| self.limits().is_none());
+        kernel.play(saved.into_restore()?, Purpose::Restore { fork: self.seed, inherited })?;
+        Ok(kernel)
+    }
+
+    /// A kernel that runs a recording again.
+    pub fn kernel_to_replay(
+        &self,
+        scenario: Scenario,
+        saved: Archive,
+        verify: bool,
+    ) -> Result<Kernel, String> {
+        if saved.is_checkpoint {
+            let path = saved.path.display();
+            return Err(format!(
+                "{path} is a checkpoint, and has no past to replay. Use --restore."
+            ));
+        }
+        self.check_that_it_survives(&saved)?;
+        let settings =
+            self.settings(saved.seed(), self.limits().unwrap_or_default(), Pace::Unpaced);
+        let mut kernel = Kernel::new(scenario, settings)?;
+        kernel.play(saved.into_replay(), Purpose::Replay { verify })?;
+        Ok(kernel)
+    }
+
+    /// That of a run that is not restored.
+    pub fn seed_for(&self, scenario: &Scenario) -> u64 {
         // Short enough to type, and to pass through JSON.
         let fresh_seed = || u64::from(Uuid::new_v4().as_fields().0 >> 1);
+        self.seed.or(scenario.seed).unwrap_or_else(fresh_seed)
+    }
+
+    /// Either limit on the command line replaces both of any others.
+    fn limits(&self) -> Option<Limits> {
+        Some(Limits { steps: self.steps, until: self.until }).filter(|&l| l != Limits::default())
+    }
+
+    fn settings(&self, seed: u64, limits: Limits, pace: Pace) -> Settings {
+        let period = self.checkpoint_every.unwrap_or(Period::WallTime(Duration::from_secs(60)));
         Settings {
-            seed: self.seed.or(scenario.seed).unwrap_or_else(fresh_seed),
-            steps,
-            until,
-            pace: self.pace.unwrap_or(scenario.pace),
+            seed,
+            limits,
+            pace: self.pace.unwrap_or(pace),
             paused: self.paused,
             plan_only: false,
+            record: self.record.is_some(),
+            checkpoints: self.checkpoint.as_ref().map(|_| period),
         }
+    }
+
+    /// A checkpoint may be replaced by a later one, but nothing else that is being read.
+    fn check_that_it_survives(&self, saved: &Archive) -> Result<(), String> {
+        let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+        let checkpoint = self.checkpoint.as_ref().filter(|_| !saved.is_checkpoint);
+        for (option, path) in [("--record", self.record.as_ref()), ("--checkpoint", checkpoint)] {
+            if path.is_some_and(|path| identity(path) == identity(&saved.path)) {
+                let path = saved.path.display();
+                return Err(format!(
+                    "{option} would overwrite {path}, which is being read. Give another name."
+                ));
+            }
+        }
+        Ok(())
     }
 }
 

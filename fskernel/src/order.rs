@@ -12,6 +12,16 @@ use crate::hint::did_you_mean;
 
 /// The phase that runs once, before the first step.
 pub const SETUP: &str = "setup";
+/// Runs in its place when a run goes on from a checkpoint or a recording.
+pub const RESTORE: &str = "restore";
+/// Asks modules for their private state, between steps.
+pub const SAVE: &str = "save-state";
+/// Gives an instance that joins a run under way its state. It is never fired for all at once.
+pub const LOAD: &str = "load-state";
+
+/// The phases that every run has.
+pub const BUILT_IN: [(&str, Place); 4] =
+    [(SETUP, Place::Setup), (RESTORE, Place::Restore), (SAVE, Place::Save), (LOAD, Place::Load)];
 
 /// How deep adjuncts may hang on adjuncts.
 const MAX_DEPTH: usize = 64;
@@ -19,6 +29,9 @@ const MAX_DEPTH: usize = 64;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Place {
     Setup,
+    Restore,
+    Save,
+    Load,
     Timer(Timer),
     Request { channel: String },
     Adjunct(Adjunct),
@@ -38,6 +51,9 @@ impl fmt::Display for Place {
         let time = |ns| format_duration(Duration::from_nanos(ns));
         match self {
             Self::Setup => write!(f, "once, before the first step"),
+            Self::Restore => write!(f, "once, when a run is restored"),
+            Self::Save => write!(f, "when private state is saved"),
+            Self::Load => write!(f, "when a module joins a run under way"),
             Self::Request { channel } => write!(f, "for each message on {channel}"),
             Self::Adjunct(Adjunct { mother, after, tightness }) => {
                 let side = if *after { "after" } else { "before" };

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::time::Duration;
 
 use fuss_proto::kernel::{BlockKind, join_phase};
 
 use crate::hint::did_you_mean;
 use crate::memory::{BlockId, Memory};
-use crate::order::{self, Place, SETUP};
+use crate::order::{self, BUILT_IN, Place};
 use crate::registry::{Joined, ModuleId};
 
 #[derive(Default)]
@@ -28,6 +29,8 @@ pub struct Sequence {
 pub struct Phase {
     pub name: String,
     place: Place,
+    /// How long the phase waits for its members, in wall time.
+    pub deadline: Option<Duration>,
     /// In the order of their names, which is the order in which their writes commit.
     pub members: Vec<Member>,
 }
@@ -49,6 +52,7 @@ impl Plan {
             let phases = names.into_iter().map(|name| Phase {
                 name: name.into(),
                 place: places[name].clone(),
+                deadline: None,
                 members: members.remove(name).unwrap_or_default(),
             });
             let trigger = places[root].clone();
@@ -66,8 +70,13 @@ impl Plan {
         Ok(plan)
     }
 
-    pub fn setup(&self) -> Option<usize> {
-        self.sequences.iter().position(|sequence| sequence.trigger == Place::Setup)
+    /// The sequence of a phase that is no adjunct.
+    pub fn sequence(&self, root: &str) -> Option<usize> {
+        self.sequences.binary_search_by(|sequence| sequence.root.as_str().cmp(root)).ok()
+    }
+
+    pub fn phases_mut(&mut self) -> impl Iterator<Item = &mut Phase> {
+        self.sequences.iter_mut().flat_map(|sequence| &mut sequence.phases)
     }
 
     /// Requests that could set themselves off would never let time move.
@@ -108,6 +117,10 @@ impl Plan {
 }
 
 impl Sequence {
+    pub fn is_step(&self) -> bool {
+        matches!(self.trigger, Place::Timer(_))
+    }
+
     fn writes(&self) -> impl Iterator<Item = (&Phase, &Member, BlockId)> {
         let members = self.phases.iter().flat_map(|p| p.members.iter().map(move |m| (p, m)));
         members.flat_map(|(phase, member)| member.writes.iter().map(move |&b| (phase, member, b)))
@@ -138,7 +151,8 @@ fn agreed_places(
     modules: &[(ModuleId, &str, &Joined)],
     memory: &Memory,
 ) -> Result<BTreeMap<String, Place>, String> {
-    let mut places = BTreeMap::from([(SETUP, (Place::Setup, "the kernel".to_owned()))]);
+    let mut places =
+        BTreeMap::from(BUILT_IN.map(|(name, place)| (name, (place, "the kernel".to_owned()))));
     for &(_, module, joined) in modules {
         for join in &joined.declaration.phases {
             let place = match &join.place {
@@ -190,14 +204,18 @@ impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let has_work = |sequence: &&Sequence| sequence.phases.iter().any(|p| !p.members.is_empty());
         let mut shown: Vec<_> = self.sequences.iter().filter(has_work).collect();
-        shown
-            .sort_by_key(|sequence| (sequence.trigger != Place::Setup, sequence.channel.is_some()));
+        shown.sort_by_key(|sequence| match sequence.trigger {
+            Place::Setup => 0,
+            Place::Timer(_) => 1,
+            Place::Request { .. } => 2,
+            _ => 3,
+        });
         let phases = || shown.iter().flat_map(|sequence| &sequence.phases);
         let name_width = phases().map(|p| p.name.chars().count()).max().unwrap_or(0);
         let place_width = phases().map(|p| p.place.to_string().chars().count()).max().unwrap_or(0);
         for sequence in &shown {
             writeln!(f, "{}: {}", sequence.root, sequence.trigger)?;
-            for Phase { name, place, members } in &sequence.phases {
+            for Phase { name, place, members, .. } in &sequence.phases {
                 let members: Vec<_> = members.iter().map(|member| member.name.as_str()).collect();
                 let (place, members) = (place.to_string(), members.join(", "));
                 writeln!(f, "  {name:name_width$}  {place:place_width$}  {members}")?;

@@ -4,13 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 use std::time::Duration;
 
-use fuss_proto::kernel::{Achieved, BlockKind, Declaration, JoinPhase, join_phase::Place};
+use fuss_proto::kernel::status::PhaseTime;
+use fuss_proto::kernel::{Achieved, Declaration, JoinPhase, Register};
 use uuid::Uuid;
 
+use crate::contract::{check_name, one_line};
 use crate::memory::BlockId;
+use crate::order::SAVE;
+use crate::trail::Trail;
 
 const MAX_MODULES: usize = 4096;
-const MAX_NAME_BYTES: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ModuleId(usize);
@@ -26,14 +29,24 @@ pub struct Registry {
 #[derive(Default)]
 pub struct Entry {
     pub name: String,
-    /// Named by the scenario: the run waits for it. Any other module is dropped when it is lost.
+    /// The run waits for it when it is lost. Any other module is dropped.
     pub required: bool,
+    /// The run does not start without it.
+    pub expected: bool,
+    /// Its answers come from a recording, and not from its instance.
+    pub fed: bool,
     pub instance: Option<Instance>,
-    /// A declaration that will take effect between steps.
-    pub applying: Option<Declaration>,
     pub joined: Option<Joined>,
-    /// Its index among the members of the running phase, while that waits for it.
-    pub awaited_as: Option<usize>,
+    /// Set while the running phase waits for it.
+    pub awaited: Option<Awaited>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Awaited {
+    /// Its index among the phase's members.
+    pub index: usize,
+    /// Whether an instance, this or an earlier one, has been sent the phase.
+    pub called: bool,
 }
 
 /// One connection. All of this ends with it.
@@ -41,41 +54,82 @@ pub struct Entry {
 pub struct Instance {
     pub id: Uuid,
     pub pid: u32,
+    pub host: String,
     pub declared: bool,
-    /// An answer that came with a release, before its phase.
-    pub ahead: Option<Achieved>,
+    /// A declaration that will take effect between steps.
+    pub applying: Option<Declaration>,
+    /// The call that it has yet to answer. It gets no other until it has.
+    pub owes: Option<Debt>,
     /// It has the values of the answer that is about to commit. One that answered ahead has not,
     /// and nor has one that took over since.
     pub kept_its_answer: bool,
+    /// The answer ahead that is waiting is this instance's own.
+    pub has_answered_ahead: bool,
     pub observations: u64,
     pub answers_owed: u32,
 }
 
+#[derive(Clone, Copy)]
+pub struct Debt {
+    pub phase: u32,
+    pub since: Duration,
+    /// The phase has gone on without it.
+    pub overdue: bool,
+}
+
+/// A module's part in the run. That of a required one outlasts its instances.
 pub struct Joined {
     pub declaration: Declaration,
     /// The block that each declared one stands for.
     pub blocks: Vec<BlockId>,
+    /// An answer that came with a release, before its phase.
+    pub ahead: Option<Achieved>,
+    /// By which a new instance gets the private state of the last.
+    pub trail: Option<Trail>,
+    /// One for each phase that it joined.
+    pub times: Vec<PhaseTime>,
 }
 
 pub struct Hold {
+    pub since: Duration,
     pub until: Option<Duration>,
     pub reason: String,
 }
 
-impl Instance {
-    /// An answer ahead crosses the phase's call when a hold's deadline has just passed. It then
-    /// joins the ordinary answer, so that its writes are neither lost nor a step late.
-    pub fn complete(&mut self, answer: &mut Achieved) {
-        let crossed = self.ahead.take_if(|ahead| ahead.phase == answer.phase);
-        self.kept_its_answer = crossed.is_none();
-        if let Some(ahead) = crossed {
-            answer.changes.splice(..0, ahead.changes);
-            answer.outcome = ahead.outcome.or(answer.outcome.take());
-        }
+impl Entry {
+    /// Whether a recording keeps its writes. What may come and go cannot be run again.
+    pub fn is_input(&self, declaration: &Declaration) -> bool {
+        declaration.edge || !self.required
+    }
+
+    pub fn is_applying(&self) -> bool {
+        self.instance.as_ref().is_some_and(|instance| instance.applying.is_some())
     }
 }
 
 impl Joined {
+    pub fn new(declaration: Declaration, blocks: Vec<BlockId>, is_input: bool) -> Self {
+        let time = |join: &JoinPhase| PhaseTime { phase: join.phase.clone(), ..Default::default() };
+        let times = declaration.phases.iter().map(time).collect();
+        let mut joined = Self { declaration, blocks, ahead: None, trail: None, times };
+        joined.trail = (joined.saves() && !is_input).then(Trail::default);
+        joined
+    }
+
+    /// The index of a phase among those that it joined.
+    pub fn phase_named(&self, name: &str) -> Option<u32> {
+        (0..).zip(&self.declaration.phases).find(|(_, join)| join.phase == name).map(|(i, _)| i)
+    }
+
+    pub fn saves(&self) -> bool {
+        self.phase_named(SAVE).is_some()
+    }
+
+    /// It has private state, and no way to hand it over.
+    pub fn cannot_be_saved(&self) -> bool {
+        self.declaration.private_state && !self.saves()
+    }
+
     pub fn block(&self, slot: u32) -> BlockId {
         self.blocks[slot as usize]
     }
@@ -105,16 +159,25 @@ impl Registry {
         Ok(id)
     }
 
-    pub fn connect(&mut self, module: ModuleId, id: Uuid, pid: u32) {
+    pub fn connect(&mut self, module: ModuleId, id: Uuid, register: &Register) {
         self.by_instance.insert(id, module);
-        self[module].instance = Some(Instance { id, pid, ..Instance::default() });
+        let (pid, host) = (register.pid, one_line(&register.host));
+        self[module].instance = Some(Instance { id, pid, host, ..Instance::default() });
     }
 
     pub fn disconnect(&mut self, module: ModuleId) -> Option<Uuid> {
-        self[module].applying = None;
         let id = self[module].instance.take()?.id;
         self.by_instance.remove(&id);
         Some(id)
+    }
+
+    pub fn find(&self, name: &str) -> Option<ModuleId> {
+        self.by_name.get(name).copied()
+    }
+
+    /// In the order of their names.
+    pub fn those(&self, wanted: impl Fn(&Entry) -> bool) -> Vec<ModuleId> {
+        self.iter().filter(|(_, entry)| wanted(entry)).map(|(id, _)| id).collect()
     }
 
     pub fn module_of(&self, instance: Uuid) -> Option<ModuleId> {
@@ -138,58 +201,5 @@ impl Index<ModuleId> for Registry {
 impl IndexMut<ModuleId> for Registry {
     fn index_mut(&mut self, id: ModuleId) -> &mut Entry {
         &mut self.entries[id.0]
-    }
-}
-
-/// Names end up in messages, tables and command lines, so they keep to plain characters.
-pub fn check_name(what: &str, name: &str) -> Result<(), String> {
-    let plain = |c: char| c.is_alphanumeric() || "-_./".contains(c);
-    if (1..=MAX_NAME_BYTES).contains(&name.len()) && name.chars().all(plain) {
-        return Ok(());
-    }
-    let shown: String = name.chars().take(MAX_NAME_BYTES).collect();
-    Err(format!(
-        "{shown:?} cannot name a {what}. Use 1 to {MAX_NAME_BYTES} letters, digits and `-_./`."
-    ))
-}
-
-/// Checks all that can be checked of one declaration alone, so that its indexes can be trusted.
-pub fn check_declaration(declaration: &Declaration) -> Result<(), String> {
-    declaration.blocks.iter().try_for_each(|block| check_name("block", &block.name))?;
-    let mut phases = BTreeSet::new();
-    for join in &declaration.phases {
-        check_name("phase", &join.phase)?;
-        if !phases.insert(&join.phase) {
-            return Err(format!("it joins phase `{}` twice. Join it once.", join.phase));
-        }
-        check_membership(join, declaration)
-            .map_err(|fault| format!("in phase `{}`, {fault}", join.phase))?;
-    }
-    Ok(())
-}
-
-fn check_membership(join: &JoinPhase, declaration: &Declaration) -> Result<(), &'static str> {
-    let block = |slot: &u32| declaration.blocks.get(*slot as usize);
-    let is_channel = |slot| block(slot).is_some_and(|block| block.kind() == BlockKind::Channel);
-    if !join.reads.iter().chain(&join.writes).all(|slot| block(slot).is_some()) {
-        return Err("a block's index is past the end of the declared blocks");
-    }
-    if !join.wakes_on.iter().all(|slot| is_channel(slot) && join.reads.contains(slot)) {
-        return Err("it can wake only on channels that it reads");
-    }
-    if join.observer && !join.writes.is_empty() {
-        return Err("it is an observer, and cannot write");
-    }
-    match &join.place {
-        Some(Place::Timer(timer)) if timer.interval_ns == 0 => {
-            Err("the timer's interval must be more than zero")
-        }
-        Some(Place::Request(request)) if !is_channel(&request.channel) => {
-            Err("requests must come from a channel")
-        }
-        Some(Place::Adjunct(adjunct)) if check_name("phase", &adjunct.mother).is_err() => {
-            Err("the mother's name is not a valid one")
-        }
-        _ => Ok(()),
     }
 }

@@ -26,12 +26,19 @@ pub struct Report {
     pub outcome: String,
     /// Whether a signal ended it.
     pub interrupted: bool,
+    /// Why its recording or its last checkpoint could not be written, if so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unsaved: Option<String>,
 }
 
 impl Report {
-    /// Success, unless the run was interrupted.
+    /// Success, unless the run was interrupted or its files could not be written.
     pub fn exit_code(&self) -> ExitCode {
-        if self.interrupted { INTERRUPTED_STATUS.into() } else { ExitCode::SUCCESS }
+        match self {
+            Self { unsaved: Some(_), .. } => ExitCode::FAILURE,
+            Self { interrupted: true, .. } => INTERRUPTED_STATUS.into(),
+            _ => ExitCode::SUCCESS,
+        }
     }
 }
 
@@ -39,16 +46,11 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { seed, steps, digest, outcome, .. } = self;
         let time = humantime::format_duration(self.time);
-        write!(f, "{outcome}\nseed {seed}, {steps} steps, time {time}, digest {digest}")
+        write!(f, "{outcome}\nseed {seed}, {steps} steps, time {time}, digest {digest}")?;
+        self.unsaved.iter().try_for_each(|error| write!(f, "\nbut {error}"))
     }
 }
 
 fn as_seconds<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_f64(time.as_secs_f64())
-}
-
-/// Sends `tracing` events to standard error, unless the program has a subscriber of its own.
-pub fn log_to_stderr() {
-    let format = tracing_subscriber::fmt().without_time().with_target(false);
-    format.with_writer(std::io::stderr).log_internal_errors(false).try_init().ok();
 }

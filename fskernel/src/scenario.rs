@@ -11,10 +11,12 @@ use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 use toml::de::DeTable;
 
+use crate::contract::check_name;
 use crate::pacing::Pace;
-use crate::registry::check_name;
 
 const MAX_BYTES: u64 = 64 << 20;
+/// Enough for a long run on flaky machines, and soon used up by a module that always crashes.
+const RESTARTS: u32 = 10;
 const MOST_CHARACTERS_QUOTED: usize = 200;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -31,13 +33,18 @@ pub struct Scenario {
     pub program: Option<Vec<String>>,
     #[serde(default)]
     pub modules: BTreeMap<String, ModuleSpec>,
+    #[serde(default)]
+    pub phases: BTreeMap<String, PhaseSpec>,
     /// Initial values.
     #[serde(default)]
     pub blocks: BTreeMap<String, Value>,
     #[serde(skip)]
     path: PathBuf,
+    /// The path as a recording has it, which is good from any folder.
     #[serde(skip)]
-    text: String,
+    pub origin: String,
+    #[serde(skip)]
+    pub text: String,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -54,6 +61,28 @@ pub struct ModuleSpec {
     /// The module's names for blocks, with the names that they have in shared memory.
     #[serde(default)]
     pub blocks: BTreeMap<String, String>,
+    /// The run goes on without it when it is lost.
+    #[serde(default)]
+    pub optional: bool,
+    /// How long an optional module may keep the run waiting.
+    #[serde(default, deserialize_with = "duration")]
+    pub timeout: Option<Duration>,
+    /// How often the launcher starts it again.
+    #[serde(default = "restarts")]
+    pub restarts: u32,
+    /// Somebody else starts it.
+    #[serde(default)]
+    pub elsewhere: bool,
+    /// Where its command runs, if not in the scenario's folder.
+    #[serde(skip)]
+    pub folder: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PhaseSpec {
+    #[serde(default, deserialize_with = "duration")]
+    pub deadline: Option<Duration>,
 }
 
 impl Scenario {
@@ -62,7 +91,10 @@ impl Scenario {
         let read = File::open(path).and_then(|f| f.take(MAX_BYTES + 1).read_to_string(&mut text));
         match read.map_err(|e| format!("cannot read the scenario {}: {e}", path.display()))? as u64
         {
-            ..=MAX_BYTES => Self::parse(path, &text),
+            ..=MAX_BYTES => {
+                let origin = std::path::absolute(path).unwrap_or(path.into()).display().to_string();
+                Ok(Self { origin, ..Self::parse(path, &text)? })
+            }
             _ => Err(format!("{} is larger than a scenario may be, 64 MiB", path.display())),
         }
     }
@@ -71,7 +103,8 @@ impl Scenario {
     pub fn parse(path: &Path, text: &str) -> Result<Self, String> {
         let source = Self { path: path.into(), text: text.into(), ..Self::default() };
         let parsed: Self = toml::from_str(text).map_err(|e| source.at(e.span(), e.message()))?;
-        let mut scenario = Self { path: source.path, text: source.text, ..parsed };
+        let origin = path.display().to_string();
+        let mut scenario = Self { path: source.path, origin, text: source.text, ..parsed };
         for (name, spec) in scenario.modules.iter_mut().filter(|(_, spec)| spec.kind.is_empty()) {
             spec.kind.clone_from(name);
         }
@@ -86,6 +119,11 @@ impl Scenario {
         }
         for (name, spec) in &self.modules {
             check_name("module", name).map_err(|e| self.mistake(&["modules", name], &e))?;
+            if spec.timeout.is_some() && !spec.optional {
+                let fault = "only a module with `optional = true` can have a timeout. To go on \
+                             without a slow answer, give its phase a `deadline`.";
+                return Err(self.mistake(&["modules", name, "timeout"], fault));
+            }
             for (own, shared) in &spec.blocks {
                 let mistake = |e: String| self.mistake(&["modules", name, "blocks", own], &e);
                 check_name("block", shared).map_err(mistake)?;
@@ -138,6 +176,10 @@ impl Scenario {
     }
 }
 
+fn restarts() -> u32 {
+    RESTARTS
+}
+
 fn no_parameters() -> Value {
     Value::Object(Default::default())
 }
@@ -163,6 +205,10 @@ fn pace<'de, D: Deserializer<'de>>(from: D) -> Result<Pace, D::Error> {
 }
 
 fn command<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<String>>, D::Error> {
-    let words = shlex::split(&String::deserialize(from)?).filter(|words| !words.is_empty());
-    words.map(Some).ok_or_else(|| de::Error::custom("the command is empty, or has an open quote"))
+    split_command(&String::deserialize(from)?).map(Some).map_err(de::Error::custom)
+}
+
+pub fn split_command(command: &str) -> Result<Vec<String>, &'static str> {
+    let words = shlex::split(command).filter(|words| !words.is_empty());
+    words.ok_or("the command is empty, or has an open quote")
 }

@@ -1,24 +1,24 @@
 //! A running kernel: its endpoint, its threads, and its answer to Ctrl-C.
 
-use std::os::unix::fs::{FileTypeExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
-use std::{fs, io, thread};
+use std::{fs, thread};
 
-use tokio::net::UnixListener;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime::{self, Handle};
 use tokio::signal::unix::{Signal, SignalKind, signal};
-use tokio::sync::oneshot;
-use tokio_stream::wrappers::UnixListenerStream;
-use tonic::transport::server::TcpIncoming;
+use tokio::sync::{oneshot, watch};
 
 use crate::address::Address;
-use crate::grpc;
+use crate::credentials::Credentials;
+use crate::endpoint::{cannot_listen, serve_on_network, serve_privately};
 use crate::hub::Hub;
 use crate::kernel::{Ending, Kernel};
 use crate::options::KernelOptions;
 use crate::report::Report;
+use crate::store::Keeper;
 
 /// How long the step under way may take after Ctrl-C, before the run ends without it.
 const STEP_PATIENCE: Duration = Duration::from_secs(2);
@@ -29,13 +29,16 @@ const ANSWER_PATIENCE: Duration = Duration::from_millis(500);
 
 pub struct Server {
     pub hub: Arc<Hub>,
+    /// The socket for this machine's modules and tools.
     pub address: Address,
-    /// The runtime that serves the endpoint.
+    /// The port for others, if there is one.
+    pub network: Option<SocketAddr>,
+    /// The runtime that serves the endpoints.
     pub runtime: Handle,
     /// Files that mean nothing once the run is over.
     leftovers: Vec<PathBuf>,
-    /// Dropping the first closes the endpoint. The second hangs up when that is done.
-    endpoint: Option<(oneshot::Sender<()>, mpsc::Receiver<()>)>,
+    /// Dropping the first closes the endpoints. The second hangs up when that is done.
+    endpoints: Option<(watch::Sender<()>, mpsc::Receiver<()>)>,
     _shutdown_on_drop: oneshot::Sender<()>,
 }
 
@@ -45,56 +48,66 @@ impl Server {
         let runtime = runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(cannot_start)?;
         let (shutdown, shut_down) = oneshot::channel();
+        let (address, network) = match options.kernel.clone() {
+            Some(Address::Tcp(network)) => (Address::private()?, Some(network)),
+            given => (given.map_or_else(Address::private, Ok)?, None),
+        };
         let mut server = Self {
             hub: Arc::new(Hub::new(kernel)),
-            address: options.kernel.clone().map_or_else(Address::private, Ok)?,
+            address,
+            network,
             runtime: runtime.handle().clone(),
             leftovers: Vec::new(),
-            endpoint: None,
+            endpoints: None,
             _shutdown_on_drop: shutdown,
         };
-        let context = server.runtime.clone();
-        let _context = context.enter();
+        let _context = runtime.enter();
         for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
             tokio::spawn(end_on(signal(kind).map_err(cannot_start)?, Arc::clone(&server.hub)));
         }
+        // So that a file at its size limit is an error, as on a full disk, and not the end of us.
+        let too_large = SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw());
+        drop(signal(too_large).map_err(cannot_start)?);
+        allow_many_connections();
+        server.listen(options)?;
+        if let Some(run_dir) = &options.run_dir {
+            server.leftovers.push(server.address.announce_in(run_dir)?);
+        }
+        // Last, so that a run that cannot start spoils no file.
+        server
+            .hub
+            .keep_with(Keeper::open(options.record.as_deref(), options.checkpoint.as_deref())?);
         let hub = Arc::clone(&server.hub);
         let named = |name: &str| thread::Builder::new().name(name.into());
         named("clock").spawn(move || hub.keep_time()).map_err(cannot_start)?;
         named("kernel").spawn(move || runtime.block_on(shut_down)).map_err(cannot_start)?;
-        server.listen().map_err(|error| {
-            format!("cannot listen on {}: {error}. Choose another --kernel.", server.address)
-        })?;
-        if let Some(run_dir) = &options.run_dir {
-            server.leftovers.push(server.address.announce_in(run_dir)?);
-        }
         Ok(server)
     }
 
-    fn listen(&mut self) -> io::Result<()> {
-        let (server, service) =
-            (tonic::transport::Server::builder(), grpc::service(self.hub.clone()));
-        let (close, closing) = oneshot::channel();
-        let closing = async { _ = closing.await };
-        let serving = match &mut self.address {
-            Address::Unix(path) => {
-                let incoming = UnixListenerStream::new(bind_privately(path)?);
-                self.leftovers.push(path.clone());
-                tokio::spawn(server.serve_with_incoming_shutdown(service, incoming, closing))
-            }
-            Address::Tcp(address) if address.ip().is_loopback() => {
-                let incoming = TcpIncoming::bind(*address)?.with_nodelay(Some(true));
-                *address = incoming.local_addr()?;
-                tokio::spawn(server.serve_with_incoming_shutdown(service, incoming, closing))
-            }
-            Address::Tcp(_) => return Err(io::Error::other("the kernel keeps to loopback")),
+    fn listen(&mut self, options: &KernelOptions) -> Result<(), String> {
+        let close = watch::Sender::new(());
+        let closing = || {
+            let mut closed = close.subscribe();
+            async move { _ = closed.changed().await }
         };
+        let mut serving = Vec::new();
+        if let Some(network) = &mut self.network {
+            let credentials = options.credentials.as_deref().map(Credentials::load).transpose()?;
+            serving.push(serve_on_network(network, credentials, &self.hub, closing())?);
+        }
+        if let Address::Unix(path) = &self.address {
+            let served = serve_privately(path, &self.hub, closing());
+            serving.push(served.map_err(|error| cannot_listen(&self.address, &error))?);
+            self.leftovers.push(path.clone());
+        }
         let (open, closed) = mpsc::channel();
         tokio::spawn(async move {
-            serving.await.ok();
+            for endpoint in serving {
+                endpoint.await.ok();
+            }
             drop(open);
         });
-        self.endpoint = Some((close, closed));
+        self.endpoints = Some((close, closed));
         Ok(())
     }
 
@@ -107,7 +120,7 @@ impl Server {
                 tracing::warn!("module `{}` has not finished. Its output may be cut.", module.name);
             }
         }
-        self.hub.look(Kernel::report)
+        self.hub.report()
     }
 }
 
@@ -117,21 +130,19 @@ impl Drop for Server {
         for path in &self.leftovers {
             fs::remove_file(path).ok();
         }
-        if let Some((close, closed)) = self.endpoint.take() {
+        if let Some((close, closed)) = self.endpoints.take() {
             drop(close);
             closed.recv_timeout(ANSWER_PATIENCE).ok();
         }
     }
 }
 
-fn bind_privately(path: &Path) -> io::Result<UnixListener> {
-    let is_socket = fs::symlink_metadata(path).is_ok_and(|found| found.file_type().is_socket());
-    if is_socket && !Address::Unix(path.into()).answers() {
-        fs::remove_file(path)?;
-    }
-    let listener = UnixListener::bind(path)?;
-    fs::set_permissions(path, fs::Permissions::from_mode(0o600))?;
-    Ok(listener)
+/// Each module takes a file descriptor or two, and the usual soft limit is 1,024.
+fn allow_many_connections() {
+    const ENOUGH: u64 = 1 << 14;
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let current = current.map(|current| current.max(maximum.unwrap_or(ENOUGH).min(ENOUGH)));
+    setrlimit(Resource::Nofile, Rlimit { current, maximum }).ok();
 }
 
 async fn end_on(mut signal: Signal, hub: Arc<Hub>) {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use fuss_proto::kernel::Timer;
+use fuss_proto::recording::schedule;
 
 use crate::order::Place;
 use crate::plan::Plan;
@@ -43,6 +44,21 @@ impl Timetable {
             }
         }
         Some(turn)
+    }
+
+    pub fn last_turn(&self) -> Option<schedule::Turn> {
+        let Turn { time_ns, priority: Reverse(priority), name } = self.last.clone()?;
+        Some(schedule::Turn { time_ns, priority, timer: name })
+    }
+
+    /// Goes on after this turn.
+    pub fn restore(&mut self, last: Option<schedule::Turn>, plan: &Plan) {
+        self.last = last.map(|schedule::Turn { time_ns, priority, timer }| Turn {
+            time_ns,
+            priority: Reverse(priority),
+            name: timer,
+        });
+        self.follow(plan);
     }
 
     pub fn now_ns(&self) -> u64 {

@@ -9,7 +9,7 @@ use fuss_proto::kernel::{Achieved, Change, Hold, JoinPhase};
 use crate::phase::nanoseconds;
 use crate::replica::{Content, payload_of};
 use crate::session::Session;
-use crate::{Block, Data, Random, Result, Table, Value};
+use crate::{Block, Data, Phase, Random, Result, Table, Value};
 
 /// One phase, as one member has it. Downloads show memory as it stood when the phase began, and
 /// uploads commit when it ends.
@@ -17,6 +17,7 @@ pub struct Cycle<'a> {
     pub(crate) session: &'a Session,
     pub(crate) join: &'a JoinPhase,
     pub(crate) answer: Achieved,
+    pub(crate) saved_state: Option<&'a Payload>,
 }
 
 impl<'a> Cycle<'a> {
@@ -76,6 +77,21 @@ impl<'a> Cycle<'a> {
     /// Ends the run after this step.
     pub fn end_run(&mut self, outcome: impl Into<String>) {
         self.answer.outcome = Some(outcome.into());
+    }
+
+    /// Hands over the module's private state, in [`Phase::SAVE`].
+    pub fn save_state(&mut self, state: Vec<u8>) -> Result {
+        if self.phase() != Phase::SAVE {
+            return Err("state can be saved only in `Phase::SAVE`".into());
+        }
+        self.answer.state = Some(Payload::from_bytes(state));
+        Ok(())
+    }
+
+    /// In [`Phase::LOAD`], the state to go on from. There is none for a module that joins late, or
+    /// for an edge that is restarted: what that must not lose belongs in blocks.
+    pub fn saved_state(&self) -> Option<&'a [u8]> {
+        self.saved_state.map(|state| &state.bytes()[..])
     }
 
     fn content(&self, block: impl Block) -> Result<&'a Content> {

@@ -20,6 +20,12 @@ pub trait Data: Default + Send + Sync + 'static {
 
     /// The reverse of [`Data::to_bytes`].
     fn from_bytes(bytes: &[u8]) -> Result<Self>;
+
+    /// The encoding has at least this many bytes. It lets limits hold where nothing is encoded.
+    #[doc(hidden)]
+    fn least_bytes(&self) -> usize {
+        0
+    }
 }
 
 /// Lets blocks hold messages that prost generated.
@@ -51,7 +57,7 @@ macro_rules! protobuf_data {
 }
 
 macro_rules! plain_data {
-    ($($plain:ty => $message:ident),+) => {$(
+    ($($plain:ty => $message:ident $(of $items:ty)?),+) => {$(
         impl Data for $plain {
             const TYPE_NAME: &'static str = concat!("fuss.data.v1.", stringify!($message));
 
@@ -62,11 +68,16 @@ macro_rules! plain_data {
             fn from_bytes(bytes: &[u8]) -> Result<Self> {
                 Ok(data::$message::decode(bytes)?.value)
             }
+
+            $(fn least_bytes(&self) -> usize {
+                size_of_val::<$items>(self)
+            })?
         }
     )+};
 }
 
-plain_data!(i64 => Integer, bool => Flag, String => Text, Vec<u8> => Blob, Vec<f64> => Numbers);
+plain_data!(i64 => Integer, bool => Flag);
+plain_data!(String => Text of str, Vec<u8> => Blob of [u8], Vec<f64> => Numbers of [f64]);
 
 impl Data for f64 {
     const TYPE_NAME: &'static str = "fuss.data.v1.Number";

@@ -1,6 +1,11 @@
 //! What a module tells the kernel of itself.
 
-use fuss_proto::kernel::{self as proto, JoinPhase};
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use fuss_proto::kernel::{self as proto, InputFile, JoinPhase};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::replica::Content;
 use crate::{Block, Channel, Data, Phase, Table};
@@ -25,6 +30,23 @@ impl Declaration {
     pub fn uploads(&mut self, block: impl Block) {
         let slot = self.slot(block);
         self.wire.blocks[slot as usize].uploads = true;
+    }
+
+    /// Says that the module has state outside shared memory, so that it is never started again
+    /// from its beginning. Unless it joins [`Phase::SAVE`] and [`Phase::LOAD`], its loss ends the
+    /// run, and there can be no checkpoint.
+    pub fn private_state(&mut self) {
+        self.wire.private_state = true;
+    }
+
+    /// Says that the module reads this file. Recordings and checkpoints keep a hash of it, so that a
+    /// change to it is named.
+    pub fn input_file(&mut self, path: impl AsRef<Path>) {
+        let mut hash = Xxh3::new();
+        // A file that cannot be read is for the module to complain of.
+        let read = File::open(&path).and_then(|mut file| io::copy(&mut file, &mut hash));
+        let hash = read.map(|_| format!("{:032x}", hash.digest128())).unwrap_or_default();
+        self.wire.input_files.push(InputFile { path: path.as_ref().display().to_string(), hash });
     }
 
     /// The block's index, which is how messages name it. One name with two types gets two, and

@@ -8,7 +8,7 @@ use fuss_proto::kernel::{AchievePhase, Change};
 
 use crate::phase::nanoseconds;
 use crate::session::Session;
-use crate::{Block, Data, Module, Result};
+use crate::{Block, Data, Module, Phase, Result};
 
 /// Runs one module's phases by hand, on a memory of its own.
 ///
@@ -26,7 +26,7 @@ pub struct Harness<M> {
 impl<M: Module> Harness<M> {
     /// Starts with empty memory, at time zero, with seed zero.
     pub fn new(module: M) -> Self {
-        let session = || Session::new(0, |me| module.declare(me));
+        let session = || Session::new(|me| module.declare(me));
         Self { session: session(), memory: session(), module, unsent: Vec::new(), outcome: None }
     }
 
@@ -49,20 +49,36 @@ impl<M: Module> Harness<M> {
 
     /// Runs the module in one phase, and commits what it wrote.
     pub fn cycle(&mut self, phase: &str) -> Result {
+        self.run(phase, None).map(drop)
+    }
+
+    /// Runs [`Phase::SAVE`], and returns the state that the module saved.
+    pub fn save_state(&mut self) -> Result<Vec<u8>> {
+        Ok(self.run(Phase::SAVE, None)?.unwrap_or_default().bytes().to_vec())
+    }
+
+    /// Runs [`Phase::LOAD`] with this state.
+    pub fn load_state(&mut self, state: Vec<u8>) -> Result {
+        self.run(Phase::LOAD, Some(state)).map(drop)
+    }
+
+    fn run(&mut self, phase: &str, state: Option<Vec<u8>>) -> Result<Option<Payload>> {
         let phase = self.session.phase_named(phase)?;
         let reads = &self.session.declaration.phases[phase as usize].reads;
         let (changes, unsent) =
             mem::take(&mut self.unsent).into_iter().partition(|c| reads.contains(&c.block));
         self.unsent = unsent;
         let (step, time_ns) = (self.session.step, nanoseconds(self.session.time));
-        let call = AchievePhase { phase, step, time_ns, changes, unanswered: false };
+        let (seed, state) = (self.session.seed, state.map(Payload::from_bytes));
+        let call = AchievePhase { phase, step, time_ns, changes, seed, state, unanswered: false };
         let answer = self.session.achieve(call, |cycle| self.module.cycle(cycle))?;
         self.outcome = self.outcome.take().or(answer.outcome);
         self.memory.contents.iter_mut().for_each(|content| content.messages.clear());
         answer.changes.into_iter().try_for_each(|change| {
             let payload = change.payload.map(|typed| Payload::from_bytes(typed.bytes().clone()));
             self.commit(Change { payload, ..change })
-        })
+        })?;
+        Ok(answer.state)
     }
 
     /// Reads a block. A channel gives what has been sent since the last phase began.

@@ -65,10 +65,12 @@ pub use random::Random;
 /// What the `fuss` binary and the macros need, and nobody else.
 #[doc(hidden)]
 pub mod internal {
-    pub use fskernel::{Pace, Scenario, did_you_mean};
+    pub use fskernel::{Archive, Logging, Pace, Scenario, did_you_mean};
     pub use prost::Message;
 
-    pub use crate::launch::{Command, Output, Run, RunOptions, exit_with};
+    pub use crate::launch::{
+        Command, GroupGuard, Obstacle, Output, Run, RunOptions, attend, client, endpoint, exit_with,
+    };
 }
 
 /// Any error. Make one from text with `Err("what went wrong".into())`.

@@ -2,12 +2,13 @@
 
 use std::pin::Pin;
 
-use fuss_proto::kernel::{AchievePhase, Change, Release, Uploads, from_module, to_module};
+use fuss_proto::Payload;
+use fuss_proto::kernel::{AchievePhase, Change, Release, Stop, Uploads, from_module, to_module};
 use tokio_stream::{Stream, StreamExt};
 
 use crate::replica::payload_of;
 use crate::session::Session;
-use crate::{Block, Cycle, Result};
+use crate::{Block, Cycle, Data, Result, Table};
 
 /// Both directions of a stream to the kernel, over gRPC or inside one process.
 pub struct Connection {
@@ -20,8 +21,14 @@ pub struct Link {
     pub(crate) connection: Connection,
     pub(crate) session: Session,
     pub(crate) name: String,
-    /// Set once there are no more phases: an error if the run failed or the kernel was lost.
-    pub(crate) ended: Option<std::result::Result<(), String>>,
+    /// Set once there are no more phases.
+    pub(crate) ended: Option<Parting>,
+}
+
+/// How a connection came to its end.
+pub enum Parting {
+    Stopped(Stop),
+    Lost,
 }
 
 /// A phase that waits for [`Link::cycle`].
@@ -44,10 +51,8 @@ impl Link {
                     tracing::warn!("an upload of module `{}` was refused: {reason}", self.name);
                 }
                 Some(to_module::Kind::Registered(_)) => {}
-                Some(to_module::Kind::Stop(stop)) => {
-                    self.ended = Some(if stop.failed { Err(stop.reason) } else { Ok(()) });
-                }
-                None => self.ended = Some(Err("the connection to the kernel was lost".into())),
+                Some(to_module::Kind::Stop(stop)) => self.ended = Some(Parting::Stopped(stop)),
+                None => self.ended = Some(Parting::Lost),
             }
         }
         None
@@ -65,6 +70,16 @@ impl Link {
 
     /// Writes a block from outside a phase. The write commits between steps.
     pub fn upload<B: Block>(&mut self, block: B, item: B::Item) -> Result {
+        let (key, data) = B::keyed(item);
+        self.change(block, key, Some(payload_of(data)))
+    }
+
+    /// Removes a table's row from outside a phase, as [`Link::upload`] would write it.
+    pub fn remove<T: Data>(&mut self, table: Table<T>, key: u64) -> Result {
+        self.change(table, key, None)
+    }
+
+    fn change(&mut self, block: impl Block, key: u64, payload: Option<Payload>) -> Result {
         let declared = (0..).zip(&self.session.declaration.blocks).filter(|(_, b)| b.uploads);
         let slot = self.session.find(block, declared.map(|(slot, _)| slot)).ok_or_else(|| {
             format!(
@@ -72,8 +87,7 @@ impl Link {
                 block.name()
             )
         })?;
-        let (key, data) = B::keyed(item);
-        let changes = vec![Change { block: slot, key, payload: Some(payload_of(data)) }];
+        let changes = vec![Change { block: slot, key, payload }];
         (self.connection.send)(from_module::Kind::Uploads(Uploads { changes }));
         Ok(())
     }
@@ -93,7 +107,7 @@ impl Link {
                 format!("phase `{phase}` reads blocks, so it cannot be answered ahead").into()
             );
         }
-        let ahead = Some(self.session.run(index, work)?);
+        let ahead = Some(self.session.run(index, None, work)?);
         (self.connection.send)(from_module::Kind::Release(Release { ahead }));
         Ok(())
     }

@@ -15,12 +15,15 @@ pub trait Module: Send + 'static {
 }
 
 /// A module that faces the outside, and so needs a loop of its own to wait for both the kernel
-/// and its sockets. It runs on a thread of its own, in a current-thread tokio runtime.
+/// and its sockets. A recording keeps its writes, and a replay does not run it.
+///
+/// It runs on a thread of its own, in a current-thread tokio runtime.
 pub trait Edge: Send + 'static {
     /// As [`Module::declare`].
     fn declare(&self, me: &mut Declaration);
 
     /// Serves phases until [`Link::next_phase`] has no more. `check` also calls this, and gives it
-    /// none: so open files and sockets in a phase, such as [`Phase::SETUP`](crate::Phase::SETUP).
+    /// none: so open files and sockets in a phase. That is [`Phase::SETUP`](crate::Phase::SETUP) in
+    /// a new run, and [`Phase::LOAD`](crate::Phase::LOAD) after a restart or a restore.
     fn run(self, link: &mut Link) -> impl Future<Output = Result>;
 }

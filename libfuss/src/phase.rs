@@ -24,7 +24,21 @@ impl Phase {
     /// The name of the phase that runs once, before the first step.
     pub const SETUP: &str = fskernel::SETUP;
 
-    /// A phase whose place another module gives, or [`Phase::SETUP`].
+    /// The name of the phase that runs in place of [`Phase::SETUP`] when a run goes on from a
+    /// checkpoint or a recording. Memory is as it was saved, and the seed may be a new one.
+    pub const RESTORE: &str = fskernel::RESTORE;
+
+    /// The name of the phase in which a module hands over its private state, with
+    /// [`Cycle::save_state`](crate::Cycle::save_state). It runs between steps, at no fixed times, and
+    /// must change nothing. A module that joins it must join [`Phase::LOAD`] too.
+    pub const SAVE: &str = fskernel::SAVE;
+
+    /// The name of the phase with which an instance starts if the run is already under way. It can
+    /// take a hold and, in an [`Edge`](crate::Edge), read values and tables.
+    /// [`Cycle::saved_state`](crate::Cycle::saved_state) has what was saved.
+    pub const LOAD: &str = fskernel::LOAD;
+
+    /// A phase whose place another module gives, or one of the four above.
     pub fn named(name: &str) -> Self {
         Self { name: name.into(), place: Place::GivenElsewhere }
     }

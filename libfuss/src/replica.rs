@@ -16,6 +16,10 @@ impl<T: Data> Encode for Typed<T> {
     fn to_bytes(&self) -> Vec<u8> {
         self.0.to_bytes()
     }
+
+    fn least_bytes(&self) -> usize {
+        self.0.least_bytes()
+    }
 }
 
 pub fn payload_of(data: impl Data) -> Payload {

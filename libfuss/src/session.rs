@@ -3,10 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
+use fuss_proto::Payload;
 use fuss_proto::kernel::{self as proto, AchievePhase, Achieved, Change};
 
 use crate::replica::Content;
-use crate::{Block, Cycle, Data, Declaration, Result};
+use crate::{Block, Cycle, Data, Declaration, Phase, Result};
 
 pub struct Session {
     pub declaration: proto::Declaration,
@@ -18,10 +19,10 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(seed: u64, declare: impl FnOnce(&mut Declaration)) -> Self {
+    pub fn new(declare: impl FnOnce(&mut Declaration)) -> Self {
         let mut me = Declaration::default();
         declare(&mut me);
-        Self { declaration: me.wire, contents: me.contents, seed, step: 0, time: Duration::ZERO }
+        Self { declaration: me.wire, contents: me.contents, seed: 0, step: 0, time: Duration::ZERO }
     }
 
     /// Which of `slots` is this block.
@@ -59,8 +60,9 @@ impl Session {
         work: impl FnOnce(&mut Cycle) -> Result,
     ) -> Result<Achieved> {
         (self.step, self.time) = (call.step, Duration::from_nanos(call.time_ns));
+        self.seed = call.seed;
         call.changes.into_iter().try_for_each(|change| self.apply(change))?;
-        let answer = self.run(call.phase, work)?;
+        let answer = self.run(call.phase, call.state.as_ref(), work)?;
         self.contents.iter_mut().for_each(|content| content.messages.clear());
         // The kernel does not send a module's own values back to it.
         for change in &answer.changes {
@@ -71,13 +73,21 @@ impl Session {
         Ok(answer)
     }
 
-    pub fn run(&self, phase: u32, work: impl FnOnce(&mut Cycle) -> Result) -> Result<Achieved> {
+    pub fn run(
+        &self,
+        phase: u32,
+        saved_state: Option<&Payload>,
+        work: impl FnOnce(&mut Cycle) -> Result,
+    ) -> Result<Achieved> {
         let join = self.declaration.phases.get(phase as usize).ok_or("no such phase was joined")?;
-        let mut cycle =
-            Cycle { session: self, join, answer: Achieved { phase, ..Default::default() } };
+        let answer = Achieved { phase, ..Default::default() };
+        let mut cycle = Cycle { session: self, join, answer, saved_state };
         let worked = without_panic(|| work(&mut cycle));
         worked
             .map_err(|error| format!("in phase `{}` of step {}: {error}", join.phase, self.step))?;
+        if join.phase == Phase::SAVE && cycle.answer.state.is_none() {
+            return Err("it joined `Phase::SAVE`, and must call `Cycle::save_state` there".into());
+        }
         Ok(cycle.answer)
     }
 }

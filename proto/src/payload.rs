@@ -17,6 +17,9 @@ const DATA_FIELD: u32 = 1;
 /// A typed value that can make its own bytes.
 pub trait Encode: Any + Send + Sync {
     fn to_bytes(&self) -> Vec<u8>;
+
+    /// At least this many, where that is cheap to tell.
+    fn least_bytes(&self) -> usize;
 }
 
 /// Stands in for the generated `fuss.kernel.v1.Payload`. Clones share their content.
@@ -42,6 +45,13 @@ impl Payload {
         let Forms { bytes, typed } = &*self.0;
         bytes
             .get_or_init(|| typed.as_ref().map(|value| value.to_bytes().into()).unwrap_or_default())
+    }
+
+    /// Its size, as far as that is known without encoding it.
+    pub fn least_bytes(&self) -> usize {
+        let Forms { bytes, typed } = &*self.0;
+        let unencoded = || typed.as_ref().map_or(0, |value| value.least_bytes());
+        bytes.get().map_or_else(unencoded, Bytes::len)
     }
 
     /// The value, if it was written in this process and is a `T`.

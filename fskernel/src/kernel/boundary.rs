@@ -1,68 +1,85 @@
-//! What happens between steps: joins, uploads, requests, holds, pauses and pacing.
+//! What happens between steps: joins, saves, uploads, requests, holds, pauses and pacing.
 
 use std::time::Duration;
 
-use fuss_proto::kernel::Achieved;
+use fuss_proto::kernel::{self as proto, Achieved};
 
-use super::{Ending, Kernel};
-use crate::registry::ModuleId;
+use super::{Ending, Kernel, Limits};
+use crate::contract::one_line;
+use crate::registry::{Hold, ModuleId};
 
 impl Kernel {
     /// Takes the next action between steps, and says whether there was one.
-    pub(super) fn cross_boundary(&mut self, now: Duration) -> Result<bool, String> {
+    pub(super) fn cross_boundary(&mut self) -> Result<bool, String> {
         if self.plan_is_stale {
-            self.replan()?;
+            self.replan(Vec::new())?;
         }
-        if let Some(ending) = self.verdict.take().or_else(|| self.limit_reached()) {
+        if self.playback.is_some() {
+            return self.follow_script();
+        }
+        let ending = self.verdict.clone().or_else(|| self.nothing_left_to_do());
+        if self.save_if_due(ending.is_some()) {
+            return Ok(true);
+        }
+        if let Some(ending) = ending {
             self.end(ending);
             return Ok(false);
         }
-        if let Some(request) = self.next_request() {
-            self.fire(request);
+        if self.serve_request() {
             return Ok(true);
         }
-        let step_is_due = self.step_is_due(now);
-        if self.commit_uploads(step_is_due) {
-            return Ok(true);
-        }
-        let Some(step) = step_is_due.then(|| self.timetable.fire()).flatten() else {
-            return Ok(false);
-        };
-        self.pacer.reached(self.timetable.now_ns(), now);
-        self.steps_allowed = self.steps_allowed.map(|steps| steps.saturating_sub(1));
-        self.fire(step);
-        Ok(true)
+        let step_is_due = self.step_is_due();
+        Ok(self.commit_uploads(step_is_due) || step_is_due && self.take_step())
     }
 
-    fn limit_reached(&self) -> Option<Ending> {
-        let next = self.timetable.next_time_ns().map(Duration::from_nanos);
+    fn nothing_left_to_do(&self) -> Option<Ending> {
         let serves_requests = || self.plan.sequences.iter().any(|s| s.channel.is_some());
-        let reason = if self.settings.steps.is_some_and(|limit| self.steps_done >= limit) {
+        let is_over = self.timetable.next_time_ns().is_none() && !serves_requests();
+        self.reached(self.settings.limits)
+            .or_else(|| is_over.then(|| Ending::Completed("no timer is left to fire".into())))
+    }
+
+    pub(super) fn reached(&self, Limits { steps, until }: Limits) -> Option<Ending> {
+        let next = self.timetable.next_time_ns().map(Duration::from_nanos);
+        let reason = if steps.is_some_and(|limit| self.steps_done >= limit) {
             "reached the step limit"
-        } else if self.settings.until.zip(next).is_some_and(|(limit, next)| next >= limit) {
+        } else if until.zip(next).is_some_and(|(limit, next)| next >= limit) {
             "reached the time limit"
-        } else if next.is_none() && !serves_requests() {
-            "no timer is left to fire"
         } else {
             return None;
         };
         Some(Ending::Completed(reason.into()))
     }
 
-    fn next_request(&mut self) -> Option<usize> {
-        self.plan.sequences.iter().position(|sequence| {
+    /// Says whether one was waiting.
+    pub(super) fn serve_request(&mut self) -> bool {
+        let request = self.plan.sequences.iter().position(|sequence| {
             let channel = sequence.channel.and_then(|channel| self.memory.channel(channel));
             channel.is_some_and(|channel| channel.admit_request())
-        })
+        });
+        request.map(|request| self.fire(request)).is_some()
+    }
+
+    /// Says whether there was a timer left.
+    pub(super) fn take_step(&mut self) -> bool {
+        let Some(step) = self.timetable.fire() else { return false };
+        if !self.is_restoring() {
+            self.pacer.reached(self.timetable.now_ns(), self.now);
+            self.steps_allowed = self.steps_allowed.map(|steps| steps.saturating_sub(1));
+        }
+        self.fire(step);
+        true
     }
 
     /// If only time stands in the way, asks to be woken when it has passed.
-    fn step_is_due(&mut self, now: Duration) -> bool {
+    pub(super) fn step_is_due(&mut self) -> bool {
+        let now = self.now;
         self.holds.retain(|_, hold| hold.until.is_none_or(|until| now < until));
         self.wake = self.holds.values().filter_map(|hold| hold.until).min();
         let blocked = !self.holds.is_empty() || !self.stragglers.is_empty();
         let deadline = match (self.timetable.next_time_ns(), self.steps_allowed) {
             _ if blocked => return false,
+            _ if self.is_restoring() => return true,
             (None, _) | (_, Some(0)) => return false,
             (_, Some(_)) => return true,
             (Some(time_ns), None) => self.pacer.deadline(time_ns),
@@ -71,19 +88,35 @@ impl Kernel {
         self.wake.is_none()
     }
 
+    /// What a hold was for is in the recording already, so a replay has none.
+    pub(super) fn hold(&mut self, module: ModuleId, hold: Option<proto::Hold>) {
+        if let Some(hold) = hold.filter(|_| self.playback.is_none()) {
+            let until = hold.deadline_ns.map(|ns| self.now + Duration::from_nanos(ns));
+            self.holds
+                .insert(module, Hold { since: self.now, until, reason: one_line(&hold.reason) });
+        }
+    }
+
     pub(super) fn release(
         &mut self,
         module: ModuleId,
         ahead: Option<Achieved>,
     ) -> Result<(), String> {
         self.holds.remove(&module);
-        let Some(ahead) = ahead else { return Ok(()) };
+        let Some(mut ahead) = ahead else { return Ok(()) };
         self.check_answer(module, &ahead)?;
         if ahead.hold.is_some() {
             return Err("it took a hold in an answer ahead. Take it in a later phase.".into());
         }
-        let slot = self.registry[module].instance.as_mut().map(|instance| &mut instance.ahead);
-        match slot.and_then(|slot| slot.replace(ahead)) {
+        let entry = &mut self.registry[module];
+        let Some((instance, joined)) = entry.instance.as_mut().zip(entry.joined.as_mut()) else {
+            return Ok(());
+        };
+        if !instance.has_answered_ahead {
+            joined.add_earlier_answer(&mut ahead);
+        }
+        instance.has_answered_ahead = true;
+        match joined.ahead.replace(ahead) {
             Some(_) => Err("it answered ahead twice before the phase came".into()),
             None => Ok(()),
         }

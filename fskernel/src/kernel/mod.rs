@@ -1,20 +1,37 @@
 //! The kernel's state machine. Feed it messages, call [`Kernel::advance`] with the time, send what
 //! is in its outbox, and call again by [`Kernel::next_wake`].
 
+mod admission;
 mod boundary;
+mod calling;
 mod firing;
+mod journal;
 mod membership;
+mod playback;
+mod recovery;
+mod saving;
+mod snapshot;
 mod tools;
 mod uploads;
+mod waiting;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use fuss_proto::Payload;
 use fuss_proto::kernel::{Stop, from_module, to_module};
 use uuid::Uuid;
 
 use self::firing::Firing;
+use self::journal::Journal;
+use self::playback::Playback;
+pub use self::playback::{Purpose, Script};
+use self::saving::Saving;
+pub use self::saving::{Checkpoint, Period};
 use self::uploads::Uploads;
+use self::waiting::Reported;
+use crate::contract::one_line;
+use crate::difference::Difference;
 use crate::memory::Memory;
 use crate::pacing::{Pace, Pacer};
 use crate::plan::Plan;
@@ -31,13 +48,22 @@ const PHASES_PER_ADVANCE: usize = 4096;
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub seed: u64,
-    pub steps: Option<u64>,
-    /// Steps that fall due at this time or later do not run.
-    pub until: Option<Duration>,
+    pub limits: Limits,
     pub pace: Pace,
     pub paused: bool,
     /// End as soon as the plan has been checked.
     pub plan_only: bool,
+    /// Keep a journal, for [`Kernel::journal`].
+    pub record: bool,
+    /// Take checkpoints unasked: this often, and when the run is cut short.
+    pub checkpoints: Option<Period>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Limits {
+    pub steps: Option<u64>,
+    /// Steps that fall due at this time or later do not run.
+    pub until: Option<Duration>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,13 +93,26 @@ pub struct Kernel {
     pacer: Pacer,
     uploads: Uploads,
     holds: BTreeMap<ModuleId, Hold>,
-    /// Observers that are so far behind that the next step waits.
-    stragglers: Vec<ModuleId>,
+    /// Observers that are far behind and instances that are loading, each with the time since
+    /// when. The next step waits for them.
+    stragglers: BTreeMap<ModuleId, Duration>,
+    journal: Journal,
+    saving: Saving,
+    /// Set while a recording or a checkpoint decides what happens.
+    playback: Option<Playback>,
+    /// Set during the restore phase: the inputs that will then load, each with its state.
+    resuming: Option<Vec<(ModuleId, Option<Payload>)>>,
+    difference: Option<Difference>,
+    reported: Option<Reported>,
+    /// The wall time, as last told.
+    now: Duration,
     steps_done: u64,
     /// `None` unless paused. Then, the steps that may still run.
     steps_allowed: Option<u64>,
     /// How the run will end, once the phases under way are over.
     verdict: Option<Ending>,
+    /// Whether that is a module's doing, and so the end of the simulation itself.
+    has_outcome: bool,
     wake: Option<Duration>,
     outbox: Vec<(Uuid, to_module::Kind)>,
 }
@@ -81,11 +120,12 @@ pub struct Kernel {
 impl Kernel {
     pub fn new(scenario: Scenario, settings: Settings) -> Result<Self, String> {
         let mut registry = Registry::default();
-        for name in scenario.modules.keys() {
+        for (name, spec) in &scenario.modules {
             let module = registry.name(name)?;
-            registry[module].required = true;
+            registry[module].required = !spec.optional;
+            registry[module].expected = !(spec.optional && spec.elsewhere);
         }
-        Ok(Self {
+        let mut kernel = Self {
             scenario,
             stage: Stage::Gathering,
             registry,
@@ -97,18 +137,29 @@ impl Kernel {
             pacer: Pacer::new(settings.pace),
             uploads: Uploads::default(),
             holds: BTreeMap::new(),
-            stragglers: Vec::new(),
+            stragglers: BTreeMap::new(),
+            journal: Journal::default(),
+            saving: Saving::default(),
+            playback: None,
+            resuming: None,
+            difference: None,
+            reported: None,
+            now: Duration::ZERO,
             steps_done: 0,
             steps_allowed: settings.paused.then_some(0),
             verdict: None,
+            has_outcome: false,
             wake: None,
             outbox: Vec::new(),
             settings,
-        })
+        };
+        kernel.note(Self::start_entry);
+        Ok(kernel)
     }
 
     pub fn receive(&mut self, from: Uuid, message: from_module::Kind, now: Duration) {
         use from_module::Kind;
+        self.now = now;
         let Some(module) = self.registry.module_of(from) else {
             let registered = match message {
                 Kind::Register(register) => self.register(from, &register),
@@ -121,11 +172,11 @@ impl Kernel {
             _ if self.ending().is_some() => Ok(()),
             Kind::Register(_) => Err("it registered twice on one stream".into()),
             Kind::Declaration(declaration) => self.declare(module, declaration),
-            Kind::Achieved(achieved) => self.achieved(module, achieved, now),
+            Kind::Achieved(achieved) => self.achieved(module, achieved),
             Kind::Release(release) => self.release(module, release.ahead),
             Kind::Uploads(uploads) => return self.upload_from_module(module, uploads.changes),
             Kind::HoldReason(reason) => {
-                self.holds.entry(module).and_modify(|hold| hold.reason = reason);
+                self.holds.entry(module).and_modify(|hold| hold.reason = one_line(&reason));
                 Ok(())
             }
         };
@@ -136,12 +187,12 @@ impl Kernel {
 
     /// Does all that can be done without waiting. `now` is wall time since any fixed moment.
     pub fn advance(&mut self, now: Duration) {
-        self.wake = None;
+        (self.now, self.wake) = (now, None);
         for _ in 0..PHASES_PER_ADVANCE {
             let moved = match self.stage {
                 Stage::Gathering => self.gather(),
-                Stage::BetweenSteps => self.cross_boundary(now),
-                Stage::Firing(_) => self.finish_phase(now),
+                Stage::BetweenSteps => self.cross_boundary(),
+                Stage::Firing(_) => self.run_phase(),
                 Stage::Ended(_) => Ok(false),
             };
             match moved {
@@ -180,6 +231,7 @@ impl Kernel {
     pub fn end(&mut self, ending: Ending) {
         match (self.ending(), &ending) {
             (None, _) => {
+                self.note_end(&ending);
                 let instances = self.registry.iter().filter_map(|(_, e)| e.instance.as_ref());
                 let failed = matches!(ending, Ending::Failed(_));
                 for instance in instances.map(|instance| instance.id).collect::<Vec<_>>() {
@@ -190,6 +242,13 @@ impl Kernel {
             (Some(_), _) => return,
         }
         self.stage = Stage::Ended(ending);
+    }
+
+    /// Fails the run, unless it has ended.
+    pub fn fail_if_running(&mut self, error: String) {
+        if self.ending().is_none() {
+            self.end(Ending::Failed(error));
+        }
     }
 
     fn send_stop(&mut self, instance: Uuid, reason: String, failed: bool) {

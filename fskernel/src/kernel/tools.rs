@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use fuss_proto::kernel::control_request::Action;
-use fuss_proto::kernel::status::{Module, State, Wait};
+use fuss_proto::kernel::status::{Module, State};
 use fuss_proto::kernel::{DownloadRequest, DownloadResponse, Status};
 
 use super::{Ending, Kernel, Stage};
-use crate::registry::{Entry, ModuleId};
+use crate::order::Place;
 use crate::report::Report;
 
 impl Kernel {
@@ -21,6 +21,10 @@ impl Kernel {
             }
             Action::Resume(_) => None,
         };
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.steps_allowed == Some(0) && self.is_set_up()
     }
 
     pub fn download(&self, request: &DownloadRequest) -> Result<DownloadResponse, String> {
@@ -46,19 +50,21 @@ impl Kernel {
     pub fn status(&self) -> Status {
         let (state, phase) = match &self.stage {
             Stage::Gathering => (State::Gathering, ""),
-            Stage::BetweenSteps if self.steps_allowed == Some(0) => (State::Paused, ""),
+            Stage::BetweenSteps if self.is_paused() => (State::Paused, ""),
             Stage::BetweenSteps => (State::Running, ""),
             Stage::Firing(firing) => (State::Running, firing.phase(&self.plan).name.as_str()),
             Stage::Ended(_) => (State::Ended, ""),
         };
-        let present = || self.registry.iter().filter(|(_, e)| e.required || e.instance.is_some());
-        let waits = present().filter_map(|(id, entry)| {
-            Some(Wait { module: entry.name.clone(), reason: self.reason_to_wait(id, entry)? })
-        });
-        let modules = present().map(|(_, entry)| Module {
-            name: entry.name.clone(),
-            instance: entry.instance.as_ref().map(|i| i.id.to_string()).unwrap_or_default(),
-            pid: entry.instance.as_ref().map_or(0, |instance| instance.pid),
+        let present = self.registry.iter().filter(|(_, e)| e.required || e.instance.is_some());
+        let modules = present.map(|(_, entry)| {
+            let instance = entry.instance.as_ref();
+            Module {
+                name: entry.name.clone(),
+                instance: instance.map(|instance| instance.id.to_string()).unwrap_or_default(),
+                pid: instance.map_or(0, |instance| instance.pid),
+                host: instance.map(|instance| instance.host.clone()).unwrap_or_default(),
+                phases: entry.joined.iter().flat_map(|joined| joined.times.clone()).collect(),
+            }
         });
         Status {
             state: state.into(),
@@ -66,38 +72,25 @@ impl Kernel {
             step: self.steps_done,
             time_ns: self.timetable.now_ns(),
             phase: phase.into(),
-            waiting_for: waits.collect(),
+            waiting_for: self.waits(),
             modules: modules.collect(),
             blocks: self.memory.names().map(String::from).collect(),
+            pid: std::process::id(),
         }
     }
 
-    fn reason_to_wait(&self, module: ModuleId, entry: &Entry) -> Option<String> {
-        match &self.stage {
-            Stage::Gathering if entry.required && entry.applying.is_none() => {
-                Some("has not joined".into())
-            }
-            Stage::Firing(firing) if entry.awaited_as.is_some() => Some(match entry.instance {
-                Some(_) => format!("is in phase `{}`", firing.phase(&self.plan).name),
-                None => "is lost, and has not joined again".into(),
-            }),
-            Stage::BetweenSteps if self.stragglers.contains(&module) => {
-                Some("is far behind as an observer".into())
-            }
-            Stage::BetweenSteps => {
-                self.holds.get(&module).map(|hold| format!("holds the step: {}", hold.reason))
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether the run has got past its setup phase, and not ended.
+    /// Whether the run has got past its setup phase or its restoring, and not ended.
     pub fn is_set_up(&self) -> bool {
         match &self.stage {
             Stage::Gathering | Stage::Ended(_) => false,
-            Stage::BetweenSteps => true,
-            Stage::Firing(firing) => Some(firing.sequence) != self.plan.setup(),
+            _ if self.is_restoring() => false,
+            Stage::BetweenSteps => self.playback.is_some() || !self.is_anyone_loading(),
+            Stage::Firing(firing) => self.plan.sequences[firing.sequence].trigger != Place::Setup,
         }
+    }
+
+    pub fn has_instances(&self) -> bool {
+        self.registry.iter().any(|(_, entry)| entry.instance.is_some())
     }
 
     /// The phases in order, as text.
@@ -121,6 +114,7 @@ impl Kernel {
                 digest: self.digest(),
                 outcome: ending.to_string(),
                 interrupted: *ending == Ending::Interrupted,
+                unsaved: None,
             }),
         }
     }

@@ -3,17 +3,20 @@
 use std::collections::BTreeMap;
 use std::mem;
 
+use fuss_proto::Payload;
 use fuss_proto::kernel::{Change, UploadRequest, to_module};
+use fuss_proto::recording::{self, entry};
 
 use super::Kernel;
-use super::firing::describe_slot;
+use super::calling::describe_slot;
+use crate::contract::check_size;
 use crate::memory::{BlockId, CHANNEL_CAPACITY, Write};
 use crate::registry::ModuleId;
 
 #[derive(Default)]
 pub(super) struct Uploads {
     accepted: u64,
-    waiting: Vec<Write>,
+    pub(super) waiting: Vec<Write>,
     waiting_by_block: BTreeMap<BlockId, usize>,
     /// The step that has had its last uploads. Without this, a stream of requests would put it
     /// off for ever.
@@ -31,9 +34,8 @@ impl Kernel {
                 request.block, request.type_name
             ));
         }
-        let schema = self.schemas.get(type_name)?;
-        for payload in request.rows.iter().flat_map(|row| &row.payload) {
-            schema.decode(payload)?;
+        for row in &request.rows {
+            self.check_payload(block, row.payload.as_ref(), false)?;
         }
         let rows = request.rows.into_iter();
         self.accept(rows.map(|row| Write { block, key: row.key, payload: row.payload }).collect())
@@ -47,6 +49,7 @@ impl Kernel {
             let write = |Change { block: slot, key, payload }| {
                 let declared = joined.declaration.blocks.get(slot as usize);
                 if declared.is_some_and(|block| block.uploads) {
+                    self.check_payload(joined.block(slot), payload.as_ref(), entry.required)?;
                     Ok(Write { block: joined.block(slot), key, payload })
                 } else {
                     Err(format!("{} is not declared for uploads", describe_slot(joined, slot)))
@@ -59,9 +62,28 @@ impl Kernel {
         }
     }
 
-    fn accept(&mut self, writes: Vec<Write>) -> Result<u64, String> {
+    /// What may come and go is not `trusted`: its bytes must not fail a module that reads them.
+    pub(super) fn check_payload(
+        &self,
+        block: BlockId,
+        payload: Option<&Payload>,
+        trusted: bool,
+    ) -> Result<(), String> {
+        let name = || format!("block `{}`", self.memory.name(block));
+        check_size(payload, name)?;
+        if let Some(payload) = payload.filter(|_| !trusted) {
+            let decoded = self.schemas.get(self.memory.type_name(block))?.decode(payload);
+            decoded.map_err(|error| format!("for {}, {error}", name()))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn accept(&mut self, writes: Vec<Write>) -> Result<u64, String> {
         if let Some(ending) = self.ending() {
             return Err(format!("the run has ended: {ending}"));
+        }
+        if self.playback.is_some() {
+            return Err("the run is following a recording, and takes no other input".into());
         }
         let mut counts = self.uploads.waiting_by_block.clone();
         for write in &writes {
@@ -88,9 +110,16 @@ impl Kernel {
         }
         self.uploads.closed_for = step_is_due.then_some(self.steps_done);
         self.uploads.waiting_by_block.clear();
-        for write in mem::take(&mut self.uploads.waiting) {
-            self.memory.write(write, None);
-        }
+        let writes = mem::take(&mut self.uploads.waiting);
+        self.write_between_steps(writes);
         true
+    }
+
+    pub(super) fn write_between_steps(&mut self, writes: Vec<Write>) {
+        self.note(|kernel| {
+            let writes = writes.iter().map(|write| kernel.memory.by_name(write.clone())).collect();
+            entry::Kind::Uploads(recording::Uploads { writes })
+        });
+        writes.into_iter().for_each(|write| self.memory.write(write, None));
     }
 }

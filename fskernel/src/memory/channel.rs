@@ -64,6 +64,34 @@ impl Channel {
         self.messages.iter()
     }
 
+    /// How many of the backlog each reader has read.
+    pub fn places(&self) -> impl Iterator<Item = (Reader, u64)> {
+        self.places.iter().map(|(&reader, place)| (reader, place.committed - self.first))
+    }
+
+    /// How many of the backlog have been served, if they are requests.
+    pub fn served(&self) -> Option<u64> {
+        self.gate.map(|gate| gate - self.first)
+    }
+
+    /// The reverse of `backlog`, `served` and `places`. A reader that had no place starts from now.
+    pub fn restore(
+        &mut self,
+        backlog: impl Iterator<Item = Payload>,
+        served: Option<u64>,
+        read: impl Fn(Reader) -> Option<u64>,
+    ) {
+        (self.messages, self.first) = (backlog.collect(), 0);
+        let end = self.end();
+        self.gate = self.gate.map(|_| served.unwrap_or(end).min(end));
+        let now = self.visible_end();
+        for (&reader, place) in &mut self.places {
+            let at = read(reader).unwrap_or(now).min(now);
+            *place = Place { committed: at, delivered: at };
+        }
+        self.forget_read();
+    }
+
     pub fn room(&self) -> usize {
         CAPACITY.saturating_sub(self.messages.len())
     }

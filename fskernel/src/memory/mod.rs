@@ -5,8 +5,8 @@ mod table;
 
 use std::collections::BTreeMap;
 
-use fuss_proto::Payload;
 use fuss_proto::kernel::{self as proto, BlockKind, Change, Row};
+use fuss_proto::{Payload, recording};
 use xxhash_rust::xxh3::Xxh3;
 
 pub use self::channel::{CAPACITY as CHANNEL_CAPACITY, Channel};
@@ -24,6 +24,7 @@ pub struct Reader {
     pub slot: u32,
 }
 
+#[derive(Clone)]
 pub struct Write {
     pub block: BlockId,
     pub key: u64,
@@ -64,7 +65,7 @@ impl Memory {
         &mut self,
         name: &str,
         block: &proto::Block,
-        module: &str,
+        declarer: &str,
     ) -> Result<BlockId, String> {
         let kind = block.kind();
         let transient = block.transient || kind == BlockKind::Channel;
@@ -75,7 +76,7 @@ impl Memory {
                 Ok(id)
             } else {
                 Err(format!(
-                    "block `{name}` is {} to module `{}`, but {shape} to module `{module}`. \
+                    "block `{name}` is {} to {}, but {shape} to {declarer}. \
                      Make them agree, or rename one in the scenario.",
                     known.shape, known.first_declarer
                 ))
@@ -86,11 +87,11 @@ impl Memory {
             BlockKind::Table => Content::Table(Table::default()),
             BlockKind::Channel => Content::Channel(Channel::default()),
             BlockKind::Unspecified => {
-                return Err(format!("module `{module}` must give block `{name}` a kind"));
+                return Err(format!("{declarer} must give block `{name}` a kind"));
             }
         };
         let id = BlockId(self.blocks.len());
-        let first_declarer = module.into();
+        let first_declarer = declarer.into();
         self.blocks.push(Block { name: name.into(), shape, first_declarer, version: 0, content });
         self.ids.insert(name.into(), id);
         Ok(id)
@@ -104,6 +105,28 @@ impl Memory {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.ids.keys().map(String::as_str)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = BlockId> + use<> {
+        (0..self.blocks.len()).map(BlockId)
+    }
+
+    /// As a module would declare it.
+    pub fn shape(&self, block: BlockId) -> proto::Block {
+        let Block { name, shape: Shape { kind, type_name, transient }, .. } = &self.blocks[block.0];
+        proto::Block {
+            name: name.clone(),
+            kind: (*kind).into(),
+            type_name: type_name.clone(),
+            transient: *transient,
+            ..Default::default()
+        }
+    }
+
+    /// Whether a replay must find the same in it. Addresses and paths may well differ.
+    pub fn is_repeatable(&self, block: BlockId) -> bool {
+        let shape = &self.blocks[block.0].shape;
+        !shape.transient || shape.kind == BlockKind::Channel
     }
 
     pub fn name(&self, block: BlockId) -> &str {
@@ -122,6 +145,10 @@ impl Memory {
         self.blocks[block.0].version
     }
 
+    pub fn set_version(&mut self, block: BlockId, version: u64) {
+        self.blocks[block.0].version = version;
+    }
+
     pub fn channel(&mut self, block: BlockId) -> Option<&mut Channel> {
         match &mut self.blocks[block.0].content {
             Content::Channel(channel) => Some(channel),
@@ -134,6 +161,16 @@ impl Memory {
         match &mut self.blocks[block.0].content {
             Content::Value { versions_seen, .. } => _ = versions_seen.insert(reader, 0),
             Content::Table(table) => table.subscribe(reader, keys),
+            Content::Channel(channel) => channel.subscribe(reader),
+        }
+    }
+
+    /// The reader is to get a value or a table's rows again, and the messages that it has not
+    /// finished with.
+    pub fn resend(&mut self, block: BlockId, reader: Reader) {
+        match &mut self.blocks[block.0].content {
+            Content::Value { versions_seen, .. } => _ = versions_seen.remove(&reader),
+            Content::Table(table) => table.resend(reader),
             Content::Channel(channel) => channel.subscribe(reader),
         }
     }
@@ -164,7 +201,7 @@ impl Memory {
     /// `writer` has kept what it wrote, so a value need not travel back to it.
     pub fn write(&mut self, write: Write, writer: Option<Reader>) {
         let Block { version, content, .. } = &mut self.blocks[write.block.0];
-        *version += 1;
+        *version = version.wrapping_add(1);
         match content {
             Content::Value { payload, versions_seen } => {
                 *payload = write.payload;
@@ -175,6 +212,19 @@ impl Memory {
             Content::Table(table) => table.write(write.key, write.payload),
             Content::Channel(channel) => channel.push(write.payload.unwrap_or_default()),
         }
+    }
+
+    /// The write as a recording has it.
+    pub fn by_name(&self, Write { block, key, payload }: Write) -> recording::Write {
+        recording::Write { block: self.name(block).into(), key, payload }
+    }
+
+    /// The reverse of [`Self::by_name`].
+    pub fn by_id(
+        &self,
+        recording::Write { block, key, payload }: recording::Write,
+    ) -> Result<Write, String> {
+        Ok(Write { block: self.find(&block)?, key, payload })
     }
 
     pub fn rows(&self, block: BlockId) -> Vec<Row> {
@@ -192,13 +242,18 @@ impl Memory {
         for (name, &id) in self.ids.iter().filter(|(_, id)| !self.blocks[id.0].shape.transient) {
             for Row { key, payload } in self.rows(id) {
                 let payload = payload.unwrap_or_default();
-                for part in [name.as_bytes(), &key.to_le_bytes(), payload.bytes()] {
-                    hash.update(&(part.len() as u64).to_le_bytes());
-                    hash.update(part);
-                }
+                hash_parts(&mut hash, [name.as_bytes(), &key.to_le_bytes(), payload.bytes()]);
             }
         }
         format!("{:032x}", hash.digest128())
+    }
+}
+
+/// Each with its length before it, so that no two lists give the same bytes.
+pub fn hash_parts<const N: usize>(hash: &mut Xxh3, parts: [&[u8]; N]) {
+    for part in parts {
+        hash.update(&(part.len() as u64).to_le_bytes());
+        hash.update(part);
     }
 }
 

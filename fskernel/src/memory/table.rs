@@ -38,6 +38,13 @@ impl Table {
         self.readers.remove(&reader);
     }
 
+    /// The reader is to get every row again.
+    pub fn resend(&mut self, reader: Reader) {
+        if let Some(interest) = self.readers.get_mut(&reader) {
+            self.rows.keys().for_each(|&key| interest.note(key));
+        }
+    }
+
     pub fn write(&mut self, key: u64, row: Option<Payload>) {
         let changed = match row {
             Some(row) => {

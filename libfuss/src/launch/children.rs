@@ -2,28 +2,36 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::path::Path;
-use std::process::Stdio;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{ExitStatus, Stdio};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use fskernel::{Ending, Hub, Server};
-use rustix::process::{Pid, Signal, getpgid, kill_process_group, set_parent_process_death_signal};
+use fskernel::{Address, CREDENTIALS_VARIABLE, Hub, LOG_FORMAT_VARIABLE, Server, logs_are_json};
+use rustix::process::{Signal, set_parent_process_death_signal};
 use tokio::process::{Child, Command};
 use tokio::sync::watch;
 
-use super::{HANDED_OVER_IN, KERNEL_VARIABLE, MODULE_VARIABLE};
+use super::{GroupGuard, HANDED_OVER_IN, KERNEL_VARIABLE, LAUNCHED, MODULE_VARIABLE};
 use crate::Result;
 
 /// How long a module that has left the run may take to exit.
 const EXIT_PATIENCE: Duration = Duration::from_secs(2);
 
-/// Whose program a child runs.
-#[derive(Clone, Copy)]
-pub enum Origin<'a> {
-    Ours,
-    /// A scenario's `command`, which runs in this folder.
-    Foreign(&'a Path),
+/// How to start a module's process.
+pub struct Launch {
+    pub name: String,
+    pub words: Vec<OsString>,
+    /// Where a scenario's `command` runs. `None` for this program itself.
+    pub folder: Option<PathBuf>,
+    pub restarts: u32,
+}
+
+struct Process {
+    child: Child,
+    /// A command that is a script may start processes of its own.
+    _group: Option<GroupGuard>,
 }
 
 /// Dropping this ends the processes, and waits for them.
@@ -40,21 +48,15 @@ impl Children {
     }
 
     /// Call this on a thread that outlasts the run: the child dies with the thread that made it.
-    pub fn spawn(&self, name: &str, words: &[OsString], origin: Origin, server: &Server) -> Result {
-        let (program, arguments) = words.split_first().ok_or("the command is empty")?;
-        let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::null());
-        command.env(KERNEL_VARIABLE, server.address.to_string()).env(MODULE_VARIABLE, name);
-        command.env_remove(HANDED_OVER_IN);
-        tie_to_launcher(&mut command, origin);
+    pub fn spawn(&self, launch: Launch, server: &Server) -> Result {
         let _context = server.runtime.enter();
-        let child = command.spawn().map_err(|error| {
-            format!("cannot start module `{name}` with {}: {error}", program.display())
-        })?;
-        let (hub, run_is_over) = (Arc::clone(&server.hub), self.run_is_over.subscribe());
-        let (name, alive) = (name.to_owned(), self.watchers.0.clone());
+        let first = launch.start(&server.address)?;
+        let (hub, address) = (Arc::clone(&server.hub), server.address.clone());
+        let (run_is_over, alive) = (self.run_is_over.subscribe(), self.watchers.0.clone());
         tokio::spawn(async move {
-            watch_over(child, &name, &hub, run_is_over).await;
+            if let Err(reason) = launch.keep_alive(first, &hub, &address, run_is_over).await {
+                hub.act(|kernel| kernel.give_up_on(&launch.name, reason));
+            }
             drop(alive);
         });
         Ok(())
@@ -69,28 +71,71 @@ impl Drop for Children {
     }
 }
 
-async fn watch_over(mut child: Child, name: &str, hub: &Hub, mut over: watch::Receiver<bool>) {
-    let pid = child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?));
-    let group = pid.filter(|&pid| getpgid(Some(pid)) == Ok(pid));
-    let overdue = async {
-        over.wait_for(|&over| over).await.ok();
-        tokio::time::sleep(EXIT_PATIENCE).await;
-    };
-    tokio::select! {
-        status = child.wait() => {
-            let status = status.map_or_else(|error| error.to_string(), |status| status.to_string());
-            let error = format!("the process of module `{name}` ended before the run did ({status})");
-            hub.act(|kernel| {
-                if kernel.ending().is_none() {
-                    kernel.end(Ending::Failed(error));
-                }
-            });
-        }
-        () = overdue => drop(child.kill().await),
+impl Launch {
+    fn start(&self, kernel: &Address) -> std::result::Result<Process, String> {
+        let Self { name, words, folder, .. } = self;
+        let (program, arguments) = words.split_first().ok_or("the command is empty")?;
+        let mut command = Command::new(program);
+        command.args(arguments).stdin(Stdio::null());
+        command
+            .env(KERNEL_VARIABLE, kernel.to_string())
+            .env(MODULE_VARIABLE, name)
+            .env(LAUNCHED, "1");
+        command.env(LOG_FORMAT_VARIABLE, if logs_are_json() { "json" } else { "text" });
+        command.env_remove(HANDED_OVER_IN).env_remove(CREDENTIALS_VARIABLE);
+        tie_to_launcher(&mut command, folder.as_deref());
+        let started = command.spawn().and_then(|child| {
+            let group = child.id().filter(|_| folder.is_some()).map(GroupGuard::new).transpose()?;
+            Ok(Process { child, _group: group })
+        });
+        started.map_err(|e| format!("cannot start module `{name}` with {}: {e}", program.display()))
     }
-    // A command that is a script may have started processes of its own.
-    if let Some(group) = group {
-        kill_process_group(group, Signal::KILL).ok();
+
+    /// Starts the module again each time its process ends, until the run does or it is no use.
+    async fn keep_alive(
+        &self,
+        mut process: Process,
+        hub: &Hub,
+        kernel: &Address,
+        mut run_is_over: watch::Receiver<bool>,
+    ) -> std::result::Result<(), String> {
+        let Self { name, restarts, .. } = self;
+        for restart in 1.. {
+            let Some(status) = process.ended(&mut run_is_over).await else { break };
+            let ended =
+                format!("the process of module `{name}` ended before the run did ({status})");
+            // One that exits by itself before it has ever joined is a mistake, and no accident.
+            let was_working =
+                status.signal().is_some() || hub.look(|kernel| kernel.has_joined(name));
+            if !hub.act(|kernel| kernel.note_exit(name)) || !was_working || *restarts == 0 {
+                return Err(ended);
+            } else if restart > *restarts {
+                return Err(format!(
+                    "{ended}, and it has been restarted {restarts} times. Mend it, or allow more \
+                     with `restarts` in its section of the scenario."
+                ));
+            }
+            tracing::warn!(
+                module = name,
+                "{ended}. Restart {restart} of at most {restarts} follows."
+            );
+            process = self.start(kernel)?;
+        }
+        Ok(())
+    }
+}
+
+impl Process {
+    /// `None` if it outlasted the run, and had to be killed.
+    async fn ended(mut self, run_is_over: &mut watch::Receiver<bool>) -> Option<ExitStatus> {
+        let overdue = async {
+            run_is_over.wait_for(|&over| over).await.ok();
+            tokio::time::sleep(EXIT_PATIENCE).await;
+        };
+        tokio::select! {
+            status = self.child.wait() => status.ok(),
+            () = overdue => self.child.kill().await.ok().and(None),
+        }
     }
 }
 
@@ -99,10 +144,10 @@ async fn watch_over(mut child: Child, name: &str, hub: &Hub, mut over: watch::Re
 /// foreign one would pass that deafness on to all it starts, and gets a group of its own instead.
 /// Either is killed if the launcher dies.
 #[allow(unsafe_code)]
-fn tie_to_launcher(command: &mut Command, origin: Origin) {
-    let ignored: &[_] = match origin {
-        Origin::Ours => &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP],
-        Origin::Foreign(folder) => {
+fn tie_to_launcher(command: &mut Command, folder: Option<&Path>) {
+    let ignored: &[_] = match folder {
+        None => &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP],
+        Some(folder) => {
             command.current_dir(folder).process_group(0);
             // Outside the terminal's own group, printing would stop it under `stty tostop`.
             &[libc::SIGTTOU]

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
-use fskernel::{Ending, Hub};
+use fskernel::Hub;
 use fuss_proto::kernel::{Failure, from_module, to_module};
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
@@ -165,7 +165,7 @@ fn start_edge(program: Program, name: String, hub: Arc<Hub>) -> Result {
         let served =
             without_panic(|| super::runtime()?.block_on(serve(&program, &name, connection)));
         if let Err(error) = served {
-            hub.act(|kernel| kernel.end(Ending::Failed(format!("module `{name}`: {error}"))));
+            hub.act(|kernel| kernel.give_up_on(&name, format!("module `{name}`: {error}")));
         }
     })?;
     Ok(())

@@ -1,7 +1,11 @@
 //! Starting runs and modules, and the command line that every FUSS program shares.
 
+mod attendance;
 mod children;
 mod commands;
+mod dial;
+mod elsewhere;
+mod guard;
 mod hosted;
 mod output;
 mod pool;
@@ -10,7 +14,10 @@ mod run;
 mod serve;
 mod target;
 
+pub use attendance::attend;
 pub use commands::{Command, exit_with};
+pub use dial::{Obstacle, client, endpoint};
+pub use guard::GroupGuard;
 pub use output::Output;
 pub use program::Program;
 pub use run::{Run, RunOptions};
@@ -19,6 +26,8 @@ pub use run::{Run, RunOptions};
 const KERNEL_VARIABLE: &str = "FUSS_KERNEL";
 /// ...and under which name to register.
 const MODULE_VARIABLE: &str = "FUSS_MODULE";
+/// Set for a process that a launcher has started, and that will print its errors.
+const LAUNCHED: &str = "FUSS_LAUNCHED";
 /// Set for a program that has been handed a scenario: the folder in which the user typed.
 const HANDED_OVER_IN: &str = "FUSS_HANDED_OVER_IN";
 

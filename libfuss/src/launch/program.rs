@@ -5,6 +5,7 @@ use std::pin::Pin;
 use std::process::ExitCode;
 
 use clap::Parser;
+use fskernel::Logging;
 use fuss_proto::kernel::{Failure, Registered};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -59,6 +60,8 @@ impl<E: Edge> BoxedEdge for E {
 struct Arguments {
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    logging: Logging,
 }
 
 impl Program {
@@ -81,7 +84,8 @@ impl Program {
 
     /// Does what the command line says.
     pub fn main(self) -> ExitCode {
-        exit_with(|| Arguments::parse().command.execute(&self))
+        let Arguments { command, logging } = Arguments::parse();
+        exit_with(&logging, || command.execute(&self))
     }
 
     pub(super) fn maker(&self, kind: &str) -> std::result::Result<Maker, String> {
@@ -101,7 +105,7 @@ pub(super) fn make<T>(
     let made = without_panic(|| {
         let module = make(&serde_json::from_str(&registered.parameters)?);
         Ok(module.map(|module| {
-            let session = Session::new(registered.seed, |me| declare(&module, me));
+            let session = Session::new(|me| declare(&module, me));
             (module, session)
         }))
     });

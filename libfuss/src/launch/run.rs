@@ -2,18 +2,18 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fskernel::{Ending, Kernel, KernelOptions, ModuleSpec, Report, Scenario, Server, Settings};
-use fuss_proto::kernel::DownloadRequest;
+use fskernel::{Ending, Kernel, KernelOptions, ModuleSpec, Report, Scenario, Server};
+use fuss_proto::kernel::{DownloadRequest, Row};
 
-use super::children::{Children, Origin};
-use super::hosted;
+use super::children::{Children, Launch};
 use super::program::{Maker, Program};
-use crate::block::sealed::Described;
+use super::{elsewhere, hosted};
 use crate::replica::Stored;
-use crate::{Data, Result, Value};
+use crate::{Block, Data, Result, Value};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -34,45 +34,58 @@ pub struct Run {
 
 enum Start {
     Hosted(Maker),
-    Process(Vec<OsString>),
+    Process(Launch),
 }
 
 impl Run {
     pub fn start(program: &Program, scenario: Scenario, options: &RunOptions) -> Result<Self> {
-        Self::with_settings(program, options.kernel.settings(&scenario), scenario, options)
+        Self::with_kernel(program, scenario, options, |scenario| {
+            options.kernel.kernel_for(scenario)
+        })
     }
 
-    pub(super) fn with_settings(
+    pub(super) fn with_kernel(
         program: &Program,
-        settings: Settings,
-        scenario: Scenario,
+        mut scenario: Scenario,
         options: &RunOptions,
+        make_kernel: impl FnOnce(Scenario) -> std::result::Result<Kernel, String>,
     ) -> Result<Self> {
+        scenario.modules.values_mut().for_each(|spec| spec.elsewhere &= !options.single_process);
+        let kernel = make_kernel(scenario.clone())?;
         let mut starts = Vec::new();
         for (name, spec) in &scenario.modules {
-            let start = how_to_start(program, &scenario, name, spec, options.single_process)?;
-            starts.push((name.clone(), start, spec.command.is_some()));
+            if kernel.expects(name) && !spec.elsewhere {
+                starts.push((
+                    name,
+                    how_to_start(program, &scenario, name, spec, options.single_process)?,
+                ));
+            }
         }
-        let folder = scenario.folder().to_owned();
-        let server = Server::start(Kernel::new(scenario, settings)?, &options.kernel)?;
-        let run = Self { children: Children::new(), server };
+        let run =
+            Self { children: Children::new(), server: Server::start(kernel, &options.kernel)? };
         let mut hosted = Vec::new();
-        for (name, start, has_command) in starts {
-            let origin = if has_command { Origin::Foreign(&folder) } else { Origin::Ours };
+        for (name, start) in starts {
             match start {
-                Start::Hosted(maker) => hosted.push((name, maker)),
-                Start::Process(words) => run.children.spawn(&name, &words, origin, &run.server)?,
+                Start::Hosted(maker) => hosted.push((name.clone(), maker)),
+                Start::Process(launch) => run.children.spawn(launch, &run.server)?,
             }
         }
         hosted::host(program, hosted, &run.server.hub)?;
+        elsewhere::announce(&scenario, &run.server, &options.kernel)?;
         Ok(run)
     }
 
     /// A value as last committed, or `None` if it has not been written.
     pub fn download<T: Data>(&self, value: Value<T>) -> Option<Arc<T>> {
-        let request = DownloadRequest { block: value.name().into(), as_json: false };
-        let row = self.server.hub.look(|kernel| kernel.download(&request)).ok()?.rows.pop()?;
-        Stored::new(row.payload?).get().ok().cloned()
+        self.rows(value).pop()
+    }
+
+    /// What a block holds, as last committed.
+    pub fn rows<B: Block>(&self, block: B) -> Vec<Arc<B::Data>> {
+        let request = DownloadRequest { block: block.name().into(), as_json: false };
+        let rows = self.look(|kernel| kernel.download(&request)).unwrap_or_default().rows;
+        let decoded = |row: Row| Stored::new(row.payload?).get().ok().cloned();
+        rows.into_iter().filter_map(decoded).collect()
     }
 
     /// Says whether the setup phase is over.
@@ -87,11 +100,7 @@ impl Run {
 
     /// Fails the run, unless it has ended.
     pub fn fail(&self, error: String) {
-        self.server.hub.act(|kernel| {
-            if kernel.ending().is_none() {
-                kernel.end(Ending::Failed(error));
-            }
-        });
+        self.server.hub.act(|kernel| kernel.fail_if_running(error));
     }
 
     /// Waits for the end of the run, and for its modules to close their files.
@@ -99,8 +108,8 @@ impl Run {
         Ok(self.server.finish()?)
     }
 
-    pub(super) fn plan(&self) -> String {
-        self.server.hub.look(Kernel::plan)
+    pub(super) fn look<R>(&self, question: impl FnOnce(&Kernel) -> R) -> R {
+        self.server.hub.look(question)
     }
 }
 
@@ -117,8 +126,12 @@ fn how_to_start(
     spec: &ModuleSpec,
     single_process: bool,
 ) -> Result<Start> {
+    let launch =
+        |words, folder| Launch { name: name.into(), words, folder, restarts: spec.restarts };
     if let Some(command) = &spec.command {
-        return Ok(Start::Process(resolve(scenario, command, &["modules", name, "command"])?));
+        let folder = spec.folder.as_deref().unwrap_or(scenario.folder());
+        let words = resolve(scenario, folder, command, &["modules", name, "command"])?;
+        return Ok(Start::Process(launch(words, Some(folder.into()))));
     }
     let maker = program.maker(&spec.kind).map_err(|unknown| {
         let advice = "Name the `program` that has it, or give the module a `command`.";
@@ -127,18 +140,20 @@ fn how_to_start(
     Ok(if single_process {
         Start::Hosted(maker)
     } else {
-        Start::Process(vec![env::current_exe()?.into(), "module".into(), "--".into(), name.into()])
+        let words = vec![env::current_exe()?.into(), "module".into(), "--".into(), name.into()];
+        Start::Process(launch(words, None))
     })
 }
 
-/// A scenario's command with its program found, on `PATH` or from the scenario's folder.
+/// A scenario's command with its program found, on `PATH` or from `folder`.
 pub(super) fn resolve(
     scenario: &Scenario,
+    folder: &Path,
     words: &[String],
     key: &[&str],
 ) -> Result<Vec<OsString>> {
     let (program, arguments) = words.split_first().ok_or("the command is empty")?;
-    let folder = std::path::absolute(scenario.folder())?;
+    let folder = std::path::absolute(folder)?;
     let found = which::which_in(program, env::var_os("PATH"), &folder).map_err(|_| {
         let fault = format!(
             "cannot find a program `{program}`. Give one that is on PATH, or its path from {}.",

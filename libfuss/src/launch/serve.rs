@@ -2,14 +2,11 @@
 
 use std::time::Duration;
 
-use fuss_proto::kernel::{Failure, FromModule, Register, Registered, from_module, to_module};
-use tokio::sync::mpsc;
+use fuss_proto::kernel::{Failure, Register, Registered, from_module, to_module};
 use tokio_stream::StreamExt;
-use tokio_stream::wrappers::UnboundedReceiverStream;
 
 use super::program::{self, BoxedEdge, Maker, Program, failure};
-use super::target::Client;
-use crate::link::Connection;
+use crate::link::{Connection, Parting};
 use crate::{Declaration, Edge, Link, Module, Result};
 
 /// How long a module that is leaving waits for its last messages to reach the kernel.
@@ -31,38 +28,32 @@ impl Edge for Looped {
     }
 }
 
-pub async fn dial(client: &mut Client) -> Result<Connection> {
-    let (to_kernel, outgoing) = mpsc::unbounded_channel();
-    let incoming = client.attach(UnboundedReceiverStream::new(outgoing)).await?.into_inner();
-    Ok(Connection {
-        send: Box::new(move |kind| _ = to_kernel.send(FromModule { kind: Some(kind) })),
-        incoming: Box::pin(incoming.map_while(|message| message.ok()).filter_map(|m| m.kind)),
-    })
-}
-
 pub fn registration(name: &str) -> from_module::Kind {
-    from_module::Kind::Register(Register { name: name.into(), pid: std::process::id() })
+    let (name, pid) = (name.into(), std::process::id());
+    from_module::Kind::Register(Register { name, pid, host: host_name() })
 }
 
-/// An error is one that the kernel knows of, unless it is the kernel's loss.
-pub async fn serve(program: &Program, name: &str, mut connection: Connection) -> Result {
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into()
+}
+
+/// An error is the module's own, which the kernel has been told of.
+pub async fn serve(program: &Program, name: &str, mut connection: Connection) -> Result<Parting> {
     (connection.send)(registration(name));
     let registered = match connection.incoming.next().await {
         Some(to_module::Kind::Registered(registered)) => registered,
-        Some(to_module::Kind::Stop(stop)) if !stop.failed => return Ok(()),
-        Some(to_module::Kind::Stop(stop)) => return Err(stop.reason.into()),
-        _ => return Err("the kernel did not answer the registration".into()),
+        Some(to_module::Kind::Stop(stop)) => return Ok(Parting::Stopped(stop)),
+        _ => return Ok(Parting::Lost),
     };
     let (edge, session) = match make_edge(program, &registered) {
         Ok(made) => made,
-        Err(failure) => return leave(connection, Some(failure)).await,
+        Err(failure) => return leave(connection, Err(failure)).await,
     };
     (connection.send)(from_module::Kind::Declaration(session.declaration.clone()));
     let mut link = Link { connection, session, name: name.into(), ended: None };
-    let result = edge.run(&mut link).await;
-    let left_early = || link.ended.is_none().then(|| failure("it returned before the run ended"));
-    leave(link.connection, result.err().map(failure).or_else(left_early)).await?;
-    Ok(link.ended.unwrap_or(Ok(()))?)
+    let result = edge.run(&mut link).await.map_err(failure);
+    let parting = result.and(link.ended.ok_or_else(|| failure("it returned before the run ended")));
+    leave(link.connection, parting).await
 }
 
 fn make_edge(
@@ -70,7 +61,10 @@ fn make_edge(
     registered: &Registered,
 ) -> std::result::Result<(Box<dyn BoxedEdge>, crate::session::Session), Failure> {
     match program.maker(&registered.kind).map_err(failure)? {
-        Maker::Edge(make) => program::make(make, registered, |edge, me| edge.declare(me)),
+        Maker::Edge(make) => program::make(make, registered, |edge, me| {
+            edge.declare(me);
+            me.wire.edge = true;
+        }),
         Maker::Module(make) => {
             let (module, session) = program::make(make, registered, |m, me| m.declare(me))?;
             Ok((Box::new(Looped(module)), session))
@@ -79,11 +73,14 @@ fn make_edge(
 }
 
 /// Closes our side of the stream, and waits for the kernel to close its own.
-async fn leave(Connection { send, mut incoming }: Connection, failure: Option<Failure>) -> Result {
-    if let Some(failure) = failure.clone() {
-        send(from_module::Kind::Failure(failure));
+async fn leave(
+    Connection { send, mut incoming }: Connection,
+    parting: std::result::Result<Parting, Failure>,
+) -> Result<Parting> {
+    if let Err(failure) = &parting {
+        send(from_module::Kind::Failure(failure.clone()));
     }
     drop(send);
     tokio::time::timeout(FAREWELL, async { while incoming.next().await.is_some() {} }).await.ok();
-    failure.map_or(Ok(()), |failure| Err(failure.message.into()))
+    Ok(parting.map_err(|failure| failure.message)?)
 }

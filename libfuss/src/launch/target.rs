@@ -1,19 +1,11 @@
-//! Finding and dialling the kernel that a command is meant for.
+//! Finding the kernel that a command is meant for.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use fskernel::Address;
-use fuss_proto::MAX_MESSAGE_BYTES;
-use fuss_proto::kernel::kernel_client::KernelClient;
-use tonic::transport::{Channel, Endpoint};
+use fskernel::{Address, CREDENTIALS_VARIABLE, Credentials};
 
+use super::dial::{Client, Obstacle, dial};
 use crate::Result;
-
-const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
-const ANSWER_PATIENCE: Duration = Duration::from_secs(30);
-
-pub type Client = KernelClient<Channel>;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -24,6 +16,9 @@ pub struct Target {
     /// The kernel's address: unix:PATH or HOST:PORT
     #[arg(long, value_name = "ADDRESS", env = super::KERNEL_VARIABLE)]
     kernel: Option<Address>,
+    /// A copy of the kernel's credentials, if it has any
+    #[arg(long, value_name = "DIR", env = CREDENTIALS_VARIABLE)]
+    credentials: Option<PathBuf>,
 }
 
 impl Target {
@@ -39,17 +34,9 @@ impl Target {
         Ok(runs.pop().ok_or("no run was found. Start one, or give its --run-dir or --kernel.")?)
     }
 
-    pub async fn connect(&self) -> Result<Client> {
-        let address = self.address()?;
-        let endpoint = Endpoint::from_shared(address.uri())?;
-        let channel = endpoint.connect_timeout(CONNECT_PATIENCE).timeout(ANSWER_PATIENCE);
-        let channel = channel.connect().await;
-        let channel = channel.map_err(|_| format!("no kernel answers at {address}"))?;
-        Ok(KernelClient::new(channel).max_decoding_message_size(MAX_MESSAGE_BYTES))
+    pub async fn connect(&self) -> std::result::Result<Client, Obstacle> {
+        let address = self.address().map_err(|error| Obstacle::Absent(error.to_string()))?;
+        let folder = self.credentials.as_deref().filter(|_| matches!(address, Address::Tcp(_)));
+        dial(&address, folder.map(Credentials::load).transpose().map_err(Obstacle::Refused)?).await
     }
-}
-
-/// The answer to a call, or the kernel's own words for why there is none.
-pub fn answer<T>(response: std::result::Result<tonic::Response<T>, tonic::Status>) -> Result<T> {
-    Ok(response.map_err(|status| status.message().to_owned())?.into_inner())
 }

@@ -9,7 +9,8 @@ use fuss_proto::kernel::{ControlRequest, GetStatusRequest};
 use super::status::summary;
 use crate::Result;
 use crate::launch::Output;
-use crate::launch::target::{Target, answer};
+use crate::launch::dial::answer;
+use crate::launch::target::Target;
 
 const POLL: Duration = Duration::from_millis(5);
 /// After this long with no step completed, we say what the run waits for and leave it to it.
@@ -18,7 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 /// Returns when the run has come to rest, so that a `get` that follows sees the result.
 pub async fn execute(target: Target, action: Action) -> Result {
     let mut client = target.connect().await?;
-    let mut status = answer(client.control(ControlRequest { action: Some(action) }).await)?;
+    let mut status = answer(client.control(ControlRequest { action: Some(action) })).await?;
     let mut last_step = Instant::now();
     let will_pause = !matches!(action, Action::Resume(_));
     while will_pause && !matches!(status.state(), State::Paused | State::Ended) {
@@ -26,7 +27,7 @@ pub async fn execute(target: Target, action: Action) -> Result {
             return Err(format!("the run will pause, but has not yet: {}", summary(&status)).into());
         }
         tokio::time::sleep(POLL).await;
-        let Ok(latest) = answer(client.get_status(GetStatusRequest {}).await) else {
+        let Ok(latest) = answer(client.get_status(GetStatusRequest {})).await else {
             return Output::new(false)?.line("the run has ended");
         };
         if latest.step != status.step {

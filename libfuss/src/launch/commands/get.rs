@@ -4,7 +4,8 @@ use fuss_proto::kernel::DownloadRequest;
 
 use crate::Result;
 use crate::launch::Output;
-use crate::launch::target::{Target, answer};
+use crate::launch::dial::answer;
+use crate::launch::target::Target;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,7 +21,7 @@ pub struct Arguments {
 impl Arguments {
     pub async fn execute(self) -> Result {
         let request = DownloadRequest { block: self.block, as_json: true };
-        let block = answer(self.target.connect().await?.download(request).await)?;
+        let block = answer(self.target.connect().await?.download(request)).await?;
         let json: serde_json::Value = serde_json::from_str(&block.json)?;
         Output::new(self.json)?.result(&json, format_args!("{json:#}"))
     }

@@ -1,14 +1,17 @@
 //! The commands that every FUSS program has.
 
+mod checkpoint;
 mod control;
+mod credentials;
 mod get;
 mod module;
+mod replay;
 mod run;
 mod status;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
+use fskernel::Logging;
 use fuss_proto::kernel::control_request::{Action, Pause, Resume};
 
 use super::program::Program;
@@ -22,6 +25,8 @@ pub enum Command {
     Run(run::Start),
     /// Validate a scenario, and print the order of its phases
     Check(run::Check),
+    /// Run a recording again, with no clients
+    Replay(replay::Arguments),
     /// Show where a run is, and for whom it waits
     Status(status::Arguments),
     /// Pause a run after the step under way
@@ -38,8 +43,12 @@ pub enum Command {
     Resume(Target),
     /// Print a block of a run as JSON
     Get(get::Arguments),
+    /// Save a run, so that --restore can go on from there
+    Checkpoint(checkpoint::Arguments),
     /// Start one module by hand; it waits for its kernel
     Module(module::Arguments),
+    /// Make a token and a certificate, for a run on several hosts
+    Credentials(credentials::Arguments),
 }
 
 impl Command {
@@ -48,6 +57,9 @@ impl Command {
             Self::Run(start) => start.execute(program),
             Self::Check(check) => check.execute(program),
             Self::Module(arguments) => super::runtime()?.block_on(arguments.execute(program)),
+            Self::Replay(arguments) => arguments.execute(program),
+            Self::Credentials(arguments) => arguments.execute().map(|()| ExitCode::SUCCESS),
+            Self::Checkpoint(arguments) => ask(arguments.execute()),
             Self::Status(arguments) => ask(arguments.execute()),
             Self::Get(arguments) => ask(arguments.execute()),
             Self::Pause(target) => ask(control::execute(target, Action::Pause(Pause {}))),
@@ -62,10 +74,10 @@ fn ask(call: impl Future<Output = Result>) -> Result<ExitCode> {
 }
 
 /// A whole `main`: sets up logging, does the work, and prints its error.
-pub fn exit_with(work: impl FnOnce() -> Result<ExitCode>) -> ExitCode {
-    fskernel::log_to_stderr();
+pub fn exit_with(logging: &Logging, work: impl FnOnce() -> Result<ExitCode>) -> ExitCode {
+    logging.start();
     work().unwrap_or_else(|error| {
-        writeln!(io::stderr(), "error: {error}").ok();
+        fskernel::print_error(error);
         ExitCode::FAILURE
     })
 }

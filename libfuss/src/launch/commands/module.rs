@@ -2,14 +2,10 @@
 
 use std::env;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use crate::Result;
-use crate::launch::serve::{dial, serve};
 use crate::launch::target::Target;
-use crate::launch::{MODULE_VARIABLE, Program};
-
-const RETRY: Duration = Duration::from_millis(100);
+use crate::launch::{LAUNCHED, MODULE_VARIABLE, Program, attend};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,22 +18,13 @@ pub struct Arguments {
 
 impl Arguments {
     pub async fn execute(self, program: &Program) -> Result<ExitCode> {
-        let launched = env::var_os(MODULE_VARIABLE).is_some();
-        let mut last_obstacle = String::new();
-        let mut client = loop {
-            match self.target.connect().await {
-                Ok(client) => break client,
-                // A launcher listens before it starts anything, so this one is gone.
-                Err(obstacle) if launched => return Err(obstacle),
-                Err(obstacle) if obstacle.to_string() == last_obstacle => {}
-                Err(obstacle) => {
-                    tracing::info!("module `{}` waits for its kernel: {obstacle}", self.name);
-                    last_obstacle = obstacle.to_string();
-                }
-            }
-            tokio::time::sleep(RETRY).await;
+        let launched = env::var_os(LAUNCHED).is_some();
+        // A launcher listens before it starts anything, so there is no kernel to wait for.
+        let connect = async || match self.target.connect().await {
+            Err(obstacle) if launched => Err(obstacle.for_good()),
+            connected => connected,
         };
-        match serve(program, &self.name, dial(&mut client).await?).await {
+        match attend(program, &self.name, connect).await {
             // The launcher prints the error, once for all modules.
             Err(_) if launched => Ok(ExitCode::FAILURE),
             served => served.map(|()| ExitCode::SUCCESS),

@@ -2,10 +2,10 @@
 
 use std::env;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use fskernel::{Scenario, Settings};
+use fskernel::{Kernel, Scenario, Settings};
 
 use crate::Result;
 use crate::launch::run::resolve;
@@ -13,8 +13,9 @@ use crate::launch::{HANDED_OVER_IN, Output, Program, Run, RunOptions};
 
 #[derive(clap::Args)]
 pub struct Start {
-    /// The scenario file
-    scenario: PathBuf,
+    /// The scenario file [default: that of the run to restore]
+    #[arg(required_unless_present = "restore")]
+    scenario: Option<PathBuf>,
     #[command(flatten)]
     options: RunOptions,
 }
@@ -27,7 +28,8 @@ pub struct Check {
 
 impl Start {
     pub fn execute(self, program: &Program) -> Result<ExitCode> {
-        let scenario = load(&self.scenario, program)?;
+        let scenario =
+            load(program, || Ok(self.options.kernel.scenario(self.scenario.as_deref())?))?;
         let output = Output::new(self.options.kernel.json)?;
         let report = Run::start(program, scenario, &self.options)?.finish()?;
         output.result(&report, &report)?;
@@ -38,31 +40,33 @@ impl Start {
 impl Check {
     /// Phases are declared in code, so this lets the modules join, and ends before any phase runs.
     pub fn execute(self, program: &Program) -> Result<ExitCode> {
-        let scenario = load(&self.scenario, program)?;
+        let scenario = load(program, || Ok(Scenario::load(&self.scenario)?))?;
         let settings = Settings { plan_only: true, ..Settings::default() };
         let options = RunOptions { single_process: true, ..RunOptions::default() };
-        let run = Run::with_settings(program, settings, scenario, &options)?;
+        let run = Run::with_kernel(program, scenario, &options, |scenario| {
+            Kernel::new(scenario, settings)
+        })?;
         let report = run.finish()?;
-        Output::new(false)?.line(run.plan().trim_end())?;
+        Output::new(false)?.line(run.look(Kernel::plan).trim_end())?;
         Ok(report.exit_code())
     }
 }
 
 /// If the scenario's modules are in another program, that one takes over this process and its
 /// command line. It starts in the scenario's folder, where a command such as `cargo run` works.
-fn load(path: &Path, program: &Program) -> Result<Scenario> {
+pub fn load(program: &Program, read: impl FnOnce() -> Result<Scenario>) -> Result<Scenario> {
     let handed_over_in = env::var_os(HANDED_OVER_IN);
     if let Some(folder) = &handed_over_in {
         env::set_current_dir(folder)?;
     }
-    let scenario = Scenario::load(path)?;
+    let scenario = read()?;
     let mut own_modules = scenario.modules.values().filter(|spec| spec.command.is_none());
     let lacks_any = own_modules.any(|spec| program.maker(&spec.kind).is_err());
     let Some(other) = scenario.program.as_ref().filter(|_| lacks_any && handed_over_in.is_none())
     else {
         return Ok(scenario);
     };
-    let words = resolve(&scenario, other, &["program"])?;
+    let words = resolve(&scenario, scenario.folder(), other, &["program"])?;
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).args(env::args_os().skip(1)).current_dir(scenario.folder());
     let error = command.env(HANDED_OVER_IN, env::current_dir()?).exec();

@@ -3,13 +3,14 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use fuss_proto::kernel::status::State;
+use fuss_proto::kernel::status::{PhaseTime, State};
 use fuss_proto::kernel::{GetStatusRequest, Status};
 use serde_json::{Value, json};
 
 use crate::Result;
 use crate::launch::Output;
-use crate::launch::target::{Target, answer};
+use crate::launch::dial::answer;
+use crate::launch::target::Target;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,17 +23,34 @@ pub struct Arguments {
 
 impl Arguments {
     pub async fn execute(self) -> Result {
-        let status = answer(self.target.connect().await?.get_status(GetStatusRequest {}).await)?;
+        let status = answer(self.target.connect().await?.get_status(GetStatusRequest {})).await?;
         let mut text = summary(&status) + "\nmodules:\n";
         let width = status.modules.iter().map(|module| module.name.len()).max().unwrap_or(0);
         for module in &status.modules {
             match module.pid {
                 0 => writeln!(text, "  {:width$}  not connected", module.name)?,
-                pid => writeln!(text, "  {:width$}  pid {pid}", module.name)?,
+                pid => writeln!(text, "  {:width$}  pid {pid} on {}", module.name, module.host)?,
+            }
+            let phases =
+                || module.phases.iter().filter(|time| time.calls + time.missed_deadlines > 0);
+            let width = phases().map(|time| time.phase.len()).max().unwrap_or(0);
+            for time in phases() {
+                writeln!(text, "    {:width$}  {}", time.phase, figures(time))?;
             }
         }
         write!(text, "blocks: {}", status.blocks.join(", "))?;
         Output::new(self.json)?.result(&as_json(&status), text)
+    }
+}
+
+fn figures(time: &PhaseTime) -> String {
+    let [total, longest] = [time.total_ns, time.longest_ns].map(Duration::from_nanos);
+    let mean = Duration::from_nanos(time.total_ns / time.calls.max(1));
+    let figures =
+        format!("{} calls, mean {mean:.1?}, longest {longest:.1?}, total {total:.1?}", time.calls);
+    match time.missed_deadlines {
+        0 => figures,
+        missed => format!("{figures}, {missed} deadlines missed"),
     }
 }
 
@@ -42,7 +60,8 @@ pub fn summary(status: &Status) -> String {
         format!("{} at step {}, time {time}, seed {}", state(status), status.step, status.seed);
     let waits = status.waiting_for.iter();
     waits.fold(head, |text, wait| {
-        format!("{text}\nwaiting for {}, which {}", wait.module, wait.reason)
+        let waited = Duration::from_nanos(wait.waited_ns);
+        format!("{text}\nwaiting for {}, which {} ({waited:.1?})", wait.module, wait.reason)
     })
 }
 
@@ -62,17 +81,35 @@ fn as_json(status: &Status) -> Value {
             "name": module.name,
             "pid": Some(module.pid).filter(|&pid| pid != 0),
             "instance": Some(&module.instance).filter(|instance| !instance.is_empty()),
+            "host": Some(&module.host).filter(|host| !host.is_empty()),
             "awaited_because": wait.map(|wait| &wait.reason),
+            "awaited_for": wait.map(|wait| seconds(wait.waited_ns)),
+            "phases": module.phases.iter().map(times_as_json).collect::<Value>(),
         })
     });
     json!({
         "state": state(status),
         "seed": status.seed,
         "step": status.step,
-        "time": Duration::from_nanos(status.time_ns).as_secs_f64(),
+        "time": seconds(status.time_ns),
+        "pid": status.pid,
         "phase": Some(&status.phase).filter(|phase| !phase.is_empty()),
         "waiting_for": status.waiting_for.iter().map(|wait| &wait.module).collect::<Vec<_>>(),
         "modules": modules.collect::<Vec<_>>(),
         "blocks": status.blocks,
     })
+}
+
+fn times_as_json(time: &PhaseTime) -> (&str, Value) {
+    let figures = json!({
+        "calls": time.calls,
+        "total": seconds(time.total_ns),
+        "longest": seconds(time.longest_ns),
+        "missed_deadlines": time.missed_deadlines,
+    });
+    (&time.phase, figures)
+}
+
+fn seconds(nanoseconds: u64) -> f64 {
+    Duration::from_nanos(nanoseconds).as_secs_f64()
 }

@@ -1,0 +1,72 @@
+//! The sockets on which a kernel listens.
+
+use std::net::SocketAddr;
+use std::os::unix::fs::{FileTypeExt, PermissionsExt};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fs, io};
+
+use tokio::net::UnixListener;
+use tokio::task::JoinHandle;
+use tokio_stream::wrappers::UnixListenerStream;
+use tonic::transport::server::TcpIncoming;
+use tonic::transport::{self, Server};
+
+use crate::address::Address;
+use crate::credentials::Credentials;
+use crate::grpc;
+use crate::hub::Hub;
+
+/// Finds a host that has gone for good, in about twelve minutes. The system answers these probes,
+/// so a module that is busy or in a debugger is not mistaken for one.
+const KEEPALIVE: Duration = Duration::from_secs(30);
+
+pub type Serving = JoinHandle<Result<(), transport::Error>>;
+
+/// Only this user can open the socket, so it asks for no token.
+pub fn serve_privately(
+    path: &Path,
+    hub: &Arc<Hub>,
+    closing: impl Future<Output = ()> + Send + 'static,
+) -> io::Result<Serving> {
+    let is_socket = fs::symlink_metadata(path).is_ok_and(|found| found.file_type().is_socket());
+    if is_socket && !Address::Unix(path.into()).answers() {
+        fs::remove_file(path)?;
+    }
+    let incoming = UnixListenerStream::new(UnixListener::bind(path)?);
+    fs::set_permissions(path, fs::Permissions::from_mode(0o600))?;
+    let router = Server::builder().add_routes(grpc::routes(hub, None));
+    Ok(tokio::spawn(router.serve_with_incoming_shutdown(incoming, closing)))
+}
+
+/// Fills in the port, if `address` leaves it to the system.
+pub fn serve_on_network(
+    address: &mut SocketAddr,
+    credentials: Option<Credentials>,
+    hub: &Arc<Hub>,
+    closing: impl Future<Output = ()> + Send + 'static,
+) -> Result<Serving, String> {
+    if credentials.is_none() && !address.ip().is_loopback() {
+        return Err(format!(
+            "listening on {address} needs a token. Make one with the command `credentials DIR`, \
+             and give --credentials DIR."
+        ));
+    }
+    let mut server = Server::builder();
+    if let Some(tls) = credentials.as_ref().map(Credentials::server_tls).transpose()?.flatten() {
+        let refusal =
+            |_| "the certificate or key is damaged. Make new ones with `credentials DIR`.";
+        server = server.tls_config(tls).map_err(refusal)?;
+    }
+    let bound = TcpIncoming::bind(*address).and_then(|bound| Ok((bound.local_addr()?, bound)));
+    let incoming;
+    (*address, incoming) = bound.map_err(|error| cannot_listen(&Address::Tcp(*address), &error))?;
+    let incoming = incoming.with_nodelay(Some(true)).with_keepalive(Some(KEEPALIVE));
+    let router = server.add_routes(grpc::routes(hub, credentials));
+    Ok(tokio::spawn(router.serve_with_incoming_shutdown(incoming, closing)))
+}
+
+pub fn cannot_listen(address: &Address, error: &io::Error) -> String {
+    format!("cannot listen on {address}: {error}. Choose another --kernel.")
+}

@@ -1,0 +1,109 @@
+//! Bringing a new instance to where the run is.
+
+use fuss_proto::Payload;
+use fuss_proto::kernel::{AchievePhase, to_module};
+
+use super::Kernel;
+use crate::memory::Reader;
+use crate::order::LOAD;
+use crate::registry::{Debt, ModuleId};
+use crate::trail::Trail;
+
+impl Kernel {
+    /// A required module's new instance has declared the same as the last.
+    pub(super) fn recover(&mut self, module: ModuleId) -> Result<(), String> {
+        let entry = &self.registry[module];
+        if entry.fed {
+            return Ok(());
+        }
+        if entry.joined.as_ref().is_some_and(|joined| joined.trail.is_some()) {
+            self.roll_forward(module);
+        } else {
+            self.subscribe(module);
+            if !self.is_about_to_load(module) {
+                self.load(module, None);
+            }
+        }
+        self.call(module)
+    }
+
+    /// Gives the instance the saved state, and every call since. Only one that the running phase
+    /// still waits for is answered.
+    fn roll_forward(&mut self, module: ModuleId) {
+        let entry = &mut self.registry[module];
+        let Some((instance, joined)) = entry.instance.as_mut().zip(entry.joined.as_ref()) else {
+            return;
+        };
+        let (Some(trail), Some(load)) = (&joined.trail, joined.phase_named(LOAD)) else { return };
+        let load = trail.state.clone().map(|state| AchievePhase {
+            phase: load,
+            state: Some(state),
+            seed: self.settings.seed,
+            ..Default::default()
+        });
+        let mut calls: Vec<_> = load.into_iter().chain(trail.calls.iter().cloned()).collect();
+        calls.iter_mut().for_each(|call| call.unanswered = true);
+        if let Some(open) = calls.last_mut().filter(|_| entry.awaited.is_some_and(|a| a.called)) {
+            open.unanswered = false;
+            instance.owes = Some(Debt { phase: open.phase, since: self.now, overdue: false });
+        }
+        let calls = calls.into_iter().map(to_module::Kind::AchievePhase);
+        self.outbox.extend(calls.map(|call| (instance.id, call)));
+    }
+
+    /// Calls the instance to the load phase, if it has joined that. The next step waits for it.
+    pub(super) fn load(&mut self, module: ModuleId, state: Option<Payload>) {
+        let entry = &mut self.registry[module];
+        let Some(joined) = entry.joined.as_mut().filter(|_| !entry.fed) else { return };
+        let Some(phase) = joined.phase_named(LOAD) else { return };
+        if let Some(trail) = &mut joined.trail {
+            *trail = Trail::starting_from(state.clone());
+        }
+        let Some(instance) = entry.instance.as_mut().filter(|instance| instance.declared) else {
+            return;
+        };
+        instance.owes = Some(Debt { phase, since: self.now, overdue: false });
+        let id = instance.id;
+        self.stragglers.insert(module, self.now);
+        let call = AchievePhase { state, ..self.compose_call(module, phase) };
+        self.outbox.push((id, to_module::Kind::AchievePhase(call)));
+    }
+
+    pub(super) fn is_loading(&self, module: ModuleId) -> bool {
+        let entry = &self.registry[module];
+        let debt = entry.instance.as_ref().and_then(|instance| instance.owes);
+        let load = entry.joined.as_ref().and_then(|joined| joined.phase_named(LOAD));
+        debt.is_some_and(|debt| Some(debt.phase) == load)
+    }
+
+    pub(super) fn is_anyone_loading(&self) -> bool {
+        self.stragglers.keys().any(|&module| self.is_loading(module))
+    }
+
+    /// Starts a new trail. Its calls must bring all that the module reads, seen before or not.
+    pub(super) fn restart_trail(&mut self, module: ModuleId, state: Option<Payload>) {
+        let Some(joined) = &mut self.registry[module].joined else { return };
+        let Some(trail) = &mut joined.trail else { return };
+        *trail = Trail::starting_from(Some(state.unwrap_or_default()));
+        for slot in joined.read_slots() {
+            self.memory.resend(joined.block(slot), Reader { module, slot });
+        }
+    }
+
+    /// Starting it from its beginning would give a wrong result with no sign of that.
+    pub(super) fn fail_if_irreplaceable(&mut self, module: ModuleId) {
+        let entry = &self.registry[module];
+        let Some(joined) = entry.joined.as_ref().filter(|joined| joined.trail.is_none()) else {
+            return;
+        };
+        let advice = match (joined.declaration.private_state, joined.saves()) {
+            (false, _) => return,
+            (_, true) => "An edge cannot repeat what it did, so go on with --restore.",
+            (_, false) => "To survive this, the module must save and load that state.",
+        };
+        self.fail_if_running(format!(
+            "module `{}` was lost at step {}, and its private state with it. {advice}",
+            entry.name, self.steps_done
+        ));
+    }
+}

@@ -1,0 +1,121 @@
+//! Takes a kernel's journal and checkpoints to their files, and to the tools that asked.
+
+use std::fs::File;
+use std::io::{self, BufWriter};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, SyncSender};
+use std::thread::{self, JoinHandle};
+
+use fuss_proto::recording::entry;
+use tokio::sync::oneshot;
+
+use super::RECORDING;
+use super::writer::{Writer, stage, write_atomically, write_checkpoint};
+use crate::kernel::{Checkpoint, Kernel};
+
+/// In a checkpoint's name, stands for the number of its step.
+const STEP_BLANK: &str = "{step}";
+
+#[derive(Default)]
+pub struct Keeper {
+    recording: Option<(PathBuf, Writer<BufWriter<File>>)>,
+    /// A thread writes them, so that no step waits for a disk. It ends with its last error.
+    checkpoints: Option<(SyncSender<Arc<Checkpoint>>, JoinHandle<Option<String>>)>,
+    tools: Vec<oneshot::Sender<Arc<Checkpoint>>>,
+    error: Option<String>,
+}
+
+impl Keeper {
+    pub fn open(recording: Option<&Path>, checkpoint: Option<&Path>) -> Result<Self, String> {
+        let mut keeper = Self::default();
+        if let Some(path) = checkpoint {
+            keeper.checkpoints = Some(start_writing_checkpoints(path).map_err(|error| {
+                format!("cannot write {}: {error}. Choose another --checkpoint.", path.display())
+            })?);
+        }
+        if let Some(path) = recording {
+            let writer = File::create(path).and_then(|file| {
+                let mut writer = Writer::new(BufWriter::new(file), RECORDING)?;
+                writer.flush().map(|()| writer)
+            });
+            let refusal =
+                |e| format!("cannot write {}: {e}. Choose another --record.", path.display());
+            keeper.recording = Some((path.into(), writer.map_err(refusal)?));
+        }
+        Ok(keeper)
+    }
+
+    /// Gets the next checkpoint, or hangs up when the run ends.
+    pub fn next_checkpoint(&mut self) -> oneshot::Receiver<Arc<Checkpoint>> {
+        let (sender, receiver) = oneshot::channel();
+        self.tools.retain(|tool| !tool.is_closed());
+        self.tools.push(sender);
+        receiver
+    }
+
+    /// A file that cannot be written does not stop the run, whose result may still be had.
+    pub fn collect(&mut self, kernel: &mut Kernel) {
+        let recorded =
+            kernel.journal().try_for_each(|(time_ns, entry)| self.record(time_ns, entry));
+        if let Err(error) = recorded {
+            tracing::error!("{error} The run goes on unrecorded.");
+            (self.recording, self.error) = (None, Some(error));
+            kernel.stop_recording();
+        }
+        for checkpoint in kernel.checkpoints().map(Arc::new) {
+            self.tools.drain(..).for_each(|tool| _ = tool.send(Arc::clone(&checkpoint)));
+            if let Some((writer, _)) = self.checkpoints.as_ref().filter(|_| checkpoint.is_periodic)
+            {
+                writer.send(checkpoint).ok();
+            }
+        }
+        if kernel.ending().is_some() {
+            self.tools.clear();
+        }
+    }
+
+    fn record(&mut self, time_ns: u64, entry: entry::Kind) -> Result<(), String> {
+        let Some((path, mut writer)) = self.recording.take() else { return Ok(()) };
+        let failure = |error| {
+            let path = path.display();
+            format!("the recording {path} could not be written to its end: {error}.")
+        };
+        let is_end = matches!(entry, entry::Kind::End(_));
+        let must_last = matches!(entry, entry::Kind::Start(_) | entry::Kind::Mark(_));
+        writer.write(time_ns, entry).map_err(failure)?;
+        if is_end {
+            return writer.finish().map(drop).map_err(failure);
+        } else if must_last {
+            writer.flush().map_err(failure)?;
+        }
+        self.recording = Some((path, writer));
+        Ok(())
+    }
+
+    /// Waits for the last checkpoint to be written, and says what went wrong, if anything did.
+    pub fn close(&mut self) -> Option<String> {
+        if let Some((writer, thread)) = self.checkpoints.take() {
+            drop(writer);
+            self.error = self.error.take().or(thread.join().ok().flatten());
+        }
+        self.error.clone()
+    }
+}
+
+fn start_writing_checkpoints(
+    pattern: &Path,
+) -> io::Result<(SyncSender<Arc<Checkpoint>>, JoinHandle<Option<String>>)> {
+    stage(pattern)?;
+    let pattern = pattern.to_str().ok_or(io::Error::other("its name is not UTF-8"))?.to_owned();
+    let write = move |checkpoint: Arc<Checkpoint>| {
+        let path = pattern.replace(STEP_BLANK, &checkpoint.step.to_string());
+        let written = write_atomically(Path::new(&path), |file| {
+            write_checkpoint(&checkpoint, BufWriter::new(file)).map(drop)
+        });
+        written.inspect_err(|error| tracing::error!("{error}")).err()
+    };
+    let (sender, checkpoints) = mpsc::sync_channel(1);
+    let work = move || checkpoints.into_iter().fold(None, |_, checkpoint| write(checkpoint));
+    Ok((sender, thread::Builder::new().name("checkpoints".into()).spawn(work)?))
+}

@@ -1,0 +1,22 @@
+//! Recordings and checkpoints as files. Both are MCAP, with `fuss.recording.v1.Entry` messages.
+
+mod keeper;
+mod reader;
+mod writer;
+
+pub use self::keeper::Keeper;
+pub use self::reader::{Archive, Flaw};
+pub use self::writer::{checkpoint_bytes, write_atomically};
+
+/// The version of the files that this release writes. It reads this one and all before.
+const FORMAT: u32 = 1;
+
+/// The MCAP metadata record that has the two keys below.
+const METADATA: &str = "fuss";
+const FORMAT_KEY: &str = "format";
+const KIND_KEY: &str = "kind";
+const RECORDING: &str = "recording";
+const CHECKPOINT: &str = "checkpoint";
+
+/// The most that one entry may hold: a block of a checkpoint, or the inputs of a step.
+const MAX_ENTRY_BYTES: usize = 2 << 30;

@@ -1,0 +1,78 @@
+//! A module in a process of its own: waiting for its kernel, and coming back when the link breaks.
+
+use std::time::Duration;
+
+use fuss_proto::MAX_MESSAGE_BYTES;
+use fuss_proto::kernel::{FromModule, Stop, from_module};
+use tokio::sync::mpsc;
+use tokio_stream::StreamExt;
+use tokio_stream::wrappers::UnboundedReceiverStream;
+use tonic::Code;
+
+use super::dial::{Client, Obstacle, answer};
+use super::program::{Program, failure};
+use super::serve::serve;
+use crate::Result;
+use crate::link::{Connection, Parting};
+
+const RETRY: Duration = Duration::from_millis(100);
+
+/// Takes part in a run until it ends. Over a new connection it is a new instance, as after a restart.
+pub async fn attend(
+    program: &Program,
+    name: &str,
+    mut connect: impl AsyncFnMut() -> std::result::Result<Client, Obstacle>,
+) -> Result {
+    let (mut has_attended, mut last_obstacle) = (false, None);
+    loop {
+        let attached = match connect().await {
+            // It is there and will not have us, most likely for want of TLS.
+            Ok(client) => attach(client).await.map_err(|obstacle| match obstacle {
+                Obstacle::Absent(_) if !has_attended => obstacle.for_good(),
+                _ => obstacle,
+            }),
+            Err(obstacle) => Err(obstacle),
+        };
+        match attached {
+            Ok(connection) => match serve(program, name, connection).await? {
+                Parting::Stopped(Stop { failed: true, reason }) => return Err(reason.into()),
+                Parting::Stopped(_) => return Ok(()),
+                Parting::Lost => (has_attended, last_obstacle) = (true, None),
+            },
+            Err(obstacle @ (Obstacle::Absent(_) | Obstacle::Refused(_))) if has_attended => {
+                return Err(format!("the connection to the kernel was lost, and {obstacle}").into());
+            }
+            Err(refused @ Obstacle::Refused(_)) => return Err(refused.into()),
+            Err(obstacle) if last_obstacle.as_ref() == Some(&obstacle) => {}
+            Err(obstacle) => {
+                tracing::info!(module = name, "module `{name}` waits for its kernel: {obstacle}");
+                last_obstacle = Some(obstacle);
+            }
+        }
+        tokio::time::sleep(RETRY).await;
+    }
+}
+
+async fn attach(mut client: Client) -> std::result::Result<Connection, Obstacle> {
+    let (to_kernel, outgoing) = mpsc::unbounded_channel();
+    let incoming = answer(client.attach(UnboundedReceiverStream::new(outgoing))).await?;
+    // A new instance would only be sent the same again, so the kernel has to be told.
+    let complaints = to_kernel.downgrade();
+    let complain = move |status: &tonic::Status| {
+        if let Some(to_kernel) = complaints.upgrade().filter(|_| status.code() == Code::OutOfRange)
+        {
+            let words = format!(
+                "it reads more than {} MiB in one phase. Spread that over more phases.",
+                MAX_MESSAGE_BYTES >> 20
+            );
+            to_kernel
+                .send(FromModule { kind: Some(from_module::Kind::Failure(failure(words))) })
+                .ok();
+        }
+    };
+    let incoming = incoming.map_while(move |message| message.inspect_err(&complain).ok());
+    Ok(Connection {
+        send: Box::new(move |kind| _ = to_kernel.send(FromModule { kind: Some(kind) })),
+        incoming: Box::pin(incoming.filter_map(|message| message.kind).fuse()),
+    })
+}

@@ -1,0 +1,132 @@
+//! `replay`: a recording's inputs, fed to its other modules once more.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use fskernel::{
+    Archive, Difference, Flaw, KernelOptions, Pace, Report, Scenario, did_you_mean, parse_time,
+    split_command,
+};
+use serde::Serialize;
+
+use super::run::load;
+use crate::Result;
+use crate::launch::{Output, Program, Run, RunOptions};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A file written by --record
+    recording: PathBuf,
+    /// Stop and fail at the first difference from the recording
+    #[arg(long)]
+    verify: bool,
+    /// Start a module with this command in place of the recorded one; may be repeated
+    #[arg(long, value_name = "MODULE=COMMAND", value_parser = swap)]
+    swap: Vec<(String, Vec<String>)>,
+    /// Use this scenario in place of the recorded one, as for other parameters
+    #[arg(long, value_name = "FILE")]
+    scenario: Option<PathBuf>,
+    /// End after this many steps
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
+    /// End before this virtual time, such as 90s or 2h
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    until: Option<Duration>,
+    /// unpaced, real-time, or a multiple of real time
+    #[arg(long)]
+    pace: Option<Pace>,
+    /// Wait for `step` or `resume` before the first step
+    #[arg(long)]
+    paused: bool,
+    /// A folder by which `status` and the like can find the replay
+    #[arg(long, value_name = "DIR")]
+    run_dir: Option<PathBuf>,
+    /// Write a recording of the replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Run the modules inside this process
+    #[arg(long)]
+    single_process: bool,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Replayed {
+    #[serde(flatten)]
+    report: Report,
+    difference: Option<Difference>,
+    /// The recording could not be read to its end.
+    truncated: bool,
+}
+
+impl Arguments {
+    pub fn execute(self, program: &Program) -> Result<ExitCode> {
+        let scenario = load(program, || self.scenario())?;
+        let Self { steps, until, pace, paused, run_dir, record, single_process, json, .. } = self;
+        let kernel = KernelOptions {
+            steps,
+            until,
+            pace,
+            paused,
+            run_dir,
+            record,
+            ..KernelOptions::default()
+        };
+        let options = RunOptions { kernel, single_process };
+        let recording = Archive::open(&self.recording)?;
+        let (flaw, output) = (Arc::clone(&recording.flaw), Output::new(json)?);
+        let run = Run::with_kernel(program, scenario, &options, |scenario| {
+            let kernel = options.kernel.kernel_to_replay(scenario, recording, self.verify)?;
+            match self.swap.iter().find(|(module, _)| !kernel.expects(module)) {
+                None => Ok(kernel),
+                Some((module, _)) => Err(format!(
+                    "module `{module}` cannot be swapped: its writes are the recording's inputs"
+                )),
+            }
+        })?;
+        let report = run.finish();
+        let difference = run.look(|kernel| kernel.difference().cloned());
+        let differs =
+            difference.as_ref().map(|at| format!("the replay differs from its recording {at}"));
+        let report =
+            report.inspect_err(|_| differs.iter().for_each(|text| tracing::warn!("{text}")))?;
+
+        let path = self.recording.display();
+        let flawed = flaw.get().map(|flaw| format!("{path} is {flaw} after step {}", report.steps));
+        flawed.iter().for_each(|text| tracing::warn!("{text}"));
+        let verdict = differs.clone().unwrap_or("the replay agrees with its recording".into());
+        let (text, exit_code) = (format!("{report}\n{verdict}"), report.exit_code());
+        output.result(&Replayed { report, difference, truncated: flawed.is_some() }, text)?;
+        match (differs.filter(|_| self.verify), flaw.get()) {
+            (Some(differs), _) => Err(differs.into()),
+            (_, Some(Flaw::Damaged(_))) => Ok(ExitCode::FAILURE),
+            _ => Ok(exit_code),
+        }
+    }
+
+    /// All of a replay runs here.
+    fn scenario(&self) -> Result<Scenario> {
+        let mut scenario = match &self.scenario {
+            Some(path) => Scenario::load(path)?,
+            None => Archive::open(&self.recording)?.scenario()?,
+        };
+        scenario.modules.values_mut().for_each(|spec| spec.elsewhere = false);
+        for (module, command) in &self.swap {
+            let hint = did_you_mean(module, scenario.modules.keys().map(String::as_str));
+            let spec = scenario.modules.get_mut(module);
+            let spec = spec.ok_or(format!("the recording has no module `{module}`. {hint}"))?;
+            (spec.command, spec.folder) = (Some(command.clone()), Some(".".into()));
+        }
+        Ok(scenario)
+    }
+}
+
+fn swap(text: &str) -> std::result::Result<(String, Vec<String>), &'static str> {
+    let (module, command) =
+        text.split_once('=').ok_or("give it as in referee='./my-program module'")?;
+    Ok((module.into(), split_command(command)?))
+}

@@ -1,0 +1,122 @@
+//! A gRPC client of a kernel, and why there may be none.
+
+use std::error::Error;
+use std::io::ErrorKind;
+use std::time::Duration;
+use std::{fmt, io, iter};
+
+use fskernel::{Address, Credentials};
+use fuss_proto::MAX_MESSAGE_BYTES;
+use fuss_proto::kernel::kernel_client::KernelClient;
+use tonic::service::Interceptor;
+use tonic::service::interceptor::InterceptedService;
+use tonic::transport::{Channel, Endpoint};
+use tonic::{Code, Request, Response, Status};
+
+const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
+const ANSWER_PATIENCE: Duration = Duration::from_secs(30);
+const PING_EVERY: Duration = Duration::from_secs(10);
+/// Until then a link that is cut is left to TCP, which loses nothing when it is mended.
+const PING_PATIENCE: Duration = Duration::from_secs(600);
+
+pub type Client = KernelClient<InterceptedService<Channel, Signer>>;
+
+#[derive(Clone)]
+pub struct Signer(Option<Credentials>);
+
+impl Interceptor for Signer {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        self.0.iter().for_each(|credentials| credentials.sign(&mut request));
+        Ok(request)
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Obstacle {
+    /// No kernel is there.
+    Absent(String),
+    /// One may well be, behind a link that is cut.
+    Unreachable(String),
+    /// Trying again would not help.
+    Refused(String),
+}
+
+impl Obstacle {
+    pub fn for_good(self) -> Self {
+        Self::Refused(self.to_string())
+    }
+}
+
+impl Error for Obstacle {}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Absent(text) | Self::Unreachable(text) | Self::Refused(text)) = self;
+        f.write_str(text)
+    }
+}
+
+pub fn endpoint(address: &Address, credentials: Option<&Credentials>) -> crate::Result<Endpoint> {
+    let endpoint = match (address, credentials.and_then(Credentials::client_tls)) {
+        (Address::Unix(_), _) => return Ok(Endpoint::from_shared(address.uri())?),
+        (_, Some(tls)) => Endpoint::from_shared(format!("https://{address}"))?.tls_config(tls)?,
+        (_, None) => Endpoint::from_shared(address.uri())?,
+    };
+    Ok(endpoint.http2_keep_alive_interval(PING_EVERY).keep_alive_timeout(PING_PATIENCE))
+}
+
+pub fn client(channel: Channel, credentials: Option<Credentials>) -> Client {
+    let client = KernelClient::with_interceptor(channel, Signer(credentials));
+    client.max_decoding_message_size(MAX_MESSAGE_BYTES)
+}
+
+pub async fn dial(address: &Address, credentials: Option<Credentials>) -> Result<Client, Obstacle> {
+    let endpoint = endpoint(address, credentials.as_ref()).map_err(|error| {
+        Obstacle::Refused(format!("cannot use the credentials: {}", root_cause(&*error)))
+    })?;
+    let unreachable =
+        |why: &dyn fmt::Display| Obstacle::Unreachable(format!("cannot reach {address}: {why}"));
+    let connected = tokio::time::timeout(CONNECT_PATIENCE, endpoint.connect()).await;
+    let channel = connected.map_err(|_| unreachable(&"no answer"))?.map_err(|error| {
+        let kind = causes(&error).find_map(|cause| cause.downcast_ref().map(io::Error::kind));
+        match (kind, address) {
+            (Some(ErrorKind::ConnectionRefused), _) | (_, Address::Unix(_)) => {
+                Obstacle::Absent(format!("no kernel answers at {address}"))
+            }
+            (Some(ErrorKind::InvalidData | ErrorKind::UnexpectedEof), _) => Obstacle::Refused(format!(
+                "TLS with {address} failed: {}. Give --credentials with a copy of that kernel's folder.",
+                root_cause(&error)
+            )),
+            _ => unreachable(root_cause(&error)),
+        }
+    })?;
+    Ok(client(channel, credentials))
+}
+
+/// The answer to a call that takes no time, or the kernel's own words for why there is none.
+pub async fn answer<T>(
+    call: impl Future<Output = Result<Response<T>, Status>>,
+) -> Result<T, Obstacle> {
+    let silence = |_| Obstacle::Unreachable("the kernel does not answer".into());
+    let response = tokio::time::timeout(ANSWER_PATIENCE, call).await.map_err(silence)?;
+    Ok(response.map_err(refusal)?.into_inner())
+}
+
+pub fn refusal(status: Status) -> Obstacle {
+    match (status.source(), status.code()) {
+        (None, _) | (_, Code::Unauthenticated) => Obstacle::Refused(status.message().into()),
+        (Some(_), _) => Obstacle::Absent(
+            "the kernel hung up. Either its run has ended, or it needs --credentials with a copy of \
+             its folder."
+                .into(),
+        ),
+    }
+}
+
+fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    iter::successors(Some(error), |&error| error.source())
+}
+
+fn root_cause<'a>(error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
+    causes(error).last().unwrap_or(error)
+}

@@ -1,0 +1,49 @@
+//! Telling the user how to start the modules that belong on other hosts.
+
+use std::env;
+
+use fskernel::{CREDENTIALS_VARIABLE, KernelOptions, Scenario, Server};
+
+use super::serve::host_name;
+use super::{KERNEL_VARIABLE, MODULE_VARIABLE};
+use crate::Result;
+
+pub fn announce(scenario: &Scenario, server: &Server, options: &KernelOptions) -> Result {
+    let mut modules = scenario.modules.iter().filter(|(_, spec)| spec.elsewhere).peekable();
+    if modules.peek().is_none() {
+        return Ok(());
+    }
+    let address = match server.network {
+        Some(all) if all.ip().is_unspecified() => format!("{}:{}", host_name(), all.port()),
+        Some(network) => network.to_string(),
+        None => {
+            tracing::info!(
+                "other hosts can join only with --kernel HOST:PORT and --credentials DIR"
+            );
+            server.address.to_string()
+        }
+    };
+    let credentials = options.credentials.as_ref().filter(|_| server.network.is_some());
+    let credentials = credentials.map(|folder| folder.to_string_lossy());
+    let program = env::current_exe()?;
+    let program = program.file_name().unwrap_or_default().to_string_lossy();
+    for (name, spec) in modules {
+        let words: Vec<String> = match &spec.command {
+            Some(command) => {
+                let ours = [(KERNEL_VARIABLE, &*address), (MODULE_VARIABLE, name)].into_iter();
+                let settings =
+                    ours.chain(credentials.as_deref().map(|c| (CREDENTIALS_VARIABLE, c)));
+                let settings = settings.map(|(variable, value)| format!("{variable}={value}"));
+                ["env".into()].into_iter().chain(settings).chain(command.clone()).collect()
+            }
+            None => {
+                let words = [&*program, "module", name, "--kernel", &address].into_iter();
+                let more = credentials.iter().flat_map(|folder| ["--credentials", folder]);
+                words.chain(more).map(String::from).collect()
+            }
+        };
+        let command = shlex::try_join(words.iter().map(String::as_str))?;
+        tracing::info!(module = name, command, "start module `{name}` on its host with: {command}");
+    }
+    Ok(())
+}
