@@ -43,7 +43,7 @@ fn events() -> impl Strategy<Value = Event> {
     let hold = option::of(any::<u64>())
         .prop_map(|deadline_ns| Hold { deadline_ns, reason: String::new() });
     let answer = (0..2u32, changes.clone(), option::of(hold))
-        .prop_map(|(phase, changes, hold)| Achieved { phase, changes, hold, outcome: None });
+        .prop_map(|(phase, changes, hold)| Achieved { phase, changes, hold, ..Default::default() });
     let message = prop_oneof![
         answer.clone().prop_map(from_module::Kind::Achieved),
         option::of(answer).prop_map(|ahead| from_module::Kind::Release(Release { ahead })),

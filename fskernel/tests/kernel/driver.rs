@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 use std::time::Duration;
 
-use fskernel::{Ending, Kernel, Scenario, Settings};
+use fskernel::{Ending, Kernel, Limits, Scenario, Settings};
 use fuss_proto::Payload;
 use fuss_proto::data::Integer;
 use fuss_proto::kernel::control_request::Action;
@@ -84,7 +84,10 @@ impl Driver {
         self.instances_made += 1;
         let (instance, name) = (Uuid::from_u128(self.instances_made), &module.name);
         self.modules.insert(name.clone(), (instance, module.clone()));
-        self.send(name, from_module::Kind::Register(Register { name: name.clone(), pid: 1 }));
+        self.send(
+            name,
+            from_module::Kind::Register(Register { name: name.clone(), ..Default::default() }),
+        );
         self.send(name, from_module::Kind::Declaration(module.declaration.clone()));
         instance
     }
@@ -229,5 +232,5 @@ impl Driver {
 }
 
 pub fn steps(count: u64) -> Settings {
-    Settings { steps: Some(count), ..Settings::default() }
+    Settings { limits: Limits { steps: Some(count), until: None }, ..Settings::default() }
 }

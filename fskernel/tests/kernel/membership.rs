@@ -27,7 +27,7 @@ fn a_lost_module_repeats_its_phase_from_the_same_memory() {
     run.cycle("a", &[(CHANNEL, 0, 4)]);
     assert_eq!(run.take("b").numbers(), [4]);
     run.leave("b");
-    assert_eq!(run.waiting_for(), ["b is lost, and has not joined again"]);
+    assert_eq!(run.waiting_for(), ["b is lost in phase `next`, and has not joined again"]);
     run.join(&reader);
     assert_eq!(run.take("b").numbers(), [1, 2, 4]);
 }

@@ -136,7 +136,7 @@ proptest! {
         }
         expected.sort();
         let until = Some(ms(UNTIL_MS));
-        let settings = Settings { until, ..Default::default() };
+        let settings = Settings { limits: fskernel::Limits { steps: None, until }, ..Default::default() };
         let calls = Driver::start_with(&[clock], settings, "").drain();
         prop_assert_eq!(
             calls.into_iter().map(|call| (call.time_ms, call.phase)).collect::<Vec<_>>(),
