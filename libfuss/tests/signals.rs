@@ -8,6 +8,12 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use support::{LAYOUTS, Process, Sandbox, WALKERS, eventually, is_alive};
 
+const SCRIPT: &str = "modules.a.command = \"sh -c 'sleep 100 & echo $! > pid; wait'\"";
+
+fn started_by_script(sandbox: &Sandbox) -> u64 {
+    eventually(|| fs::read_to_string(sandbox.path().join("pid")).ok()?.trim().parse().ok())
+}
+
 #[allow(clippy::unwrap_used)]
 fn pid(number: impl Into<u64>) -> Pid {
     Pid::from_raw(number.into() as i32).unwrap()
@@ -39,13 +45,21 @@ fn ctrl_c_ends_the_run_with_a_report() {
 
 #[test]
 fn ctrl_c_ends_what_a_script_has_started() {
-    let script = "modules.a.command = \"sh -c 'sleep 100 & echo $! > pid; wait'\"";
-    let sandbox = Sandbox::new(script);
+    let sandbox = Sandbox::new(SCRIPT);
     let run = sandbox.rig("run scenario.toml");
-    let noted = || fs::read_to_string(sandbox.path().join("pid")).ok()?.trim().parse().ok();
-    let sleeper = eventually(noted);
+    let sleeper = started_by_script(&sandbox);
     run.ctrl_c();
     assert_eq!(run.finish().status.code(), Some(130));
+    eventually(|| (!is_alive(sleeper)).then_some(()));
+}
+
+#[test]
+fn what_a_script_has_started_does_not_outlive_a_launcher_that_is_killed() {
+    let sandbox = Sandbox::new(SCRIPT);
+    let run = sandbox.rig("run scenario.toml --run-dir run");
+    let sleeper = started_by_script(&sandbox);
+    sandbox.status_when("--run-dir run", |status| status["state"] == "gathering");
+    kill_process(pid(run.pid()), Signal::KILL).unwrap();
     eventually(|| (!is_alive(sleeper)).then_some(()));
 }
 
@@ -63,8 +77,8 @@ fn no_child_outlives_a_launcher_that_is_killed() {
 }
 
 #[test]
-fn a_module_that_is_killed_fails_the_run() {
-    let sandbox = Sandbox::new(WALKERS);
+fn a_module_that_is_killed_fails_the_run_if_it_has_no_restarts() {
+    let sandbox = Sandbox::new(&WALKERS.replace("[modules.ann]", "[modules.ann]\nrestarts = 0"));
     let (run, modules) = under_way(&sandbox, "");
     kill_process(pid(modules[0]), Signal::KILL).unwrap();
     run.fails_with("the process of module `ann` ended before the run did");

@@ -70,9 +70,18 @@ impl Sandbox {
 
     /// Starts a program in a process group of its own, as a shell does.
     pub fn start(&self, program: &Path, arguments: &str) -> Process {
+        self.spawn(Command::new(program).args(arguments.split_whitespace()))
+    }
+
+    /// Runs a line as a user would type it, with `rig` on the path.
+    pub fn shell(&self, line: &str) -> Process {
+        let path = format!("{}:{}", built("examples").display(), env::var("PATH").unwrap());
+        self.spawn(Command::new("sh").args(["-c", line]).env("PATH", path))
+    }
+
+    fn spawn(&self, command: &mut Command) -> Process {
         let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new_in(self.path()).unwrap());
-        let mut command = Command::new(program);
-        command.args(arguments.split_whitespace()).process_group(0);
+        command.process_group(0);
         command.current_dir(self.path()).env("TMPDIR", self.path()).env("HOME", self.path());
         command.stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
         Process { child: command.spawn().unwrap(), stdout, stderr }

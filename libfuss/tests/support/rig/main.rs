@@ -1,0 +1,45 @@
+//! A program whose modules exist to be run by the end-to-end tests. The files in `fixtures` were
+//! made with them, so what they compute must not change.
+
+mod awkward;
+mod edges;
+mod plain;
+
+use std::time::Duration;
+
+use libfuss::{Channel, Phase, Program, Table, Value};
+
+use self::awkward::{Auditor, Dawdler, Hauler, Lookup, Weigher};
+use self::edges::{Asker, Meeter, Sensor};
+use self::plain::{Counter, Doubler, Scribe, Walker, Watcher};
+
+const COUNT: Value<i64> = Value::new("count");
+const POSITIONS: Table<f64> = Table::new("positions");
+const MOVES: Channel<f64> = Channel::new("moves");
+const JOURNAL: Value<Vec<f64>> = Value::new("journal");
+const QUESTIONS: Channel<i64> = Channel::new("questions");
+const ANSWER: Value<i64> = Value::new("answer");
+const INPUT: Value<i64> = Value::new("input");
+
+fn tick() -> Phase {
+    Phase::timer("tick", Duration::from_millis(10))
+}
+
+fn main() -> std::process::ExitCode {
+    Program::new()
+        .module::<Counter>("counter")
+        .module::<Walker>("walker")
+        .module::<Scribe>("scribe")
+        .module::<Meeter>("meeter")
+        .edge::<Meeter>("meeting-edge")
+        .edge::<Asker>("asker")
+        .module::<Doubler>("doubler")
+        .module::<Watcher>("watcher")
+        .edge::<Sensor>("sensor")
+        .module::<Auditor>("auditor")
+        .module::<Dawdler>("dawdler")
+        .module::<Lookup>("lookup")
+        .module::<Hauler>("hauler")
+        .module::<Weigher>("weigher")
+        .main()
+}
