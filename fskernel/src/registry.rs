@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 use std::time::Duration;
 
+use fuss_proto::Payload;
 use fuss_proto::kernel::status::PhaseTime;
 use fuss_proto::kernel::{Achieved, Declaration, JoinPhase, Register};
 use uuid::Uuid;
@@ -65,6 +66,11 @@ pub struct Instance {
     pub kept_its_answer: bool,
     /// The answer ahead that is waiting is this instance's own.
     pub has_answered_ahead: bool,
+    /// For each phase that went on without it, it may answer ahead once more without knowing that
+    /// its last such answer still waits.
+    pub phases_missed: u64,
+    /// It is to load as soon as it owes nothing.
+    pub must_load: bool,
     pub observations: u64,
     pub answers_owed: u32,
 }
@@ -84,6 +90,8 @@ pub struct Joined {
     pub blocks: Vec<BlockId>,
     /// An answer that came with a release, before its phase.
     pub ahead: Option<Achieved>,
+    /// A state from a file, which is kept until an instance has loaded it.
+    pub state_to_load: Option<Payload>,
     /// By which a new instance gets the private state of the last.
     pub trail: Option<Trail>,
     /// One for each phase that it joined.
@@ -111,7 +119,8 @@ impl Joined {
     pub fn new(declaration: Declaration, blocks: Vec<BlockId>, is_input: bool) -> Self {
         let time = |join: &JoinPhase| PhaseTime { phase: join.phase.clone(), ..Default::default() };
         let times = declaration.phases.iter().map(time).collect();
-        let mut joined = Self { declaration, blocks, ahead: None, trail: None, times };
+        let mut joined =
+            Self { declaration, blocks, ahead: None, state_to_load: None, trail: None, times };
         joined.trail = (joined.saves() && !is_input).then(Trail::default);
         joined
     }

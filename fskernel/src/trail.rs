@@ -1,6 +1,5 @@
 //! A module's private state as last saved, and the calls that it has had since.
 
-use fuss_proto::Payload;
 use fuss_proto::kernel::AchievePhase;
 use prost::Message;
 
@@ -10,16 +9,16 @@ const MOST_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub struct Trail {
-    /// `None` while the calls start from the module's beginning.
-    pub state: Option<Payload>,
+    /// The call that brings the state. `None` while the calls start from the module's beginning.
+    pub load: Option<AchievePhase>,
     /// They bring every block that the module has read since, so a new instance needs no other.
     pub calls: Vec<AchievePhase>,
     bytes: usize,
 }
 
 impl Trail {
-    pub fn starting_from(state: Option<Payload>) -> Self {
-        Self { state, ..Self::default() }
+    pub fn starting_from(load: AchievePhase) -> Self {
+        Self { load: Some(load), ..Self::default() }
     }
 
     pub fn push(&mut self, call: &AchievePhase) {

@@ -55,14 +55,14 @@ impl Kernel {
         for (module, declaration) in applicants {
             match self.admit(module, declaration) {
                 Err(error) if self.registry[module].required => return Err(error),
-                Err(error) => self.fail(module, error),
+                Err(error) => self.expel(module, error),
                 Ok(()) => {}
             }
         }
         let plan = self.plan_without(&[]).or_else(|_| self.drop_misfits(&newcomers))?;
         self.follow(plan);
         if !matches!(self.stage, Stage::Gathering) && !self.is_restoring() {
-            newcomers.into_iter().for_each(|module| self.load(module, None));
+            newcomers.into_iter().for_each(|module| self.load(module));
         }
         Ok(())
     }
@@ -126,7 +126,9 @@ impl Kernel {
         for (index, &guest) in guests.iter().enumerate() {
             match self.plan_without(&guests[index + 1..]) {
                 Ok(wider) => plan = wider,
-                Err(error) => self.refuse(guest, &error),
+                Err(error) => {
+                    self.expel(guest, format!("module `{}`: {error}", self.registry[guest].name));
+                }
             }
         }
         Ok(plan)

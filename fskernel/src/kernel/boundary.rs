@@ -6,6 +6,7 @@ use fuss_proto::kernel::{self as proto, Achieved};
 
 use super::{Ending, Kernel, Limits};
 use crate::contract::one_line;
+use crate::order::{LOAD, SAVE};
 use crate::registry::{Hold, ModuleId};
 
 impl Kernel {
@@ -112,7 +113,13 @@ impl Kernel {
         let Some((instance, joined)) = entry.instance.as_mut().zip(entry.joined.as_mut()) else {
             return Ok(());
         };
+        if [SAVE, LOAD].iter().any(|name| joined.phase_named(name) == Some(ahead.phase)) {
+            return Err("it answered ahead to save or load. Wait for the call.".into());
+        }
         if !instance.has_answered_ahead {
+            joined.add_earlier_answer(&mut ahead);
+        } else if let Some(fewer) = instance.phases_missed.checked_sub(1) {
+            instance.phases_missed = fewer;
             joined.add_earlier_answer(&mut ahead);
         }
         instance.has_answered_ahead = true;

@@ -86,12 +86,18 @@ impl Kernel {
             entry.instance.iter_mut().for_each(|instance| instance.has_answered_ahead = false);
             return Ok(Some(Reply::Answered(ahead)));
         }
+        Ok(self.sleeps_through(module, phase).then_some(Reply::Passed))
+    }
+
+    /// Whether the module has asked to be skipped while some channels are empty, and they are.
+    pub(super) fn sleeps_through(&mut self, module: ModuleId, phase: u32) -> bool {
+        let Some(joined) = &self.registry[module].joined else { return false };
         let has_news = |&slot: &u32| {
             let channel = self.memory.channel(joined.block(slot));
             channel.is_some_and(|channel| channel.has_news_for(Reader { module, slot }))
         };
         let wakes_on = joined.membership(phase).map_or(&[][..], |join| &join.wakes_on);
-        Ok((!wakes_on.is_empty() && !wakes_on.iter().any(has_news)).then_some(Reply::Passed))
+        !wakes_on.is_empty() && !wakes_on.iter().any(has_news)
     }
 
     /// What it brings counts as seen from now on.
@@ -121,7 +127,7 @@ impl Kernel {
         let (loads, saves) = (join.phase == LOAD, join.phase == SAVE);
         if join.observer {
             instance.answers_owed = instance.answers_owed.saturating_sub(1);
-            if instance.answers_owed < MOST_ANSWERS_OWED {
+            if instance.answers_owed < MOST_ANSWERS_OWED && !self.is_loading(module) {
                 self.stragglers.remove(&module);
             }
             return Ok(());
@@ -130,15 +136,14 @@ impl Kernel {
         let debt = debt.ok_or("it answered a phase that was not waiting for it")?;
         joined.count_call(phase, self.now.saturating_sub(debt.since));
         if debt.overdue {
-            return self.call(module);
+            return self.call_again(module, false);
         }
         let is_all_its_own = !joined.add_earlier_answer(&mut answer);
         instance.has_answered_ahead &= joined.ahead.is_some();
         // Taken now and not at the commit, which the release may well come before.
         self.hold(module, answer.hold.take());
         if loads {
-            self.stragglers.remove(&module);
-            return self.call(module);
+            return self.call_again(module, true);
         }
         if saves {
             self.keep_state(module, answer.state);
@@ -162,6 +167,7 @@ impl Kernel {
         };
         let (Some(joined), Some(awaited)) = (&mut entry.joined, entry.awaited) else { return };
         joined.times[phase as usize].missed_deadlines += 1;
+        entry.instance.iter_mut().for_each(|instance| instance.phases_missed += 1);
         if !awaited.called {
             return self.settle(module, Reply::Missed(Miss::Skipped));
         }

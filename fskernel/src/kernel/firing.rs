@@ -137,7 +137,7 @@ impl Kernel {
             let Some(spare) = writers.into_iter().find(|&m| !self.registry[m].required) else {
                 return Err(clash);
             };
-            self.fail(spare, clash);
+            self.expel(spare, clash);
         }
         Ok(())
     }
@@ -202,7 +202,7 @@ impl Kernel {
                 self.registry[reader.unwrap_or(writer)].name
             );
             match reader.filter(|&reader| !self.registry[reader].required) {
-                Some(reader) => self.fail(reader, fault),
+                Some(reader) => self.expel(reader, fault),
                 None => return Err(fault),
             }
         }

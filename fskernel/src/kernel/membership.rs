@@ -109,6 +109,7 @@ impl Kernel {
         self.fail(module, format!("module `{}`: {fault}", self.registry[module].name));
     }
 
+    /// The fault is the instance's. A recording that plays the module's part goes on doing so.
     pub(super) fn fail(&mut self, module: ModuleId, message: String) {
         let entry = &self.registry[module];
         if entry.required {
@@ -116,10 +117,13 @@ impl Kernel {
         }
         let sentence = message.trim_end_matches('.');
         tracing::warn!(module = entry.name, "{sentence}. The run goes on without that module.");
-        if entry.fed {
-            self.leave(module);
-        }
         self.dismiss(module, message);
+    }
+
+    /// The fault is in the module's part in the run. If a recording plays that part, an instance
+    /// that waits to take it over is not to blame.
+    pub(super) fn expel(&mut self, module: ModuleId, message: String) {
+        if self.registry[module].fed { self.leave(module) } else { self.fail(module, message) }
     }
 
     fn dismiss(&mut self, module: ModuleId, reason: String) {

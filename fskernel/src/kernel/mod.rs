@@ -18,7 +18,6 @@ mod waiting;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use fuss_proto::Payload;
 use fuss_proto::kernel::{Stop, from_module, to_module};
 use uuid::Uuid;
 
@@ -100,8 +99,8 @@ pub struct Kernel {
     saving: Saving,
     /// Set while a recording or a checkpoint decides what happens.
     playback: Option<Playback>,
-    /// Set during the restore phase: the inputs that will then load, each with its state.
-    resuming: Option<Vec<(ModuleId, Option<Payload>)>>,
+    /// Set during the restore phase: the inputs that will then load.
+    resuming: Option<Vec<ModuleId>>,
     difference: Option<Difference>,
     reported: Option<Reported>,
     /// The wall time, as last told.

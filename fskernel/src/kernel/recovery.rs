@@ -5,8 +5,8 @@ use fuss_proto::kernel::{AchievePhase, to_module};
 
 use super::Kernel;
 use crate::memory::Reader;
-use crate::order::LOAD;
-use crate::registry::{Debt, ModuleId};
+use crate::order::{LOAD, SETUP};
+use crate::registry::{Debt, Joined, ModuleId};
 use crate::trail::Trail;
 
 impl Kernel {
@@ -20,11 +20,17 @@ impl Kernel {
             self.roll_forward(module);
         } else {
             self.subscribe(module);
-            if !self.is_about_to_load(module) {
-                self.load(module, None);
+            if !self.is_about_to_load(module) && !self.is_about_to_set_up(module) {
+                self.load(module);
             }
         }
         self.call(module)
+    }
+
+    /// An instance starts with one of the setup and load phases, and never with both.
+    fn is_about_to_set_up(&self, module: ModuleId) -> bool {
+        let setup = self.registry[module].joined.as_ref().and_then(|j| j.phase_named(SETUP));
+        setup.is_some() && self.awaited_in(module) == setup
     }
 
     /// Gives the instance the saved state, and every call since. Only one that the running phase
@@ -34,14 +40,8 @@ impl Kernel {
         let Some((instance, joined)) = entry.instance.as_mut().zip(entry.joined.as_ref()) else {
             return;
         };
-        let (Some(trail), Some(load)) = (&joined.trail, joined.phase_named(LOAD)) else { return };
-        let load = trail.state.clone().map(|state| AchievePhase {
-            phase: load,
-            state: Some(state),
-            seed: self.settings.seed,
-            ..Default::default()
-        });
-        let mut calls: Vec<_> = load.into_iter().chain(trail.calls.iter().cloned()).collect();
+        let Some(trail) = &joined.trail else { return };
+        let mut calls: Vec<_> = trail.load.iter().chain(&trail.calls).cloned().collect();
         calls.iter_mut().for_each(|call| call.unanswered = true);
         if let Some(open) = calls.last_mut().filter(|_| entry.awaited.is_some_and(|a| a.called)) {
             open.unanswered = false;
@@ -52,28 +52,41 @@ impl Kernel {
     }
 
     /// Calls the instance to the load phase, if it has joined that. The next step waits for it.
-    pub(super) fn load(&mut self, module: ModuleId, state: Option<Payload>) {
+    pub(super) fn load(&mut self, module: ModuleId) {
         let entry = &mut self.registry[module];
-        let Some(joined) = entry.joined.as_mut().filter(|_| !entry.fed) else { return };
+        let Some(joined) = entry.joined.as_ref().filter(|_| !entry.fed) else { return };
         let Some(phase) = joined.phase_named(LOAD) else { return };
-        if let Some(trail) = &mut joined.trail {
-            *trail = Trail::starting_from(state.clone());
-        }
         let Some(instance) = entry.instance.as_mut().filter(|instance| instance.declared) else {
             return;
         };
-        instance.owes = Some(Debt { phase, since: self.now, overdue: false });
-        let id = instance.id;
         self.stragglers.insert(module, self.now);
+        instance.must_load = instance.owes.is_some();
+        if instance.must_load {
+            return;
+        }
+        instance.owes = Some(Debt { phase, since: self.now, overdue: false });
+        let (id, state) = (instance.id, joined.state_to_load.clone());
         let call = AchievePhase { state, ..self.compose_call(module, phase) };
         self.outbox.push((id, to_module::Kind::AchievePhase(call)));
     }
 
+    /// The instance has given an answer that no phase was waiting for, and is free again.
+    pub(super) fn call_again(&mut self, module: ModuleId, has_loaded: bool) -> Result<(), String> {
+        let entry = &mut self.registry[module];
+        if entry.instance.as_ref().is_some_and(|instance| instance.must_load) {
+            self.load(module);
+        } else if has_loaded {
+            entry.joined.iter_mut().for_each(|joined| joined.state_to_load = None);
+            self.stragglers.remove(&module);
+        }
+        self.call(module)
+    }
+
     pub(super) fn is_loading(&self, module: ModuleId) -> bool {
         let entry = &self.registry[module];
-        let debt = entry.instance.as_ref().and_then(|instance| instance.owes);
+        let Some(instance) = &entry.instance else { return false };
         let load = entry.joined.as_ref().and_then(|joined| joined.phase_named(LOAD));
-        debt.is_some_and(|debt| Some(debt.phase) == load)
+        instance.must_load || instance.owes.is_some_and(|debt| Some(debt.phase) == load)
     }
 
     pub(super) fn is_anyone_loading(&self) -> bool {
@@ -82,9 +95,12 @@ impl Kernel {
 
     /// Starts a new trail. Its calls must bring all that the module reads, seen before or not.
     pub(super) fn restart_trail(&mut self, module: ModuleId, state: Option<Payload>) {
+        let joined = self.registry[module].joined.as_ref().filter(|joined| joined.trail.is_some());
+        let Some(phase) = joined.and_then(|joined| joined.phase_named(LOAD)) else { return };
+        let state = Some(state.unwrap_or_default());
+        let load = AchievePhase { state, ..self.compose_call(module, phase) };
         let Some(joined) = &mut self.registry[module].joined else { return };
-        let Some(trail) = &mut joined.trail else { return };
-        *trail = Trail::starting_from(Some(state.unwrap_or_default()));
+        joined.trail = Some(Trail::starting_from(load));
         for slot in joined.read_slots() {
             self.memory.resend(joined.block(slot), Reader { module, slot });
         }
@@ -93,9 +109,8 @@ impl Kernel {
     /// Starting it from its beginning would give a wrong result with no sign of that.
     pub(super) fn fail_if_irreplaceable(&mut self, module: ModuleId) {
         let entry = &self.registry[module];
-        let Some(joined) = entry.joined.as_ref().filter(|joined| joined.trail.is_none()) else {
-            return;
-        };
+        let is_kept = |j: &Joined| entry.fed || j.trail.is_some() || j.state_to_load.is_some();
+        let Some(joined) = entry.joined.as_ref().filter(|joined| !is_kept(joined)) else { return };
         let advice = match (joined.declaration.private_state, joined.saves()) {
             (false, _) => return,
             (_, true) => "An edge cannot repeat what it did, so go on with --restore.",

@@ -1,9 +1,10 @@
 //! Asking modules for their private state between steps: for a checkpoint, for a mark in the
 //! recording, or to keep a trail short.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::num::NonZeroU64;
+use std::ops::Range;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -48,6 +49,8 @@ pub(super) struct Saving {
     /// What the save that is under way is for.
     reasons: Reasons,
     saved: BTreeMap<ModuleId, mark::Module>,
+    /// Waiting uploads, by index, that a module made after it had saved. It will make them again.
+    later_uploads: BTreeSet<usize>,
     last_mark: Option<Duration>,
     /// The step and the wall time of the last periodic checkpoint.
     last_checkpoint: Option<(u64, Duration)>,
@@ -61,6 +64,15 @@ struct Reasons {
     periodic: bool,
     mark: bool,
     long_trail: bool,
+}
+
+impl Saving {
+    /// The module has uploaded these of the waiting writes.
+    pub(super) fn note_upload(&mut self, module: ModuleId, indexes: Range<usize>) {
+        if self.saved.contains_key(&module) {
+            self.later_uploads.extend(indexes);
+        }
+    }
 }
 
 impl Kernel {
@@ -97,12 +109,13 @@ impl Kernel {
     /// Starts the save phase if anything calls for it, and says whether it did.
     pub(super) fn save_if_due(&mut self, is_ending: bool) -> bool {
         let is_live = self.playback.is_none();
+        self.saving.has_saved_for_the_end &= is_ending;
         if self.saving.has_saved_for_the_end || !is_ending && self.is_anyone_loading() {
             return false;
         }
         let mark_is_due = self.saving.last_mark.is_none_or(|last| self.now >= last + MARK_EVERY);
         let reasons = Reasons {
-            asked: is_live && mem::take(&mut self.saving.is_asked),
+            asked: is_live && !self.has_outcome && mem::take(&mut self.saving.is_asked),
             periodic: is_live && self.checkpoint_is_due(is_ending),
             mark: is_live && self.journal.is_past_mark && (mark_is_due || is_ending),
             long_trail: mem::take(&mut self.saving.has_long_trail) && !is_ending,
@@ -170,6 +183,7 @@ impl Kernel {
             self.saving.ready.push(Checkpoint { step, time_ns, is_periodic: periodic, entries });
         }
         self.saving.saved.clear();
+        self.saving.later_uploads.clear();
     }
 
     fn mark(&self, wanted: impl Fn(&Entry, &Joined) -> bool) -> entry::Kind {
@@ -177,7 +191,9 @@ impl Kernel {
         let saved = |module| self.saving.saved.get(&module).cloned();
         let modules =
             modules.into_iter().map(|m| saved(m).unwrap_or_else(|| self.as_saved(m, None)));
-        let waiting = self.uploads.waiting.iter().map(|write| self.memory.by_name(write.clone()));
+        let waiting = self.uploads.waiting.iter().enumerate();
+        let waiting = waiting.filter(|(index, _)| !self.saving.later_uploads.contains(index));
+        let waiting = waiting.map(|(_, write)| self.memory.by_name(write.clone()));
         entry::Kind::Mark(Mark {
             modules: modules
                 .filter(|saved| saved.state.is_some() || saved.ahead.is_some())

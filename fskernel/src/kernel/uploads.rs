@@ -57,8 +57,10 @@ impl Kernel {
             };
             changes.into_iter().map(write).collect()
         });
-        if let Err(reason) = writes.and_then(|writes| self.accept(writes)) {
-            self.outbox.push((instance, to_module::Kind::UploadRefused(reason)));
+        let first = self.uploads.waiting.len();
+        match writes.and_then(|writes| self.accept(writes)) {
+            Ok(_) => self.saving.note_upload(module, first..self.uploads.waiting.len()),
+            Err(reason) => self.outbox.push((instance, to_module::Kind::UploadRefused(reason))),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Short ways to write a module's declaration. Every block holds integers.
 
+use fskernel::{LOAD, SAVE};
 use fuss_proto::kernel::join_phase::Place;
 use fuss_proto::kernel::{self as proto, Adjunct, BlockKind, JoinPhase, Request, Timer};
 
@@ -75,6 +76,24 @@ impl Module {
     pub fn observes(mut self) -> Self {
         self.declaration.phases.last_mut().unwrap().observer = true;
         self
+    }
+
+    pub fn edge(mut self) -> Self {
+        self.declaration.edge = true;
+        self
+    }
+
+    pub fn private(mut self) -> Self {
+        self.declaration.private_state = true;
+        self
+    }
+
+    pub fn saves(self) -> Self {
+        self.private().joins(SAVE, None).joins(LOAD, None)
+    }
+
+    pub fn uploads(self, block: Block) -> Self {
+        self.with(block, |block| block.uploads = true)
     }
 
     pub fn with(mut self, block: Block, adjust: impl FnOnce(&mut proto::Block)) -> Self {

@@ -39,6 +39,8 @@ pub struct Call {
     /// Keys and numbers, with `None` for a row that is removed.
     pub changes: Vec<(u64, Option<i64>)>,
     pub unanswered: bool,
+    pub seed: u64,
+    pub state: Option<i64>,
 }
 
 impl Call {
@@ -53,6 +55,10 @@ pub fn ms(count: u64) -> Duration {
 
 pub fn payload(value: i64) -> Option<Payload> {
     Some(Payload::from_bytes(Integer { value }.encode_to_vec()))
+}
+
+pub fn number(payload: &Payload) -> i64 {
+    Integer::decode(payload.bytes().clone()).unwrap().value
 }
 
 impl Driver {
@@ -151,13 +157,14 @@ impl Driver {
         let Some(call) = self.calls.entry(*instance).or_default().pop_front() else {
             panic!("{name} was not called: {:?}, {:?}", self.kernel.ending(), self.kernel.status());
         };
-        let number = |payload: &Payload| Integer::decode(payload.bytes().clone()).unwrap().value;
         Call {
             module: name.into(),
             phase: module.declaration.phases[call.phase as usize].phase.clone(),
             time_ms: call.time_ns / 1_000_000,
             changes: call.changes.iter().map(|c| (c.key, c.payload.as_ref().map(number))).collect(),
             unanswered: call.unanswered,
+            seed: call.seed,
+            state: call.state.as_ref().map(number),
         }
     }
 

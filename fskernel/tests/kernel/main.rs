@@ -2,12 +2,18 @@
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
 
 mod blocks;
+mod deadlines;
 mod declare;
 mod disorder;
 mod driver;
 mod holds;
 mod membership;
+mod private_state;
 mod properties;
+mod replay;
 mod requests;
+mod restore;
 mod scenarios;
 mod schedule;
+mod scripts;
+mod waiting;

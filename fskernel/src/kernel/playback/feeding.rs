@@ -74,8 +74,10 @@ impl Kernel {
             (true, _) => {
                 let answer = recorded.map(|answer| self.as_achieved(module, answer)).transpose()?;
                 // It reads as the module would have, so that channels do not fill.
-                self.compose_call(module, phase);
-                self.commit_places(module, phase);
+                if !self.sleeps_through(module, phase) {
+                    self.compose_call(module, phase);
+                    self.commit_places(module, phase);
+                }
                 Ok(Some(answer.map_or(Reply::Passed, Reply::Answered)))
             }
         }

@@ -59,6 +59,9 @@ impl Kernel {
             last_mark: Mark::default(),
             awaits_states: false,
         };
+        if playback.restores() && playback.script.peek().is_none() {
+            return Err("the recording ends before its run was set up. Start that run anew.".into());
+        }
         if let (false, Some(entry::Kind::Membership(first))) =
             (playback.restores(), playback.script.peek())
         {

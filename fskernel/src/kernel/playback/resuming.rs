@@ -2,8 +2,9 @@
 
 use std::mem;
 
-use fuss_proto::recording::{Mark, Restored, entry, mark};
+use fuss_proto::recording::{Mark, Restored, entry};
 
+use super::Playback;
 use crate::kernel::{Kernel, Limits};
 use crate::order::RESTORE;
 use crate::registry::{Joined, ModuleId};
@@ -17,25 +18,23 @@ impl Kernel {
 
     /// Whether the module will be called to load once the restore phase is over.
     pub(in crate::kernel) fn is_about_to_load(&self, module: ModuleId) -> bool {
-        self.resuming
-            .as_ref()
-            .is_some_and(|inputs| inputs.iter().any(|&(input, _)| input == module))
+        self.resuming.as_ref().is_some_and(|inputs| inputs.contains(&module))
     }
 
     pub(super) fn reach_mark(&mut self, mark: Mark) -> Result<(), String> {
         let Some(playback) = &mut self.playback else { return Ok(()) };
         if mem::take(&mut playback.awaits_states) {
             for module in self.registry.those(|entry| !entry.fed && entry.joined.is_some()) {
-                let saved = self.saved_in(&mark, module)?;
-                self.load(module, saved.state);
+                self.take_from(&mark, module)?;
+                self.load(module);
             }
         }
         self.playback.iter_mut().for_each(|playback| playback.last_mark = mark.clone());
         Ok(())
     }
 
-    /// Fails if the module needs a state that is not there.
-    fn saved_in(&self, mark: &Mark, module: ModuleId) -> Result<mark::Module, String> {
+    /// Takes what the mark has of the module. Fails if that needs a state which is not there.
+    fn take_from(&mut self, mark: &Mark, module: ModuleId) -> Result<(), String> {
         let entry = &self.registry[module];
         let saved = mark.modules.iter().find(|saved| saved.name == entry.name);
         let saved = saved.cloned().unwrap_or_default();
@@ -47,7 +46,12 @@ impl Kernel {
                 entry.name
             ));
         }
-        Ok(saved)
+        let ahead = saved.ahead.map(|ahead| self.as_achieved(module, &ahead)).transpose()?;
+        self.restart_trail(module, saved.state.clone());
+        if let Some(joined) = &mut self.registry[module].joined {
+            (joined.ahead, joined.state_to_load) = (ahead, saved.state);
+        }
+        Ok(())
     }
 
     pub(super) fn go_live(
@@ -55,21 +59,23 @@ impl Kernel {
         fork: Option<u64>,
         inherited: Option<Limits>,
     ) -> Result<(), String> {
-        let Some(mark) = self.playback.take().map(|playback| playback.last_mark) else {
+        let Some(Playback { last_mark: mark, awaits_states, .. }) = self.playback.take() else {
             return Ok(());
         };
+        if awaits_states {
+            return Err("the checkpoint is not whole: it ends before the modules' states".into());
+        }
         let mut inputs = Vec::new();
         for module in self.registry.those(|entry| entry.fed) {
             match self.hand_over(module, &mark) {
-                Ok(saved) => inputs.extend(saved.map(|saved| (module, saved.state))),
+                Ok(stays) => inputs.extend(stays.then_some(module)),
                 Err(error) => self.fail(module, error),
             }
         }
         if self.ending().is_some() {
             return Ok(());
         }
-        let newcomers = self.registry.those(|entry| entry.is_applying());
-        inputs.extend(newcomers.into_iter().map(|module| (module, None)));
+        inputs.extend(self.registry.those(|entry| entry.is_applying()));
         self.resuming = Some(inputs);
         self.replan(Vec::new())?;
         let waiting = mark.waiting.into_iter().map(|write| self.memory.by_id(write));
@@ -77,6 +83,7 @@ impl Kernel {
         let inherited = inherited.filter(|&limits| self.reached(limits).is_none());
         self.settings.limits = inherited.unwrap_or(self.settings.limits);
         self.settings.seed = fork.unwrap_or(self.settings.seed);
+        self.pacer.restart();
         let (step, seed) = (self.steps_done, self.settings.seed);
         tracing::info!(step, "restored at step {step}, going on with seed {seed}");
         self.note(|_| entry::Kind::Restored(Restored { seed }));
@@ -85,31 +92,25 @@ impl Kernel {
     }
 
     /// Passes an input's part from the recording to its instance. One that the run can do without
-    /// leaves, unless the same module is there to take it.
-    fn hand_over(&mut self, module: ModuleId, mark: &Mark) -> Result<Option<mark::Module>, String> {
-        let entry = &self.registry[module];
+    /// leaves, unless the same module is there to take it. Says whether it stays.
+    fn hand_over(&mut self, module: ModuleId, mark: &Mark) -> Result<bool, String> {
+        let entry = &mut self.registry[module];
         let applying = entry.instance.as_ref().and_then(|instance| instance.applying.as_ref());
         if !entry.required && applying != entry.joined.as_ref().map(|joined| &joined.declaration) {
             self.leave(module);
-            return Ok(None);
+            return Ok(false);
         }
-        let saved = self.saved_in(mark, module)?;
-        let ahead =
-            saved.ahead.as_ref().map(|ahead| self.as_achieved(module, ahead)).transpose()?;
-        let entry = &mut self.registry[module];
         entry.fed = false;
         entry.instance.iter_mut().for_each(|instance| instance.applying = None);
-        if let Some(joined) = &mut entry.joined {
-            joined.ahead = ahead;
-        }
+        self.take_from(mark, module)?;
         self.subscribe(module);
-        Ok(Some(saved))
+        Ok(true)
     }
 
     /// The restore phase is over, and has set up what the inputs may need.
     pub(in crate::kernel) fn load_inputs(&mut self) {
-        for (module, state) in self.resuming.take().into_iter().flatten() {
-            self.load(module, state);
+        for module in self.resuming.take().into_iter().flatten() {
+            self.load(module);
         }
     }
 }
