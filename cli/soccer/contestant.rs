@@ -1,153 +1,88 @@
-//! One of a match's two teams: starting it, and noticing when it lets the match down.
+//! A team that is started by a command: starting it, and noticing when it lets the match down.
 
 use std::fs::File;
-use std::net::{IpAddr, SocketAddr};
+use std::io;
+use std::net::IpAddr;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
-use std::{io, mem};
 
 use fuss_soccer_model::settings::ServerOptions;
-use fuss_soccer_model::{PlayMode, PlayerId, Side, World};
+use fuss_soccer_model::{PlayMode, Roster, Side, World};
+use fuss_soccer_wire::agent::team_name;
 use libfuss::Result;
-use libfuss::internal::Run;
 
 use super::team_process::TeamProcess;
-
-pub const BUILT_IN: &str = "builtin";
 
 const MOST_BYTES_SHOWN: u64 = 2000;
 const MOST_LINES_SHOWN: usize = 15;
 
 /// Dropping this stops the team.
 pub struct Contestant {
-    side: Side,
-    is_started: bool,
-    kind: Kind,
-}
-
-enum Kind {
-    BuiltIn(BuiltIn),
-    Outside(Outside),
-}
-
-struct BuiltIn {
-    server: SocketAddr,
+    pub side: Side,
     name: String,
-    stop: Arc<AtomicBool>,
-    thread: Option<JoinHandle<io::Result<()>>>,
-}
-
-struct Outside {
     command: String,
     output: File,
-    process: Option<TeamProcess>,
+    /// With the time and the play mode at which it was started.
+    process: Option<(TeamProcess, (u32, PlayMode))>,
 }
 
 impl Contestant {
-    /// `team` is [`BUILT_IN`], or a command with blanks to fill in.
+    /// `command` has blanks to fill in.
     pub fn new(
         side: Side,
-        team: &str,
+        command: &str,
         name: &str,
         host: IpAddr,
         server: &ServerOptions,
         run_dir: Option<&Path>,
     ) -> Result<Self> {
-        let kind = if team == BUILT_IN {
-            let server = SocketAddr::new(host, server.port.try_into()?);
-            Kind::BuiltIn(BuiltIn { server, name: name.into(), stop: Arc::default(), thread: None })
-        } else {
-            let command = team
-                .replace("{host}", &host.to_string())
-                .replace("{port}", &server.port.to_string())
-                .replace("{coach_port}", &server.olcoach_port.to_string())
-                .replace("{name}", name);
-            Kind::Outside(Outside { command, output: output_file(side, run_dir)?, process: None })
-        };
-        Ok(Self { side, is_started: false, kind })
+        let command = command
+            .replace("{host}", &host.to_string())
+            .replace("{port}", &server.port.to_string())
+            .replace("{coach_port}", &server.olcoach_port.to_string());
+        Ok(Self {
+            side,
+            name: name.into(),
+            command,
+            output: output_file(side, run_dir)?,
+            process: None,
+        })
     }
 
-    /// Does nothing after the first time.
-    pub fn start(&mut self) -> Result {
-        if mem::replace(&mut self.is_started, true) {
-            return Ok(());
+    /// Does nothing after the first time. In a restored match, the team gets the name that it had.
+    pub fn start(&mut self, world: &World) -> Result {
+        if self.process.is_none() {
+            let known = Some(&world[self.side].name).filter(|name| !name.is_empty());
+            self.command = self.command.replace("{name}", &team_name(known.unwrap_or(&self.name))?);
+            let process = TeamProcess::start(&self.command, Some(&self.output))?;
+            self.process = Some((process, (world.clock.time, world.mode)));
         }
-        match &mut self.kind {
-            Kind::BuiltIn(team) => team.start(),
-            Kind::Outside(team) => team.start(),
-        }
-    }
-
-    /// Whether the other team may now join. A built-in team joins whole first, so that the order
-    /// of the players is the same in every run.
-    pub fn has_taken_side(&self, world: &World) -> bool {
-        match self.kind {
-            Kind::BuiltIn(_) => world[self.side].size == u32::from(PlayerId::PER_SIDE),
-            Kind::Outside(_) => world[self.side].size > 0,
-        }
-    }
-
-    pub fn check(&mut self, run: &Run, world: &World) -> Result {
-        let fault = match &mut self.kind {
-            // A team may well be surprised that the server has gone.
-            Kind::BuiltIn(team) => team.fault().filter(|_| !run.has_ended(Duration::ZERO)),
-            Kind::Outside(_) if world[self.side].size > 0 => None,
-            Kind::Outside(team) => team.reason_for_absence(world),
-        };
-        fault.map_or(Ok(()), |fault| Err(format!("the {} team {fault}", word(self.side)).into()))
-    }
-}
-
-impl BuiltIn {
-    fn start(&mut self) -> Result {
-        let (server, name, stop) = (self.server, self.name.clone(), Arc::clone(&self.stop));
-        let play = move || fuss_soccer_team::Team::join(server, &name)?.play(&stop);
-        self.thread = Some(thread::Builder::new().name(self.name.clone()).spawn(play)?);
         Ok(())
     }
 
-    fn fault(&mut self) -> Option<String> {
-        match self.thread.take_if(|thread| thread.is_finished())?.join() {
-            Ok(Ok(())) => Some("left, having heard nothing from the server for too long".into()),
-            Ok(Err(error)) => Some(format!("could not play: {error}")),
-            Err(_) => Some("panicked".into()),
-        }
-    }
-}
-
-impl Drop for BuiltIn {
-    fn drop(&mut self) {
-        self.stop.store(true, Ordering::Relaxed);
-    }
-}
-
-impl Outside {
-    fn start(&mut self) -> Result {
-        self.process = Some(TeamProcess::start(&self.command, Some(&self.output))?);
-        Ok(())
-    }
-
-    /// Nothing, as long as it may still come.
-    fn reason_for_absence(&self, world: &World) -> Option<String> {
-        let what = if self.process.as_ref().is_some_and(TeamProcess::has_failed) {
-            "did not join, since its command failed."
-        } else if world.clock.time > 0 || world.mode != PlayMode::BeforeKickOff {
-            "did not join in time. Its command must pass on {host}, {port} and {name}; if it is \
-             just slow, raise server::connect_wait."
-        } else {
-            return None;
+    /// Fails if the team is absent, and can no longer come.
+    pub fn check(&self, world: &World, roster: &Roster) -> Result {
+        let vacancies = roster.vacancies.iter().filter(|player| player.side() == self.side).count();
+        let is_absent = world[self.side].size == 0
+            || vacancies > 0 && vacancies == world.squad(self.side).count();
+        let what = match &self.process {
+            Some((process, _)) if is_absent && process.has_failed() => {
+                "did not join, since its command failed."
+            }
+            Some((_, start)) if is_absent && *start != (world.clock.time, world.mode) => {
+                "did not join in time. Its command must pass on {host}, {port} and {name}; if it \
+                 is just slow, raise server::connect_wait."
+            }
+            _ => return Ok(()),
         };
         let output = end_of(&self.output).unwrap_or_else(|error| error.to_string());
         let heading = if output.is_empty() { "It printed nothing." } else { "Its output ends:" };
-        Some(format!("{what}\nThe command was: {}\n{heading}{output}", self.command))
+        let (side, command) = (word(self.side), &self.command);
+        Err(format!("the {side} team {what}\nThe command was: {command}\n{heading}{output}").into())
     }
 }
 
-fn word(side: Side) -> &'static str {
+pub fn word(side: Side) -> &'static str {
     side.pick("left", "right")
 }
 

@@ -8,18 +8,20 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use fuss_soccer_model::blocks::WORLD;
+use fuss_soccer_model::blocks::{ROSTERS, WORLD};
 use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_model::{PlayerId, Side, World};
+use fuss_soccer_wire::agent::team_name;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use libfuss::internal::{Output, Run};
 use libfuss::{Program, Result};
 
 use super::configuration::Configuration;
-use super::contestant::{BUILT_IN, Contestant};
+use super::contestant::{Contestant, word};
 use super::result::{MatchResult, Score};
 use super::setup::Setup;
-use super::team;
+
+const BUILT_IN: &str = "builtin";
 
 /// Below the ports that a system hands out by itself, so that no client can be given one of ours.
 const PORTS: Range<u16> = 10_000..32_000;
@@ -43,10 +45,10 @@ pub struct Arguments {
     #[arg(long, value_name = "TEAM", default_value = BUILT_IN)]
     right: String,
     /// The left team's name
-    #[arg(long, value_name = "NAME", default_value = "Left", value_parser = team::name)]
+    #[arg(long, value_name = "NAME", default_value = "Left", value_parser = team_name)]
     left_name: String,
     /// The right team's name
-    #[arg(long, value_name = "NAME", default_value = "Right", value_parser = team::name)]
+    #[arg(long, value_name = "NAME", default_value = "Right", value_parser = team_name)]
     right_name: String,
     #[command(flatten)]
     setup: Setup,
@@ -72,8 +74,17 @@ impl Arguments {
             );
         }
         self.setup.proxy.quiet = true;
-        if self.is_all_built_in() {
-            // Then nothing depends on how fast the teams' threads run.
+        let teams = [
+            (Side::Left, &self.left, &self.left_name),
+            (Side::Right, &self.right, &self.right_name),
+        ];
+        let (built_in, outside): (Vec<_>, Vec<_>) =
+            teams.into_iter().partition(|(_, team, _)| *team == BUILT_IN);
+        let built_in =
+            built_in.into_iter().map(|(side, _, name)| (word(side).into(), name.as_str().into()));
+        self.setup.proxy.builtin = built_in.collect();
+        if outside.is_empty() {
+            // Then nothing depends on how fast anything runs.
             self.setup.proxy.expect_players = Some(PlayerId::COUNT);
             self.setup.proxy.synch_wait.get_or_insert("forever".into());
         }
@@ -82,10 +93,10 @@ impl Arguments {
         let run = Run::start(program, self.setup.scenario(&options)?, &self.setup.run)?;
         let host = if listen.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { listen };
         let run_dir = self.setup.run.kernel.run_dir.as_deref();
-        let mut teams = [
-            Contestant::new(Side::Left, &self.left, &self.left_name, host, server, run_dir)?,
-            Contestant::new(Side::Right, &self.right, &self.right_name, host, server, run_dir)?,
-        ];
+        let contestant = |(side, command, name): (_, &String, &String)| {
+            Contestant::new(side, command, name, host, server, run_dir)
+        };
+        let mut teams = outside.into_iter().map(contestant).collect::<Result<Vec<_>>>()?;
         if let Err(error) = follow(&run, &mut teams, server) {
             run.fail(error.to_string());
             run.finish().ok();
@@ -121,17 +132,17 @@ impl Arguments {
 }
 
 /// Starts the teams, the left one first, and watches over them until the run ends.
-fn follow(run: &Run, [left, right]: &mut [Contestant; 2], server: &ServerOptions) -> Result {
+fn follow(run: &Run, teams: &mut [Contestant], server: &ServerOptions) -> Result {
     let bar = progress_bar(server)?;
     loop {
         let has_ended = run.has_ended(POLL);
-        if let Some(world) = run.download(WORLD).filter(|_| run.is_set_up()) {
-            left.check(run, &world)?;
-            right.check(run, &world)?;
-            if !has_ended {
-                left.start()?;
-                if left.has_taken_side(&world) {
-                    right.start()?;
+        if let Some(world) = run.is_set_up().then(|| run.download(WORLD)).flatten() {
+            let roster = run.rows(ROSTERS).pop().unwrap_or_default();
+            for team in teams.iter_mut() {
+                team.check(&world, &roster)?;
+                // The first team to join plays on the left.
+                if team.side == Side::Left || world.left.size > 0 {
+                    team.start(&world)?;
                 }
             }
             show(&world, &bar);

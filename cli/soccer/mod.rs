@@ -5,6 +5,7 @@ mod contestant;
 mod invocation;
 mod r#match;
 mod reference;
+mod restored;
 mod result;
 mod server;
 mod setup;
@@ -44,6 +45,6 @@ pub fn add_modules(program: Program) -> Program {
         .module::<fuss_soccer_field::Field>("field")
         .module::<fuss_soccer_referee::Referee>("referee")
         .module::<fuss_soccer_coach::Coach>("coach")
-        .edge::<fuss_soccer_player_proxy::PlayerProxy>("player-proxy")
+        .edge::<fuss_soccer_player_proxy::PlayerProxy<fuss_soccer_team::Brain>>("player-proxy")
         .edge::<fuss_soccer_monitor_proxy::MonitorProxy>("monitor-proxy")
 }

@@ -37,13 +37,16 @@ impl Arguments {
             setup.proxy.listen.get_or_insert(Ipv4Addr::UNSPECIFIED.into());
         }
         let scenario = setup.scenario(&options)?;
-        let seed = setup.run.kernel.seed_for(&scenario);
-        setup.run.kernel.seed = Some(seed);
+        if setup.run.kernel.restore.is_none() {
+            setup.run.kernel.seed = Some(setup.run.kernel.seed_for(&scenario));
+        }
 
         let output = Output::new(setup.run.kernel.json)?;
         let version = env!("CARGO_PKG_VERSION");
         writeln!(io::stdout(), "fuss-{version}, in place of rcssserver-19.0.0").ok();
-        writeln!(io::stdout(), "Simulator Random Seed: {seed}").ok();
+        if let Some(seed) = setup.run.kernel.seed {
+            writeln!(io::stdout(), "Simulator Random Seed: {seed}").ok();
+        }
         let run = Run::start(program, scenario, &setup.run)?;
         let _teams = start_teams(&run, &options.server)?;
         let result = MatchResult::wait_for(&run)?;

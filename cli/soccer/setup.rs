@@ -13,7 +13,7 @@ use serde::Serialize;
 use toml::Table;
 
 use super::configuration::{Configuration, Help};
-use super::reference;
+use super::{reference, restored};
 
 /// The noise in motion, kicks, wind and sight.
 const NOISE: [&str; 11] = [
@@ -64,6 +64,9 @@ pub struct Proxy {
     miss_limit: Option<u32>,
     #[arg(skip)]
     pub expect_players: Option<usize>,
+    /// Team names, by side.
+    #[arg(skip)]
+    pub builtin: Table,
     #[arg(skip)]
     pub quiet: bool,
 }
@@ -71,10 +74,15 @@ pub struct Proxy {
 impl Setup {
     /// Lays the command line over `base`. If it asks for help, prints that and returns nothing.
     pub fn options<Usage: Args>(
-        &self,
+        &mut self,
         command: &'static str,
         mut base: Configuration,
     ) -> Result<Option<Options>> {
+        if let Some(file) = &self.run.kernel.restore {
+            let disabled;
+            (base.options, disabled) = restored::options(file, &base.options)?;
+            self.disable.splice(..0, disabled);
+        }
         if self.no_noise {
             NOISE.iter().try_for_each(|name| base.options.set(name, "0"))?;
             base.options.server.wind_none = true;

@@ -5,9 +5,8 @@ use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
 
 use fuss_soccer_team::Team;
+use fuss_soccer_wire::agent::team_name;
 use libfuss::Result;
-
-const LONGEST_NAME: usize = 15;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -19,7 +18,7 @@ pub struct Arguments {
     #[arg(long, default_value_t = 6000, value_parser = clap::value_parser!(u16).range(1..))]
     port: u16,
     /// The team's name, which must differ from its opponent's
-    #[arg(long, default_value = "FUSS", value_parser = name)]
+    #[arg(long, default_value = "FUSS", value_parser = team_name)]
     name: String,
 }
 
@@ -40,15 +39,5 @@ impl Arguments {
         let found = (host.as_str(), *port).to_socket_addrs();
         let address = found.into_iter().flatten().min_by_key(SocketAddr::is_ipv6);
         address.ok_or_else(|| format!("cannot find the host {host:?}. Check --host.").into())
-    }
-}
-
-/// What servers accept, which is also safe in a file's name and in a shell command.
-pub fn name(text: &str) -> Result<String> {
-    let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
-    if (1..=LONGEST_NAME).contains(&text.len()) && text.chars().all(is_allowed) {
-        Ok(text.into())
-    } else {
-        Err(format!("a team's name has 1 to {LONGEST_NAME} letters, digits, `-` or `_`").into())
     }
 }

@@ -8,6 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use libfuss::Result;
+use libfuss::internal::GroupGuard;
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
 /// How long an interrupted team has to close its files.
@@ -19,8 +20,7 @@ pub struct TeamProcess {
     /// Leads the team's process group. It is reaped only at the end, so that the group's number
     /// cannot pass to a stranger.
     shell: Child,
-    /// Kills the group if the launcher is itself killed, which closes this one's input.
-    guard: Option<Child>,
+    guard: Option<GroupGuard>,
 }
 
 impl TeamProcess {
@@ -31,14 +31,14 @@ impl TeamProcess {
     }
 
     fn spawn(command: &str, output: Option<&File>) -> io::Result<Self> {
-        let mut start = shell(command);
+        let mut start = Command::new("/bin/sh");
+        // In a process group of its own, which Ctrl-C does not reach.
+        start.arg("-c").arg(command).process_group(0);
         if let Some(file) = output {
             start.stdout(file.try_clone()?).stderr(file.try_clone()?);
         }
         let mut team = Self { shell: start.stdin(Stdio::null()).spawn()?, guard: None };
-        let mut guard = shell(&format!("read -r _; kill -s KILL -- -{}", team.shell.id()));
-        guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        team.guard = Some(guard.spawn()?);
+        team.guard = Some(GroupGuard::new(team.shell.id())?);
         Ok(team)
     }
 
@@ -55,22 +55,11 @@ impl Drop for TeamProcess {
         let group = Pid::from_child(&self.shell);
         let deadline = Instant::now() + EXIT_PATIENCE;
         process::kill_process_group(group, Signal::INT).ok();
-        while self.shell.try_wait().is_ok() && process::test_kill_process_group(group).is_ok() {
-            if Instant::now() > deadline {
-                process::kill_process_group(group, Signal::KILL).ok();
-                break;
-            }
+        let is_there = || process::test_kill_process_group(group).is_ok();
+        while self.shell.try_wait().is_ok() && is_there() && Instant::now() < deadline {
             thread::sleep(POLL);
         }
-        for child in self.guard.iter_mut().chain([&mut self.shell]) {
-            child.kill().and_then(|()| child.wait()).ok();
-        }
+        self.guard = None;
+        self.shell.kill().and_then(|()| self.shell.wait()).ok();
     }
-}
-
-/// In a process group of its own, which Ctrl-C does not reach.
-fn shell(script: &str) -> Command {
-    let mut command = Command::new("/bin/sh");
-    command.arg("-c").arg(script).process_group(0);
-    command
 }

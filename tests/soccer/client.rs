@@ -36,6 +36,11 @@ impl Client {
         client
     }
 
+    /// Where the last message came from.
+    pub fn server(&self) -> SocketAddr {
+        self.server
+    }
+
     pub fn send(&self, text: &str) {
         self.send_bytes(format!("{text}\0").as_bytes());
     }

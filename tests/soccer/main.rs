@@ -3,8 +3,12 @@
 
 mod client;
 mod conformance;
+mod crashes;
+mod hosts;
 mod matches;
+mod network;
 mod proxies;
+mod saving;
 mod server;
 #[path = "../../libfuss/tests/support/mod.rs"]
 mod support;

@@ -25,11 +25,18 @@ pub struct Field {
     breakdowns: Vec<Breakdown>,
 }
 
+impl Field {
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+}
+
 impl Module for Field {
     fn declare(&self, me: &mut Declaration) {
         let interval =
             Duration::from_millis(self.options.server.simulator_step.unsigned_abs().into());
         me.join_phase(Phase::named(Phase::SETUP)).writes(SETTINGS).writes(WORLD);
+        me.join_phase(Phase::named(Phase::RESTORE)).updates(SETTINGS);
         let act = me.join_phase(phases::placed(phases::ACT)).wakes_on(ACTIONS).reads(ORDERS);
         act.reads(SETTINGS).updates(WORLD).writes(PLAYS);
         let step = me.join_phase(Phase::timer(phases::FIELD, interval)).reads(ORDERS);
@@ -45,6 +52,9 @@ impl Module for Field {
             return cycle.upload(SETTINGS, settings);
         }
         let settings = cycle.download(SETTINGS)?;
+        if cycle.phase() == Phase::RESTORE {
+            return cycle.upload(SETTINGS, settings.restored(self.options.clone(), cycle.seed()));
+        }
         let mut world = cycle.download(WORLD)?.clone();
         world.begin_cycle();
         let mut plays = Vec::new();

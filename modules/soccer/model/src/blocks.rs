@@ -4,11 +4,11 @@ use libfuss::{Channel, Data, Table, Value};
 use prost::Message;
 
 use crate::{
-    Action, Benches, Clock, Contact, News, Notebook, Orders, Play, PlayerId, Request, Settings,
-    Speech, Transcript, World, schema,
+    Action, Benches, Clock, Contact, News, Notebook, Orders, Play, PlayerId, Request, Roster,
+    Settings, Speech, Transcript, World, schema,
 };
 
-/// Written once, in setup. It is no part of the digest, since it has ports and paths.
+/// Written in setup, and again when the match is restored. It is no part of the digest, since it has ports and paths.
 pub const SETTINGS: Value<Settings> = Value::new("soccer.settings").transient();
 pub const WORLD: Value<World> = Value::new("soccer.world");
 /// The referee's memory.
@@ -18,6 +18,8 @@ pub const BENCHES: Value<Benches> = Value::new("soccer.benches");
 
 /// This cycle's orders, keyed by [`PlayerId::index`].
 pub const ORDERS: Table<Orders> = Table::new("soccer.orders").transient();
+/// A row for each player proxy.
+pub const ROSTERS: Table<Roster> = Table::new("soccer.rosters").transient();
 pub const ACTIONS: Channel<Action> = Channel::new("soccer.actions");
 pub const SPEECH: Channel<Speech> = Channel::new("soccer.speech");
 pub const TRANSCRIPTS: Channel<Transcript> = Channel::new("soccer.transcripts");
@@ -32,7 +34,8 @@ pub const NEWS: Channel<News> = Channel::new("soccer.news");
 const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/soccer.descriptors"));
 
 libfuss::protobuf_data!(DESCRIPTORS, "fuss.soccer.v1":
-    Action, Benches, Clock, Contact, News, Notebook, Orders, Play, Request, Speech, Transcript);
+    Action, Benches, Clock, Contact, News, Notebook, Orders, Play, Request, Roster, Speech,
+    Transcript);
 
 impl Data for World {
     const TYPE_NAME: &'static str = "fuss.soccer.v1.World";
@@ -56,13 +59,14 @@ impl Data for Settings {
     const DESCRIPTORS: &'static [u8] = DESCRIPTORS;
 
     fn to_bytes(&self) -> Vec<u8> {
-        schema::Settings { options: self.options.changed(), seed: self.seed }.encode_to_vec()
+        let Self { seed, first_seed, .. } = *self;
+        schema::Settings { options: self.options.changed(), seed, first_seed }.encode_to_vec()
     }
 
     fn from_bytes(bytes: &[u8]) -> libfuss::Result<Self> {
-        let schema::Settings { options: changed, seed } = Message::decode(bytes)?;
+        let schema::Settings { options: changed, seed, first_seed } = Message::decode(bytes)?;
         let mut options = crate::settings::Options::default();
         changed.iter().try_for_each(|(name, value)| options.set(name, value))?;
-        Ok(Self::new(options, seed))
+        Ok(Self { seed, ..Self::new(options, first_seed) })
     }
 }

@@ -17,7 +17,7 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use fuss_soccer_model::blocks::{NEWS, REQUESTS, SETTINGS, SPEECH, TRANSCRIPTS, WORLD};
 use fuss_soccer_model::phases::{OPEN_LOGS, PUBLISH, REPLY_MONITORS, placed};
-use libfuss::{Declaration, Edge, Link, Result};
+use libfuss::{Declaration, Edge, Link, Phase, Result};
 
 use crate::proxy::Proxy;
 
@@ -41,6 +41,7 @@ impl Default for MonitorProxy {
 impl Edge for MonitorProxy {
     fn declare(&self, me: &mut Declaration) {
         me.join_phase(placed(OPEN_LOGS)).reads(SETTINGS).reads(WORLD);
+        me.join_phase(Phase::named(Phase::LOAD)).reads(SETTINGS).reads(WORLD);
         let publish = me.join_phase(placed(PUBLISH)).observes();
         publish.reads(SETTINGS).reads(WORLD).reads(NEWS).reads(TRANSCRIPTS).reads(SPEECH);
         let reply = me.join_phase(placed(REPLY_MONITORS)).observes();
@@ -59,7 +60,7 @@ impl Edge for MonitorProxy {
 }
 
 impl MonitorProxy {
-    /// The proxy opens in its first phase, which is not `OPEN_LOGS` after a restart.
+    /// The proxy opens in its first phase, which after a restart or a restore is not `OPEN_LOGS`.
     async fn serve(&self, proxy: &mut Option<Proxy>, link: &mut Link) -> Result {
         let name = link.name().to_owned();
         loop {

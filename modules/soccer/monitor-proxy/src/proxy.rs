@@ -8,7 +8,7 @@ use fuss_soccer_model::{News, PlayMode, Request, Settings, World, news, request}
 use fuss_soccer_wire::monitor::comms;
 use fuss_soccer_wire::refusal_in;
 use jiff::ZonedDateTime;
-use libfuss::{Cycle, Result};
+use libfuss::{Cycle, Phase, Result};
 
 use crate::audience::Audience;
 use crate::console::Console;
@@ -37,7 +37,7 @@ impl Proxy {
 
     pub fn cycle(&mut self, cycle: &Cycle) -> Result {
         match cycle.phase() {
-            OPEN_LOGS => self.console.print("\nHit CTRL-C to exit"),
+            OPEN_LOGS | Phase::LOAD => self.console.print("\nHit CTRL-C to exit"),
             PUBLISH => self.publish(cycle)?,
             _ => self.reply(cycle)?,
         }

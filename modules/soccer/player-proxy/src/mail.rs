@@ -12,7 +12,7 @@ pub enum Door {
     Coach,
 }
 
-/// The socket that one client has to itself.
+/// The socket that one client has to itself, or the way to a built-in player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Line(pub u64);
 
@@ -29,6 +29,10 @@ pub enum Errand {
     Line(Line, LineAction),
     /// Answers someone who has no line.
     Answer(Door, SocketAddr),
+    /// The line leads to a new built-in player of the team that the text names.
+    Host(Line),
+    /// Gives a built-in player its memory back.
+    Remind(Line, Vec<u8>),
     Request(Request),
     ExplainHold,
     Print,
@@ -36,7 +40,11 @@ pub enum Errand {
 
 #[derive(Clone, Copy)]
 pub enum LineAction {
-    Open(SocketAddr),
+    /// Port zero is any.
+    Open {
+        client: SocketAddr,
+        own_port: u16,
+    },
     Send,
     /// A zlib level, or `None` for plain text.
     Compress(Option<u32>),

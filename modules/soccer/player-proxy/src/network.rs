@@ -14,8 +14,8 @@ use socket2::SockRef;
 use tokio::io::ReadBuf;
 use tokio::net::UdpSocket;
 
-use crate::PlayerProxy;
 use crate::mail::{Arrival, Door, Line, LineAction};
+use crate::parameters::Parameters;
 
 pub struct Network {
     host: IpAddr,
@@ -32,7 +32,7 @@ struct Connection {
 }
 
 impl Network {
-    pub fn open(proxy: &PlayerProxy, server: &ServerOptions) -> Result<Self> {
+    pub fn open(proxy: &Parameters, server: &ServerOptions) -> Result<Self> {
         let standard = [
             (Door::Player, server.port, "server::port"),
             (Door::Trainer, server.coach_port, "server::coach_port"),
@@ -101,8 +101,8 @@ impl Network {
     pub fn act(&mut self, line: Line, action: LineAction, text: &str) -> io::Result<()> {
         match (action, self.lines.get_mut(&line)) {
             (LineAction::Send, Some(connection)) => connection.send(text.as_bytes())?,
-            (LineAction::Open(client), _) => {
-                let socket = bind(SocketAddr::new(self.host, 0))?;
+            (LineAction::Open { client, own_port }, _) => {
+                let socket = bind(SocketAddr::new(self.host, own_port))?;
                 SockRef::from(&socket).connect(&client.into())?;
                 self.lines.insert(line, Connection { socket, compression: None, muted: false });
             }
@@ -115,6 +115,10 @@ impl Network {
             (_, None) => {}
         }
         Ok(())
+    }
+
+    pub fn own_port(&self, line: Line) -> Option<u16> {
+        Some(self.lines.get(&line)?.socket.local_addr().ok()?.port())
     }
 
     pub fn answer(&self, door: Door, client: SocketAddr, text: &str) {

@@ -4,12 +4,13 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
 use fuss_soccer_model::Side;
+use fuss_soccer_wire::agent::team_name;
 use fuss_soccer_wire::init::PROTOCOLS;
 use serde::{Deserialize, Deserializer, de};
 
 #[derive(Deserialize)]
 #[serde(default)]
-pub struct PlayerProxy {
+pub struct Parameters {
     pub(crate) listen: IpAddr,
     /// The first of three ports, for a proxy that is not to use the match's own.
     pub(crate) port: Option<u16>,
@@ -26,10 +27,27 @@ pub struct PlayerProxy {
     pub(crate) miss_limit: u32,
     /// Hold the first step for this many players. No others are then waited for.
     pub(crate) expect_players: Option<usize>,
+    /// The names of the built-in teams that play inside this proxy.
+    pub(crate) builtin: BuiltIn,
     pub(crate) quiet: bool,
 }
 
-impl Default for PlayerProxy {
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct BuiltIn {
+    #[serde(deserialize_with = "name")]
+    left: Option<String>,
+    #[serde(deserialize_with = "name")]
+    right: Option<String>,
+}
+
+impl BuiltIn {
+    pub(crate) fn on(&self, side: Side) -> Option<&String> {
+        side.pick(&self.left, &self.right).as_ref()
+    }
+}
+
+impl Default for Parameters {
     /// The wait and the limit are rcssserver's.
     fn default() -> Self {
         Self {
@@ -40,9 +58,14 @@ impl Default for PlayerProxy {
             synch_wait: Some(Duration::from_millis(1250)),
             miss_limit: 20,
             expect_players: None,
+            builtin: BuiltIn::default(),
             quiet: false,
         }
     }
+}
+
+fn name<'de, D: Deserializer<'de>>(text: D) -> Result<Option<String>, D::Error> {
+    team_name(&String::deserialize(text)?).map(Some).map_err(de::Error::custom)
 }
 
 fn side<'de, D: Deserializer<'de>>(text: D) -> Result<Option<Side>, D::Error> {

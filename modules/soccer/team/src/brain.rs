@@ -2,8 +2,10 @@
 
 use fuss_soccer_model::settings::Options;
 use fuss_soccer_model::{PlayMode, PlayerId, Side};
+use fuss_soccer_wire::agent::Agent;
 use fuss_soccer_wire::put;
 use fuss_soccer_wire::sexp::Reader;
+use prost::Message;
 
 use crate::action::degrees;
 use crate::perception::{BodySense, Sight, World};
@@ -13,30 +15,25 @@ pub struct Brain {
     world: World,
     /// Whether the server has said that it will send no `(think)`.
     real_time: bool,
-    has_narrow_view: bool,
 }
 
-impl Brain {
-    /// `reply` is such as `(init l 7 before_kick_off)`.
-    pub fn admitted_by(reply: &str, team: &str) -> Option<Self> {
-        let mut reader = Reader::new(reply);
+impl Agent for Brain {
+    fn admitted_by(greeting: &str, team: &str) -> Option<Self> {
+        let mut reader = Reader::new(greeting);
         reader.head().filter(|&head| head == "init")?;
         let id = PlayerId::new(Side::from_name(reader.word()?)?, reader.integer()?)?;
         let mut world = World::new(id, team);
         world.hear_referee(reader.word()?);
-        Some(Self { world, real_time: false, has_narrow_view: false })
+        Some(Self { world, real_time: false })
     }
 
-    /// Takes in a message, and gives the answer if one is due.
-    pub fn receive(&mut self, message: &str) -> Option<String> {
+    fn receive(&mut self, message: &str) -> Option<String> {
         let mut reader = Reader::new(message);
         match reader.head()? {
             "think" => return Some(self.act() + "(done)"),
             "server_param" => self.learn_rules(reader),
             "sense_body" => {
-                let sense = BodySense::read(reader)?;
-                self.has_narrow_view = sense.has_narrow_view;
-                self.world.begin_cycle(&sense);
+                self.world.begin_cycle(&BodySense::read(reader)?);
             }
             "see" => {
                 self.world.see(&Sight::read(reader)?);
@@ -52,6 +49,17 @@ impl Brain {
         None
     }
 
+    fn memory(&self) -> Vec<u8> {
+        self.world.memory().encode_to_vec()
+    }
+
+    fn recall(&mut self, memory: &[u8]) -> Result<(), String> {
+        self.world.recall(Message::decode(memory).map_err(|error| error.to_string())?);
+        Ok(())
+    }
+}
+
+impl Brain {
     fn learn_rules(&mut self, mut reader: Reader) {
         let mut options = Options::default();
         while let (Some(name), Some(value)) = (reader.head(), reader.finish_list()) {
@@ -75,7 +83,7 @@ impl Brain {
         if neck_turn != 0.0 {
             put!(&mut commands, "(turn_neck ", neck_turn, ')');
         }
-        if !self.has_narrow_view {
+        if !self.world.has_narrow_view {
             // The only width that gives a sight in every cycle.
             commands.push_str("(change_view narrow high)");
         }
@@ -130,6 +138,18 @@ mod tests {
             answers(&mut brain, &CYCLE.repeat(30))
         };
         assert_eq!(play_after(1), play_after(50));
+    }
+
+    #[test]
+    fn a_new_brain_with_the_memory_of_another_plays_as_that_would() {
+        let mut first = brain(7, "play_on");
+        answers(&mut first, &CYCLE.repeat(5));
+        let [mut heir, mut stranger] = [(); 2].map(|()| brain(7, "before_kick_off"));
+        heir.recall(&first.memory()).unwrap();
+        let blind = [CYCLE[0], CYCLE[2]].repeat(10);
+        let expected = answers(&mut first, &blind);
+        assert_eq!(answers(&mut heir, &blind), expected);
+        assert_ne!(answers(&mut stranger, &blind), expected);
     }
 
     #[test]

@@ -14,4 +14,5 @@ mod skills;
 mod tactics;
 mod team;
 
+pub use brain::Brain;
 pub use team::Team;

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use fuss_soccer_model::PlayerId;
 use fuss_soccer_wire::MAX_DATAGRAM;
+use fuss_soccer_wire::agent::{Agent, PROTOCOL};
 use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token};
 
@@ -44,7 +45,7 @@ impl Team {
         };
         for index in 0..PlayerId::PER_SIDE {
             let role = if index == 0 { " (goalie)" } else { "" };
-            team.admit(server, &format!("(init {name} (version 19){role})\0"))?;
+            team.admit(server, &format!("(init {name} (version {PROTOCOL}){role})\0"))?;
         }
         Ok(team)
     }

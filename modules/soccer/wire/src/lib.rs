@@ -1,6 +1,7 @@
 //! The text protocols and log formats of rcssserver. Nothing here does I/O.
 #![doc(hidden)]
 
+pub mod agent;
 pub mod body;
 pub mod clang;
 pub mod coach_command;

@@ -65,6 +65,8 @@ impl Options {
 pub struct Settings {
     pub options: Options,
     pub seed: u64,
+    /// The one with which the match began, and from which its weather is drawn.
+    pub(crate) first_seed: u64,
     /// Never empty. The first is the default type.
     pub types: Vec<PlayerType>,
     /// As it blows in the first half.
@@ -87,7 +89,15 @@ impl Settings {
         } else {
             (Vec2::polar(server.wind_force, server.wind_dir.to_radians()), server.wind_rand)
         };
-        Self { types: PlayerType::draw_all(&options), options, seed, wind, wind_noise }
+        let types = PlayerType::draw_all(&options);
+        Self { types, options, seed, first_seed: seed, wind, wind_noise }
+    }
+
+    /// For the same match, going on with other options or another seed. Its players keep their
+    /// types, so the `player::` options stay as they were.
+    pub fn restored(&self, options: Options, seed: u64) -> Self {
+        let options = Options { player: self.options.player.clone(), ..options };
+        Self { seed, ..Self::new(options, self.first_seed) }
     }
 
     pub fn type_of(&self, player: &Player) -> &PlayerType {

@@ -4,18 +4,16 @@ use std::net::SocketAddr;
 
 use fuss_soccer_model::news::answer::Kind as Answer;
 use fuss_soccer_model::request::{Join, JoinCoach, Kind, Monitor, Rejoin};
-use fuss_soccer_model::{Head, Nothing, PlayerId, Side};
+use fuss_soccer_model::{Head, Nothing, Player, PlayerId, Side};
 use fuss_soccer_wire::coach_command::Role;
 use fuss_soccer_wire::init::{self, CoachInit, PROTOCOLS, PlayerInit};
 use fuss_soccer_wire::player_command::PlayerCommand;
 use fuss_soccer_wire::{Refusal, parameters};
 
 use super::client::{Client, CoachSeat, PlayerSeat, Seat};
-use super::hearing::Ears;
 use super::news::{language_notice, substitution_notice};
 use super::{Desk, Waiter};
 use crate::mail::{Door, Errand, Line, LineAction};
-use crate::orders::Intent;
 
 /// Several times the clients of a match. While this many wait for an answer, more are ignored.
 const MOST_WAITERS: usize = 128;
@@ -44,7 +42,10 @@ impl Desk {
         }
         let mut applicant = Applicant { door, address, protocol: None, text: text.into() };
         match self.read_application(&mut applicant) {
-            Ok(request) => self.request(request, Some(Waiter::Applicant(applicant))),
+            Ok(request) => match self.take_vacancy(&request) {
+                Some(player) => self.decide(&applicant, Some(&Answer::Player(player))),
+                None => self.request(request, Some(Waiter::Applicant(applicant))),
+            },
             Err(refusal) => self.refuse(&applicant, refusal),
         }
     }
@@ -119,13 +120,15 @@ impl Desk {
     }
 
     /// The other modules have decided on an application.
-    pub(super) fn decide(&mut self, applicant: &Applicant, ticket: u64, answer: Option<&Answer>) {
-        let line = Line(ticket);
+    pub(super) fn decide(&mut self, applicant: &Applicant, answer: Option<&Answer>) {
+        let line = self.new_line();
         match (answer, applicant.door) {
             (Some(Answer::Error(code) | Answer::Warning(code)), _) => {
                 return self.refuse(applicant, &format!("(error {code})"));
             }
-            (Some(Answer::Player(id)), _) => self.seat_player(line, applicant, *id),
+            (Some(&Answer::Player(id)), _) => {
+                self.seat_player(line, id, Some(applicant.address), applicant.protocol);
+            }
             (Some(Answer::Coach(coach)), _) => {
                 let protocol = self.seat_coach(line, applicant, Role::Coach(coach.side));
                 for language in coach.languages.iter().filter(|_| protocol >= 8) {
@@ -142,11 +145,19 @@ impl Desk {
         self.transcribe(line, &applicant.text);
     }
 
-    fn seat_player(&mut self, line: Line, applicant: &Applicant, id: PlayerId) {
+    /// With no `new_protocol`, the player reconnects.
+    pub(super) fn seat_player(
+        &mut self,
+        line: Line,
+        id: PlayerId,
+        address: Option<SocketAddr>,
+        new_protocol: Option<u32>,
+    ) {
         let world = self.scene.world.clone();
-        let (side, number, protocol) = (id.side(), id.number(), world[id].protocol);
+        let (side, number) = (id.side(), id.number());
+        let protocol = new_protocol.unwrap_or(world[id].protocol);
         let team = &world[side].name;
-        let (greeting, notice) = match applicant.protocol {
+        let (greeting, notice) = match new_protocol {
             Some(_) => (
                 format!("(init {side} {number} {})", world.mode),
                 format!("A new (v{protocol}) player ({team} {number}) connected."),
@@ -156,22 +167,15 @@ impl Desk {
                 format!("A player ({team} {number}) reconnected."),
             ),
         };
-        let seat = PlayerSeat {
-            id,
-            head: Head { attention: None, attention_changes: 0, ..world[id].head },
-            intent: Intent::default(),
-            ears: Ears::new(&self.scene.settings.server),
-            gaussian_see: false,
-            beats_since_see: 0,
+        let head = match new_protocol {
+            // As a new client expects it, also where it takes over in a restored match.
+            Some(_) => Player::new(id, &self.scene.settings).head,
+            None => Head { attention: None, attention_changes: 0, ..world[id].head },
         };
-        let client = Client::new(
-            format!("{team}_{number}"),
-            applicant.address,
-            protocol,
-            Seat::Player(seat.into()),
-        );
+        let seat = PlayerSeat::new(id, head, &self.scene.settings.server);
+        let client = Client::new(address, protocol, Seat::Player(seat.into()), &world);
         self.welcome(line, client, &greeting, &notice);
-        if applicant.protocol.is_some_and(|protocol| protocol >= ALWAYS_SYNCHRONISED) {
+        if new_protocol.is_some_and(|protocol| protocol >= ALWAYS_SYNCHRONISED) {
             self.obey_player(line, PlayerCommand::SynchSee);
         }
     }
@@ -179,25 +183,31 @@ impl Desk {
     /// Returns its protocol.
     fn seat_coach(&mut self, line: Line, applicant: &Applicant, role: Role) -> u32 {
         let protocol = applicant.protocol.unwrap_or_default();
-        let (name, greeting, title) = match role {
-            Role::Trainer => ("Coach".into(), "(init ok)".into(), "offline coach connected".into()),
+        let (greeting, title) = match role {
+            Role::Trainer => ("(init ok)".into(), "offline coach connected".into()),
             Role::Coach(side) => {
                 let team = &self.scene.world[side].name;
-                (
-                    format!("{team}_Coach"),
-                    format!("(init {side} ok)"),
-                    format!("online coach ({team}) connected."),
-                )
+                (format!("(init {side} ok)"), format!("online coach ({team}) connected."))
             }
         };
-        let client =
-            Client::new(name, applicant.address, protocol, Seat::Coach(CoachSeat::new(role)));
+        let client = Client::new(
+            Some(applicant.address),
+            protocol,
+            Seat::Coach(CoachSeat::new(role)),
+            &self.scene.world,
+        );
         self.welcome(line, client, &greeting, &format!("A new (v{protocol}) {title}"));
         protocol
     }
 
     fn welcome(&mut self, line: Line, client: Client, greeting: &str, notice: &str) {
-        self.mail.act(line, LineAction::Open(client.address));
+        match (client.address, client.seat.side()) {
+            (Some(client), _) => self.mail.act(line, LineAction::Open { client, own_port: 0 }),
+            (None, side) => {
+                let team = side.map_or("", |side| &self.scene.world[side].name);
+                self.mail.post_text(Errand::Host(line), team);
+            }
+        }
         self.mail.send(line, greeting);
         for message in parameters::messages(&self.scene.settings, client.protocol) {
             self.mail.send(line, &message);
@@ -208,6 +218,7 @@ impl Desk {
             }
         }
         self.clients.insert(line, client);
+        self.roster_has_changed = true;
         self.print(notice);
     }
 
@@ -233,6 +244,7 @@ impl Desk {
     fn dismiss(&mut self, line: Line) -> Option<Client> {
         let client = self.clients.remove(&line)?;
         self.mail.act(line, LineAction::Close);
+        self.roster_has_changed = true;
         let team = |side: Side| &self.scene.world[side];
         self.print(&match (client.player(), client.seat.side().map(team)) {
             (Some(id), Some(team)) => {

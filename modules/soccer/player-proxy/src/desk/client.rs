@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 
-use fuss_soccer_model::{Head, PlayerId, Side};
+use fuss_soccer_model::settings::ServerOptions;
+use fuss_soccer_model::{Head, PlayerId, Side, World};
 use fuss_soccer_wire::Refusal;
 use fuss_soccer_wire::coach_command::{CoachCommand, Role};
 use fuss_soccer_wire::player_command::PlayerCommand;
@@ -19,7 +20,9 @@ const COACH_ALLOWANCE: usize = 1024;
 pub struct Client {
     /// As the command log has it: `Left_7`, `Left_Coach` or `Coach`.
     pub name: String,
-    pub address: SocketAddr,
+    /// `None` for a built-in player.
+    pub address: Option<SocketAddr>,
+    pub compression: Option<u32>,
     pub protocol: u32,
     pub seat: Seat,
     /// Commands that wait behind a request.
@@ -59,10 +62,16 @@ pub enum Command {
 }
 
 impl Client {
-    pub fn new(name: String, address: SocketAddr, protocol: u32, seat: Seat) -> Self {
+    pub fn new(address: Option<SocketAddr>, protocol: u32, seat: Seat, world: &World) -> Self {
+        let name = match (&seat, seat.side().map(|side| &world[side].name)) {
+            (Seat::Player(seat), Some(team)) => format!("{team}_{}", seat.id.number()),
+            (_, Some(team)) => format!("{team}_Coach"),
+            (_, None) => "Coach".into(),
+        };
         Self {
             name,
             address,
+            compression: None,
             protocol,
             allowance: seat.allowance(),
             seat,
@@ -95,6 +104,13 @@ impl Seat {
             Self::Player(seat) => Some(seat.id.side()),
             Self::Coach(seat) => seat.side(),
         }
+    }
+}
+
+impl PlayerSeat {
+    pub fn new(id: PlayerId, head: Head, server: &ServerOptions) -> Self {
+        let (intent, ears) = (Intent::default(), Ears::new(server));
+        Self { id, head, intent, ears, gaussian_see: false, beats_since_see: 0 }
     }
 }
 

@@ -20,11 +20,11 @@ impl Desk {
             CoachCommand::TeamNames => self.scene.overview(seat, client.protocol).team_names(),
             CoachCommand::CheckBall => check_ball(world, settings),
             CoachCommand::Eye(on) => {
-                seat.eye = on;
+                (seat.eye, self.roster_has_changed) = (on, true);
                 confirmation
             }
             CoachCommand::Ear(on) => {
-                seat.ear = on;
+                (seat.ear, self.roster_has_changed) = (on, true);
                 confirmation
             }
             _ => match command.request(seat.role, world, settings) {

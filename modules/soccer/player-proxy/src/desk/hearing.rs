@@ -3,6 +3,7 @@
 use std::mem;
 use std::rc::Rc;
 
+use fuss_soccer_model::roster::Ear;
 use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_model::{Side, Speech};
 use fuss_soccer_wire::names::{put_player, team_name};
@@ -19,19 +20,10 @@ const BUFFERED: u32 = 8;
 const MOST_UNHEARD: usize = 256;
 
 pub struct Ears {
-    left: Ear,
-    right: Ear,
-    from_trainer: Vec<String>,
-    from_players: Vec<Rc<Speech>>,
-}
-
-/// How a player listens to one team.
-#[derive(Clone, Copy)]
-struct Ear {
-    complete: bool,
-    /// It wants to know that something was said, when it has no capacity left for the words.
-    partial: bool,
-    capacity: i32,
+    pub left: Ear,
+    pub right: Ear,
+    pub from_trainer: Vec<String>,
+    pub from_players: Vec<Rc<Speech>>,
 }
 
 impl Ears {

@@ -17,7 +17,7 @@ impl Desk {
             Arrival::Garbled(line) => _ = self.queue(line, Command::Faulty(ILLEGAL_FORM)),
             Arrival::Closed(line) => self.hang_up(line),
             Arrival::AtDoor(door, address, bytes) => {
-                match self.clients.iter().find(|(_, client)| client.address == address) {
+                match self.clients.iter().find(|(_, client)| client.address == Some(address)) {
                     None => self.apply(door, address, text_of(bytes).trim_end_matches('\n')),
                     Some((&line, client)) if client.protocol < STRICT => self.read(line, bytes),
                     Some((&line, _)) => {
@@ -111,6 +111,9 @@ impl Desk {
     /// The confirmation is the last message in the old form.
     pub(super) fn set_compression(&mut self, line: Line, level: i32) {
         self.mail.send(line, &format!("(ok compression {level})"));
-        self.mail.act(line, LineAction::Compress(level.try_into().ok()));
+        let level = level.try_into().ok();
+        self.mail.act(line, LineAction::Compress(level));
+        self.clients.entry(line).and_modify(|client| client.compression = level);
+        self.roster_has_changed = true;
     }
 }

@@ -1,12 +1,14 @@
 //! All that the proxy knows and decides. Datagrams, phases and the time go in, and [`Mail`] comes out.
 
 mod admission;
+mod built_in;
 mod client;
 mod coach;
 mod hearing;
 mod inbox;
 mod news;
 mod player;
+mod roster;
 mod senses;
 mod timing;
 
@@ -24,18 +26,24 @@ use libfuss::{Cycle, Result};
 
 use self::admission::Applicant;
 use self::client::{Client, Seat};
+pub use self::timing::Release;
 use self::timing::Timing;
-use crate::PlayerProxy;
 use crate::mail::{Errand, Line, Mail};
+use crate::parameters::Parameters;
 
 pub struct Desk {
     pub mail: Mail,
     /// The text of `server::coach_msg_file`.
     pub coach_file: Option<String>,
+    /// Who the clients are, or how they are served, has changed since this was last cleared.
+    pub roster_has_changed: bool,
     name: String,
-    parameters: PlayerProxy,
+    parameters: Parameters,
     scene: Scene,
     clients: BTreeMap<Line, Client>,
+    lines_opened: u64,
+    /// The players of a restored match for whom no client has come yet.
+    vacancies: Vec<PlayerId>,
     /// Who waits for which request.
     waiters: BTreeMap<u64, Waiter>,
     tickets_issued: u64,
@@ -67,7 +75,7 @@ enum Waiter {
 impl Desk {
     pub fn new(
         name: String,
-        parameters: PlayerProxy,
+        parameters: Parameters,
         settings: Arc<Settings>,
         world: Arc<World>,
         now: Instant,
@@ -75,6 +83,7 @@ impl Desk {
         Self {
             mail: Mail::default(),
             coach_file: None,
+            roster_has_changed: false,
             name,
             scene: Scene {
                 world,
@@ -82,9 +91,11 @@ impl Desk {
                 settings,
             },
             clients: BTreeMap::new(),
+            lines_opened: 0,
+            vacancies: Vec::new(),
             waiters: BTreeMap::new(),
             tickets_issued: 0,
-            timing: Timing::new(parameters.expect_players, now),
+            timing: Timing::new(now),
             parameters,
             refusals_logged: 0,
             languages: BTreeMap::new(),
@@ -133,6 +144,11 @@ impl Desk {
         self.waiters.extend(waiter.map(|waiter| (ticket, waiter)));
         let request = Request { sender: self.name.clone(), ticket, kind: Some(kind) };
         self.mail.post_text(Errand::Request(request), "");
+    }
+
+    fn new_line(&mut self) -> Line {
+        self.lines_opened += 1;
+        Line(self.lines_opened)
     }
 
     fn print(&mut self, line: &str) {

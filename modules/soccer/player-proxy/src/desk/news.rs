@@ -8,13 +8,14 @@ use fuss_soccer_model::{Advice, Language, News, PlayerId, Request, Side, World};
 use fuss_soccer_wire::monitor::one_line;
 use fuss_soccer_wire::names::put_player;
 use fuss_soccer_wire::refusal_in;
+use libfuss::Result;
 
 use super::client::{Client, Seat};
 use super::{Desk, Waiter};
 
 impl Desk {
     /// The `reply` phase: a request has been served, ours or another proxy's.
-    pub fn reply(&mut self, world: Arc<World>, news: &[&News], requests: &[&Request]) {
+    pub fn reply(&mut self, world: Arc<World>, news: &[&News], requests: &[&Request]) -> Result {
         self.take_in(world, news);
         let answer = news.iter().find_map(|news| match &news.kind {
             Some(Kind::Answer(answer)) => answer.kind.as_ref(),
@@ -22,19 +23,19 @@ impl Desk {
         });
         if let Some(Answer::Player(admitted)) = answer {
             self.dismiss_players(|player| player == *admitted);
+            self.vacancies.retain(|player| player != admitted);
         }
-        let Some(ticket) = requests.iter().find(|r| r.sender == self.name).map(|r| r.ticket) else {
-            return;
-        };
-        match self.waiters.remove(&ticket) {
-            Some(Waiter::Applicant(applicant)) => self.decide(&applicant, ticket, answer),
+        let Some(request) = requests.iter().find(|r| r.sender == self.name) else { return Ok(()) };
+        match self.waiters.remove(&request.ticket) {
+            Some(Waiter::Applicant(applicant)) => self.decide(&applicant, answer),
             Some(Waiter::Client(line, confirmation)) => {
                 self.mail.send(line, &answer.and_then(refusal_in).unwrap_or(confirmation));
                 self.clients.entry(line).and_modify(|client| client.awaits_request = false);
                 self.work_off(line);
             }
-            None => {}
+            None => self.settle_built_in(request, answer)?,
         }
+        Ok(())
     }
 
     /// A player who is sent off still hears why.

@@ -60,7 +60,7 @@ impl Desk {
                 self.mail.send(line, "(ok synch_see)");
             }
             GaussianSee => {
-                seat.gaussian_see = true;
+                (seat.gaussian_see, self.roster_has_changed) = (true, true);
                 self.mail.send(line, "(ok gaussian_see)");
             }
 
@@ -76,6 +76,7 @@ impl Desk {
                 self.mail.send(line, &format!("(error no team with name {name})"));
             }
             Ear { on, team, partial, complete } => {
+                self.roster_has_changed = true;
                 seat.ears.set(
                     team.and_then(|team| side_of(&team, id, world)),
                     on,

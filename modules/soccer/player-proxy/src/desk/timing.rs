@@ -34,17 +34,24 @@ pub(super) struct Timing {
 enum Hold {
     None,
     ForPlayers(usize),
+    ForVacancies { until: Instant },
     ForDone { not_before: Instant, explain_at: Instant },
 }
 
+pub enum Release {
+    /// The cycle's commands are all in.
+    WithOrders,
+    /// Those of a restored match were handed in before it was saved.
+    Alone,
+}
+
 impl Timing {
-    pub fn new(expected_players: Option<usize>, now: Instant) -> Self {
-        let hold = expected_players.map_or(Hold::None, Hold::ForPlayers);
+    pub fn new(now: Instant) -> Self {
         Self {
             agenda: Agenda::new(),
             cycle_start: now,
             last_sign_of_life: now,
-            hold,
+            hold: Hold::None,
             coaches_cue: None,
             misses_in_a_row: 0,
         }
@@ -52,6 +59,21 @@ impl Timing {
 }
 
 impl Desk {
+    /// Says why, if the proxy's first step has to wait for clients.
+    pub fn hold_for_clients(&mut self, is_first_step: bool, now: Instant) -> Option<String> {
+        let (world, server) = (&self.scene.world, &self.scene.settings.server);
+        if !self.vacancies.is_empty() {
+            let cycle = Duration::from_millis(server.simulator_step.unsigned_abs().into());
+            let patience = cycle.saturating_mul(server.connect_wait.unsigned_abs());
+            self.timing.hold = Hold::ForVacancies { until: now + patience };
+            return Some(self.describe_vacancies());
+        }
+        let is_short = |&count: &usize| is_first_step && world.on_pitch().count() < count;
+        let count = self.parameters.expect_players.filter(is_short)?;
+        self.timing.hold = Hold::ForPlayers(count);
+        Some(format!("{count} players have yet to join"))
+    }
+
     /// The `publish` phase. Says whether to hold the next step.
     pub fn publish(
         &mut self,
@@ -98,7 +120,7 @@ impl Desk {
     }
 
     /// Does what is due. Says whether the hold is to be released now.
-    pub fn keep_time(&mut self, now: Instant) -> bool {
+    pub fn keep_time(&mut self, now: Instant) -> Option<Release> {
         let due = self
             .timing
             .agenda
@@ -120,15 +142,23 @@ impl Desk {
         let released = match self.timing.hold {
             Hold::None => false,
             Hold::ForPlayers(count) => self.scene.world.on_pitch().count() >= count,
+            Hold::ForVacancies { until } => self.vacancies.is_empty() || now >= until,
             Hold::ForDone { not_before, explain_at } => {
                 now >= not_before && self.is_wait_over(now, explain_at)
             }
         };
-        if released {
-            self.timing.hold = Hold::None;
-            self.send_due(self.timing.agenda.len());
+        if !released {
+            return None;
         }
-        released
+        self.send_due(self.timing.agenda.len());
+        match std::mem::replace(&mut self.timing.hold, Hold::None) {
+            Hold::ForVacancies { .. } if !self.vacancies.is_empty() => {
+                tracing::warn!("play goes on, though {}", self.describe_vacancies());
+                Some(Release::Alone)
+            }
+            Hold::ForVacancies { .. } => Some(Release::Alone),
+            _ => Some(Release::WithOrders),
+        }
     }
 
     pub fn next_wake(&self) -> Instant {
@@ -142,6 +172,7 @@ impl Desk {
                     .map_or(explain_at, |end| end.min(explain_at))
                     .max(not_before),
             ),
+            Hold::ForVacancies { until } => Some(until),
             _ => None,
         };
         [next_item, for_hold, self.timing.coaches_cue]

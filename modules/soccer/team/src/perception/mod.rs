@@ -1,6 +1,7 @@
 //! One player's picture of the match. Whichever side it is on, it attacks towards positive x.
 
 mod map;
+mod memory;
 mod referee;
 mod senses;
 mod tracking;
@@ -21,16 +22,23 @@ const SECTORS: usize = 24;
 /// Long enough for a set play to reach someone else.
 const TOUCH_BAN: u32 = 20;
 
-#[derive(Default)]
+#[derive(Clone, Copy, prost::Message)]
 pub struct Me {
+    #[prost(message, required, tag = 1)]
     pub pos: Vec2,
+    #[prost(message, required, tag = 2)]
     pub vel: Vec2,
+    #[prost(double, required, tag = 3)]
     pub body: f64,
     /// From the body to the head.
+    #[prost(double, required, tag = 4)]
     pub neck: f64,
+    #[prost(double, required, tag = 5)]
     pub stamina: f64,
+    #[prost(double, required, tag = 6)]
     pub effort: f64,
     /// The share that is left of all the stamina that we can regain in this half.
+    #[prost(double, required, tag = 7)]
     pub capacity: f64,
 }
 
@@ -60,6 +68,7 @@ pub struct World {
     pub touch_ban: u32,
     /// How many of our shoot-out kicks have been called.
     pub our_penalties: u32,
+    pub has_narrow_view: bool,
     team: String,
     shoot_out_end: Side,
     map: Map,
@@ -82,6 +91,7 @@ impl World {
             catcher: None,
             touch_ban: 0,
             our_penalties: 0,
+            has_narrow_view: false,
             team: team.to_owned(),
             shoot_out_end: Side::Left,
             unseen: [0; SECTORS],
@@ -103,6 +113,7 @@ impl World {
 
     /// Moves everything on by a cycle, as best we can without looking.
     pub fn begin_cycle(&mut self, sense: &BodySense) {
+        self.has_narrow_view = sense.has_narrow_view;
         let me = &mut self.me;
         (me.neck, me.stamina, me.effort) = (sense.neck, sense.stamina, sense.effort);
         let full_capacity = self.rules.stamina_capacity;

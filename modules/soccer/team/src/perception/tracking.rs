@@ -10,12 +10,16 @@ pub const FEELING_RANGE: f64 = 3.0;
 /// The age at which a sighting is worth nothing.
 const STALE: u32 = 25;
 
-#[derive(Default)]
+#[derive(Clone, Copy, prost::Message)]
 pub struct Ball {
+    #[prost(message, required, tag = 1)]
     pub pos: Vec2,
+    #[prost(message, required, tag = 2)]
     pub vel: Vec2,
     /// Cycles since it was seen.
+    #[prost(uint32, required, tag = 3)]
     pub age: u32,
+    #[prost(bool, required, tag = 4)]
     pub last_touch_ours: bool,
 }
 
@@ -61,12 +65,16 @@ impl Ball {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, prost::Message)]
 pub struct Other {
+    #[prost(message, required, tag = 1)]
     pub pos: Vec2,
+    #[prost(bool, required, tag = 2)]
     pub is_mate: bool,
+    #[prost(bool, required, tag = 3)]
     pub is_goalie: bool,
     /// Cycles since it was seen.
+    #[prost(uint32, required, tag = 4)]
     pub age: u32,
 }
 

@@ -1,0 +1,31 @@
+//! A player with no socket of its own, so that a proxy can host it.
+
+const LONGEST_NAME: usize = 15;
+
+/// The protocol that an [`Agent`] speaks.
+pub const PROTOCOL: u32 = 19;
+
+/// Messages in, commands out.
+pub trait Agent: Sized + 'static {
+    /// `greeting` is such as `(init l 7 before_kick_off)`.
+    fn admitted_by(greeting: &str, team: &str) -> Option<Self>;
+
+    /// Takes in a message, and gives the answer if one is due.
+    fn receive(&mut self, message: &str) -> Option<String>;
+
+    /// All that it has learnt since it was told the parameters.
+    fn memory(&self) -> Vec<u8>;
+
+    /// The reverse of [`Agent::memory`], for one who has just been told the parameters.
+    fn recall(&mut self, memory: &[u8]) -> Result<(), String>;
+}
+
+/// What servers accept, which is also safe in a file's name and in a shell command.
+pub fn team_name(text: &str) -> Result<String, String> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    if (1..=LONGEST_NAME).contains(&text.len()) && text.chars().all(is_allowed) {
+        Ok(text.into())
+    } else {
+        Err(format!("a team's name has 1 to {LONGEST_NAME} letters, digits, `-` or `_`"))
+    }
+}
