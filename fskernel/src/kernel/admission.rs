@@ -117,11 +117,11 @@ impl Kernel {
         self.plan_is_stale = false;
     }
 
-    /// Tries those that the run can do without one by one, newcomers last, and drops each that
-    /// spoils the plan.
+    /// Tries those that the run can do without one by one, and drops each that spoils the plan.
+    /// Those of a recording come first, and newcomers last.
     fn drop_misfits(&mut self, newcomers: &[ModuleId]) -> Result<Plan, String> {
         let mut guests = self.registry.those(|entry| !entry.required && entry.joined.is_some());
-        guests.sort_by_key(|guest| newcomers.contains(guest));
+        guests.sort_by_key(|guest| (!self.registry[*guest].fed, newcomers.contains(guest)));
         let mut plan = self.plan_without(&guests)?;
         for (index, &guest) in guests.iter().enumerate() {
             match self.plan_without(&guests[index + 1..]) {

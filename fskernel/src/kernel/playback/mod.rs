@@ -109,6 +109,10 @@ impl Kernel {
             let (id, declaration) = (self.registry.name(&module)?, declaration.unwrap_or_default());
             check_declaration(&declaration)
                 .map_err(|fault| format!("module `{module}`: {fault}"))?;
+            let entry = &self.registry[id];
+            if !entry.required && !entry.fed && entry.joined.is_some() {
+                self.refuse(id, "the recording has a module of that name. Give it another.");
+            }
             let entry = &mut self.registry[id];
             if entry.required && entry.expected {
                 entry.fed = true;
