@@ -16,6 +16,9 @@ use crate::Result;
 use crate::link::{Connection, Parting};
 
 const RETRY: Duration = Duration::from_millis(100);
+/// A link can break just as a stream opens. A kernel that hangs up this often in a row will not
+/// have us, most likely for want of TLS.
+const MOST_HANG_UPS: u32 = 8;
 
 /// Takes part in a run until it ends. Over a new connection it is a new instance, as after a restart.
 pub async fn attend(
@@ -23,21 +26,27 @@ pub async fn attend(
     name: &str,
     mut connect: impl AsyncFnMut() -> std::result::Result<Client, Obstacle>,
 ) -> Result {
-    let (mut has_attended, mut last_obstacle) = (false, None);
+    let (mut has_attended, mut hang_ups, mut last_obstacle) = (false, 0, None);
     loop {
         let attached = match connect().await {
-            // It is there and will not have us, most likely for want of TLS.
-            Ok(client) => attach(client).await.map_err(|obstacle| match obstacle {
-                Obstacle::Absent(_) if !has_attended => obstacle.for_good(),
-                _ => obstacle,
-            }),
+            Ok(client) => match attach(client).await {
+                Err(Obstacle::Absent(_)) if hang_ups < MOST_HANG_UPS => {
+                    hang_ups += 1;
+                    tokio::time::sleep(RETRY).await;
+                    continue;
+                }
+                Err(obstacle @ Obstacle::Absent(_)) => Err(obstacle.for_good()),
+                attached => attached,
+            },
+            // It was there a moment ago, so there is no use in waiting for it to start.
+            Err(obstacle @ Obstacle::Absent(_)) if hang_ups > 0 => Err(obstacle.for_good()),
             Err(obstacle) => Err(obstacle),
         };
         match attached {
             Ok(connection) => match serve(program, name, connection).await? {
                 Parting::Stopped(Stop { failed: true, reason }) => return Err(reason.into()),
                 Parting::Stopped(_) => return Ok(()),
-                Parting::Lost => (has_attended, last_obstacle) = (true, None),
+                Parting::Lost => (has_attended, hang_ups, last_obstacle) = (true, 0, None),
             },
             Err(obstacle @ (Obstacle::Absent(_) | Obstacle::Refused(_))) if has_attended => {
                 return Err(format!("the connection to the kernel was lost, and {obstacle}").into());
