@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::panic;
 use std::sync::OnceLock;
 
 use tracing_subscriber::field::MakeExt;
@@ -33,7 +34,10 @@ impl Logging {
         let logs = tracing_subscriber::fmt().with_target(false);
         let logs = logs.with_writer(io::stderr).log_internal_errors(false);
         match FORMAT.get_or_init(|| self.log_format) {
-            LogFormat::Json => logs.json().flatten_event(true).try_init().ok(),
+            LogFormat::Json => {
+                panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+                logs.json().flatten_event(true).try_init().ok()
+            }
             // The other fields repeat the message for programs.
             LogFormat::Text => {
                 let message = debug_fn(|out, field, value| match field.name() {

@@ -100,7 +100,7 @@ impl KernelOptions {
         let settings =
             self.settings(saved.seed(), self.limits().unwrap_or_default(), Pace::Unpaced);
         let mut kernel = Kernel::new(scenario, settings)?;
-        kernel.play(saved.into_replay(), Purpose::Replay { verify })?;
+        kernel.play(saved.into_replay()?, Purpose::Replay { verify })?;
         Ok(kernel)
     }
 

@@ -18,7 +18,7 @@ use crate::hub::Hub;
 use crate::kernel::{Ending, Kernel};
 use crate::options::KernelOptions;
 use crate::report::Report;
-use crate::store::Keeper;
+use crate::store::{Keeper, survive_the_file_size_limit};
 
 /// How long the step under way may take after Ctrl-C, before the run ends without it.
 const STEP_PATIENCE: Duration = Duration::from_secs(2);
@@ -65,9 +65,7 @@ impl Server {
         for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
             tokio::spawn(end_on(signal(kind).map_err(cannot_start)?, Arc::clone(&server.hub)));
         }
-        // So that a file at its size limit is an error, as on a full disk, and not the end of us.
-        let too_large = SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw());
-        drop(signal(too_large).map_err(cannot_start)?);
+        survive_the_file_size_limit().map_err(cannot_start)?;
         allow_many_connections();
         server.listen(options)?;
         if let Some(run_dir) = &options.run_dir {

@@ -11,7 +11,7 @@ use fuss_proto::recording::entry;
 use tokio::sync::oneshot;
 
 use super::RECORDING;
-use super::writer::{Writer, stage, write_atomically, write_checkpoint};
+use super::writer::{Writer, stage, target_of, write_atomically, write_checkpoint};
 use crate::kernel::{Checkpoint, Kernel};
 
 /// In a checkpoint's name, stands for the number of its step.
@@ -29,6 +29,12 @@ pub struct Keeper {
 impl Keeper {
     pub fn open(recording: Option<&Path>, checkpoint: Option<&Path>) -> Result<Self, String> {
         let mut keeper = Self::default();
+        let place = |path: Option<&Path>| target_of(path?).ok();
+        if let Some(both) = place(recording).filter(|path| place(checkpoint).as_ref() == Some(path))
+        {
+            let both = both.display();
+            return Err(format!("--record and --checkpoint both name {both}. Give each its own."));
+        }
         if let Some(path) = checkpoint {
             keeper.checkpoints = Some(start_writing_checkpoints(path).map_err(|error| {
                 format!("cannot write {}: {error}. Choose another --checkpoint.", path.display())

@@ -1,12 +1,14 @@
 //! Recordings and checkpoints as files. Both are MCAP, with `fuss.recording.v1.Entry` messages.
 
+mod archive;
 mod keeper;
 mod reader;
 mod writer;
 
+pub use self::archive::Archive;
 pub use self::keeper::Keeper;
-pub use self::reader::{Archive, Flaw};
-pub use self::writer::{checkpoint_bytes, write_atomically};
+pub use self::reader::Flaw;
+pub use self::writer::{checkpoint_bytes, survive_the_file_size_limit, write_atomically};
 
 /// The version of the files that this release writes. It reads this one and all before.
 const FORMAT: u32 = 1;

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fuss_proto::recording::{DESCRIPTORS, Entry, entry};
 use mcap::records::{MessageHeader, Metadata};
 use mcap::write::NoSeek;
 use mcap::{Compression, McapError, WriteOptions};
 use prost::Message;
+use tokio::signal::unix::{SignalKind, signal};
 
 use super::{CHECKPOINT, FORMAT, FORMAT_KEY, KIND_KEY, MAX_ENTRY_BYTES, METADATA};
 use crate::kernel::Checkpoint;
@@ -84,6 +85,12 @@ pub fn checkpoint_bytes(checkpoint: &Checkpoint) -> io::Result<Vec<u8>> {
     write_checkpoint(checkpoint, Vec::new())
 }
 
+/// Makes a file at its size limit an error, as on a full disk, and not the end of the process.
+/// Call this within a runtime.
+pub fn survive_the_file_size_limit() -> io::Result<()> {
+    signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw())).map(drop)
+}
+
 /// The file at `path` stays as it was unless all goes well.
 pub fn write_atomically(
     path: &Path,
@@ -101,9 +108,14 @@ pub fn write_atomically(
     })
 }
 
+/// Where a path leads, whether or not a file is there yet.
+pub fn target_of(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
+}
+
 /// A new file beside the one that `path` leads to, and that one's path.
-pub fn stage(path: &Path) -> io::Result<(tempfile::NamedTempFile, std::path::PathBuf)> {
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+pub fn stage(path: &Path) -> io::Result<(tempfile::NamedTempFile, PathBuf)> {
+    let target = target_of(path)?;
     if target.exists() && !target.is_file() {
         return Err(io::Error::other("it is not an ordinary file"));
     }
@@ -111,5 +123,9 @@ pub fn stage(path: &Path) -> io::Result<(tempfile::NamedTempFile, std::path::Pat
     builder.prefix(".checkpoint-").permissions(Permissions::from_mode(0o666));
     let staged = builder.tempfile_in(target.parent().unwrap_or(&target));
     // Its own error would name the new file, which means nothing to the user.
-    Ok((staged.map_err(|error| io::Error::from(error.kind()))?, target))
+    let staged = staged.map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
+        kind => kind.into(),
+    });
+    Ok((staged?, target))
 }

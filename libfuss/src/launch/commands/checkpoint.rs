@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::pin::pin;
 use std::time::Duration;
 
-use fskernel::write_atomically;
+use fskernel::{survive_the_file_size_limit, write_atomically};
 use fuss_proto::kernel::{CheckpointPiece, CheckpointRequest, GetStatusRequest};
 use serde_json::json;
 use tokio_stream::StreamExt;
@@ -47,6 +47,7 @@ impl Arguments {
         let pieces: Vec<CheckpointPiece> =
             pieces.collect::<std::result::Result<_, _>>().await.map_err(refusal)?;
         let step = pieces.first().ok_or("the kernel sent no checkpoint")?.step;
+        survive_the_file_size_limit()?;
         write_atomically(&self.file, |mut file| {
             pieces.iter().try_for_each(|p| file.write_all(&p.data))
         })?;

@@ -98,7 +98,9 @@ impl Arguments {
         let path = self.recording.display();
         let flawed = flaw.get().map(|flaw| format!("{path} is {flaw} after step {}", report.steps));
         flawed.iter().for_each(|text| tracing::warn!("{text}"));
-        let verdict = differs.clone().unwrap_or("the replay agrees with its recording".into());
+        let extent = if flawed.is_some() { ", as far as that is whole" } else { "" };
+        let verdict =
+            differs.clone().unwrap_or(format!("the replay agrees with its recording{extent}"));
         let (text, exit_code) = (format!("{report}\n{verdict}"), report.exit_code());
         output.result(&Replayed { report, difference, truncated: flawed.is_some() }, text)?;
         match (differs.filter(|_| self.verify), flaw.get()) {
