@@ -64,7 +64,7 @@ impl Module for Scribe {
     }
 }
 
-/// Answers each question with its double.
+/// Answers each question with its double, kept small.
 #[derive(Deserialize)]
 pub struct Doubler;
 
@@ -74,7 +74,7 @@ impl Module for Doubler {
     }
 
     fn cycle(&mut self, cycle: &mut Cycle) -> Result {
-        cycle.upload(ANSWER, 2 * cycle.download(QUESTIONS)?.into_iter().sum::<i64>())
+        cycle.upload(ANSWER, 2 * cycle.download(QUESTIONS)?.into_iter().sum::<i64>() % 1_000_003)
     }
 }
 

@@ -1,0 +1,98 @@
+//! A module that is lost is started again, dropped, or named as the reason why the run stops.
+
+use crate::stage::{AUDITED, module, result};
+use crate::support::Sandbox;
+
+const DAWDLING: &str = "modules.dawdler.parameters.from = 20\n";
+
+#[test]
+fn killing_any_module_between_steps_or_in_a_phase_changes_nothing() {
+    let sandbox = Sandbox::new(&[AUDITED, DAWDLING, "modules.scribe = {}"].concat());
+    let names = ["ann", "auditor", "counter", "dawdler", "scribe"];
+    let run = sandbox.paused("--steps 50 --record run.mcap");
+    sandbox.tool("step 11").succeeds();
+    names.iter().for_each(|name| sandbox.kill(name));
+    sandbox.tool("resume").succeeds();
+    sandbox.when(|status| status["step"] == 20 && status["phase"] == "dawdle");
+    names.iter().for_each(|name| sandbox.kill(name));
+    assert!(run.says("module `scribe` ended").contains("Restart 1 of at most 10"));
+    sandbox.write("go", "");
+    let report = run.json();
+    assert_eq!(result(&report), result(&sandbox.run("--steps 50")));
+    sandbox.verifies(&report);
+}
+
+#[test]
+fn private_state_survives_kills_at_full_speed() {
+    let sandbox = Sandbox::new(AUDITED);
+    let run = sandbox.launch("");
+    for name in ["auditor", "bob", "auditor", "auditor"] {
+        let step = sandbox.when(|_| true)["step"].as_u64().unwrap();
+        sandbox.when(|status| status["step"].as_u64() > Some(step + 100));
+        sandbox.kill(name);
+    }
+    sandbox.tool("pause").succeeds();
+    sandbox.tool("step 20").succeeds();
+    run.ctrl_c();
+    let report = serde_json::from_str(&run.finish().stdout).unwrap();
+    let steps = result(&report)[1];
+    let undisturbed = sandbox.run(&format!("--steps {steps} --single-process"));
+    assert_eq!(result(&report), result(&undisturbed));
+}
+
+#[test]
+fn a_run_whose_edge_was_killed_still_replays() {
+    let sandbox = Sandbox::new(&[AUDITED, "modules.sensor = {}"].concat());
+    let run = sandbox.paused("--steps 30 --record run.mcap");
+    sandbox.tool("step 10").succeeds();
+    sandbox.kill("sensor");
+    sandbox.verifies(&sandbox.resume(run));
+}
+
+#[test]
+fn restarts_are_bounded() {
+    let sandbox = Sandbox::new("modules.counter.restarts = 2");
+    let run = sandbox.paused("");
+    (0..3).for_each(|_| sandbox.kill("counter"));
+    run.fails_with("it has been restarted 2 times");
+}
+
+#[test]
+fn an_optional_module_is_dropped() {
+    let sandbox = Sandbox::new(&AUDITED.replace("bob = {", "bob = { optional = true,"));
+    let run = sandbox.paused("--steps 30 --record run.mcap");
+    sandbox.tool("step 10").succeeds();
+    sandbox.kill("bob");
+    assert!(run.says("module `bob` ended").contains("The run goes on without that module"));
+    sandbox.tool("step 10").succeeds();
+    assert!(module(&sandbox.when(|_| true), "bob").is_null());
+    let report = sandbox.resume(run);
+    assert_eq!(report["steps"], 30);
+    sandbox.verifies(&report);
+}
+
+#[test]
+fn private_state_that_cannot_be_saved_refuses_checkpoints_and_stops_the_run_when_lost() {
+    let unsaved = "auditor = { parameters.cannot_save = true }";
+    let sandbox = Sandbox::new(&AUDITED.replace("auditor = {}", unsaved));
+    let refusal = "there can be no checkpoint, since module `auditor` has private state";
+    sandbox.launch("--checkpoint saved").fails_with(refusal);
+
+    let run = sandbox.paused("--steps 30 --record run.mcap");
+    sandbox.tool("step 10").succeeds();
+    sandbox.tool("checkpoint saved").fails_with(refusal);
+    assert!(!sandbox.has("saved"));
+    sandbox.kill("auditor");
+    run.fails_with("module `auditor` was lost at step 10, and its private state with it");
+    assert_eq!(result(&sandbox.restore("run.mcap")), result(&sandbox.run("--steps 30")));
+}
+
+#[test]
+fn a_module_that_was_started_by_hand_says_that_its_kernel_is_lost() {
+    let sandbox = Sandbox::new("modules.counter.elsewhere = true");
+    let run = sandbox.launch("--paused");
+    let counter = sandbox.tool("module counter");
+    sandbox.when(|status| status["state"] == "paused");
+    drop(run);
+    counter.fails_with("the connection to the kernel was lost");
+}
