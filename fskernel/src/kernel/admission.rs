@@ -122,8 +122,13 @@ impl Kernel {
     fn drop_misfits(&mut self, newcomers: &[ModuleId]) -> Result<Plan, String> {
         let mut guests = self.registry.those(|entry| !entry.required && entry.joined.is_some());
         guests.sort_by_key(|guest| (!self.registry[*guest].fed, newcomers.contains(guest)));
-        let mut plan = self.plan_without(&guests)?;
-        for (index, &guest) in guests.iter().enumerate() {
+        // As many as possible at once, since one may give the place of another's phase.
+        let fitting = |count| Some((count, self.plan_without(&guests[count..]).ok()?));
+        let (kept, mut plan) = match (1..guests.len()).rev().find_map(fitting) {
+            Some(found) => found,
+            None => (0, self.plan_without(&guests)?),
+        };
+        for (index, &guest) in guests.iter().enumerate().skip(kept) {
             match self.plan_without(&guests[index + 1..]) {
                 Ok(wider) => plan = wider,
                 Err(error) => {

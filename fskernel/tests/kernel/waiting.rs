@@ -98,3 +98,12 @@ fn an_answer_ahead_to_the_save_phase_is_refused() {
     run.release("spare", Some((fskernel::SAVE, &[])));
     assert_dropped(&run, "answered ahead to save or load");
 }
+
+#[test]
+fn a_misfit_does_not_cost_the_run_a_module_that_gives_a_place_to_others() {
+    let mut run = with_spare(module("host").joins("tick", None), ticker("spare").writes(VALUE));
+    let misfit = run.join(&ticker("guest").writes(VALUE));
+    ["host", "spare"].iter().for_each(|name| _ = run.cycle(name, &[]));
+    assert!(matches!(&run.notices[..], [(to, _)] if *to == misfit), "{:?}", run.notices);
+    assert_eq!(run.called(), ["host", "spare"]);
+}

@@ -54,9 +54,10 @@ impl Actor {
         }
     }
 
-    pub fn is_about_to_save_or_load(&self) -> bool {
-        matches!(self.inbox.front(), Some(to_module::Kind::AchievePhase(call))
-            if [SAVE, LOAD].contains(&&*self.module.declaration.phases[call.phase as usize].phase))
+    /// Empty unless its next message is a call.
+    pub fn next_phase(&self) -> &str {
+        let Some(to_module::Kind::AchievePhase(call)) = self.inbox.front() else { return "" };
+        &self.module.declaration.phases[call.phase as usize].phase
     }
 
     pub fn read_one(&mut self) {

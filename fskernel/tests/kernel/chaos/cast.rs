@@ -20,6 +20,8 @@ pub const REQUESTS: Block = Block("requests", Channel);
 pub const PROXY: &str = "proxy";
 /// An edge with saved state, which holds each step and uploads a request.
 pub const CONSOLE: &str = "console";
+/// No edge, but it has saved state.
+pub const LEGACY: &str = "legacy";
 /// In the scenario, but optional.
 pub const SPARE: &str = "spare";
 
@@ -29,7 +31,7 @@ pub fn residents() -> Vec<Module> {
     let model = model.reads(COMMANDS).writes(WORLD).writes(BODIES).writes(EVENTS).writes(REQUESTS);
     let judge = module("judge").after("judge", "tick").wakes_on(EVENTS).reads(SCORE).reads(BODIES);
     let judge = judge.writes(SCORE).writes(ALARMS).serves("serve", REQUESTS);
-    let legacy = ticker("legacy").reads(WORLD).reads(BODIES).reads(COMMANDS).writes(BODIES);
+    let legacy = ticker(LEGACY).reads(WORLD).reads(BODIES).reads(COMMANDS).writes(BODIES);
     let legacy = legacy.writes(EVENTS).timer("slow", 250, 30, 0).reads(EVENTS).writes(SCORE);
     let proxy = module(PROXY).edge().before("input", "tick").writes(COMMANDS).writes(STICK);
     let proxy = proxy.adjunct("publish", "tick", true, -1).reads(WORLD).writes(SEEN);

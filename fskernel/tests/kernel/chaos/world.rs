@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use fskernel::{Kernel, Purpose, Scenario, Settings};
+use fskernel::{Kernel, LOAD, Purpose, SAVE, Scenario, Settings};
 use fuss_proto::kernel::{Achieved, Change, Release, Row, UploadRequest, from_module};
 use uuid::Uuid;
 
 use super::actor::Actor;
-use super::cast::{self, CONSOLE, HARMLESS_ROLES, REQUESTS, ROLES, SPARE};
+use super::cast::{self, CONSOLE, HARMLESS_ROLES, LEGACY, REQUESTS, ROLES, SPARE};
 use crate::declare::INTEGER;
 use crate::driver::{ms, payload};
 use crate::scripts::{Script, recorded};
@@ -50,7 +50,7 @@ pub struct World {
     pub recording: Script,
     pub checkpoints: Vec<Script>,
     pub asks_for_checkpoints: bool,
-    /// How many instances were lost just as they were called to save or load.
+    /// How often `LEGACY` was lost just as it was called to save.
     pub lost_in_saving: u64,
     pub dice: Dice,
     weather: Weather,
@@ -101,6 +101,7 @@ impl World {
             match self.dice.below(100) {
                 0..3 => self.start_a_resident(),
                 3..6 if self.weather != Weather::Calm => self.have_a_mishap(),
+                6..10 if self.weather != Weather::Calm => self.strike_a_save_or_load(),
                 _ => self.move_an_actor(),
             }
             self.advance();
@@ -161,13 +162,19 @@ impl World {
         }
     }
 
+    /// These calls are too rare to be hit by chance.
+    fn strike_a_save_or_load(&mut self) {
+        let is_due = |actor: &Actor| actor.is_alive && [SAVE, LOAD].contains(&actor.next_phase());
+        let Some((&id, actor)) = self.actors.iter().find(|(_, actor)| is_due(actor)) else {
+            return;
+        };
+        self.lost_in_saving += u64::from(actor.module.name == LEGACY && actor.next_phase() == SAVE);
+        self.kill(id);
+    }
+
     fn have_a_mishap(&mut self) {
         let is_wild = self.weather == Weather::Wild;
         let is_replay = matches!(self.purpose, Some(Purpose::Replay { .. }));
-        let saving = self.actors.iter().find(|(_, a)| a.is_alive && a.is_about_to_save_or_load());
-        if let Some((&id, _)) = saving.filter(|_| self.dice.one_in(2)) {
-            self.lost_in_saving += u64::from(self.kill(id));
-        }
         match self.dice.below(16) {
             0..3 => _ = self.pick_an_actor().map(|id| self.kill(id)),
             3..9 => {
@@ -192,18 +199,17 @@ impl World {
     }
 
     /// An edge with private state cannot be replaced, except before it has loaded that.
-    fn kill(&mut self, id: Uuid) -> bool {
+    fn kill(&mut self, id: Uuid) {
         let actor = self.actors.get_mut(&id).unwrap();
         let is_replaceable = self.purpose.is_some() && !actor.has_loaded;
         if actor.module.name == CONSOLE {
             if !is_replaceable || !self.kernel.has_joined(CONSOLE) {
-                return false;
+                return;
             }
             actor.outbox.clear();
         }
         actor.is_alive = false;
         actor.outbox.truncate(self.dice.below(3) as usize);
-        true
     }
 
     fn have_a_guest_misbehave(&mut self) {
