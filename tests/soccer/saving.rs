@@ -91,7 +91,9 @@ fn a_restored_server_waits_for_its_players_and_gives_each_its_place() {
     assert_eq!(waiting("11 of team Left, 11 of team Right")["step"], 60);
 
     let answer = |init| Client::knock(port, init).1;
-    assert_eq!(answer("(init Right (version 19))"), "(init r 2 play_on)");
+    let (mut newcomer, greeting) = Client::knock(port, "(init Right (version 19))");
+    assert_eq!(greeting, "(init r 2 play_on)");
+    assert!(newcomer.until("(hear ").ends_with(" referee play_on)"));
     assert_eq!(answer("(init Right (version 19) (goalie))"), "(init r 1 play_on)");
     assert_eq!(answer("(reconnect Left 7)"), "(reconnect l play_on)");
     assert_eq!(answer("(init Other (version 19))"), "(error no_more_team)");

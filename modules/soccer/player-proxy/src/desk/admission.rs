@@ -43,7 +43,7 @@ impl Desk {
         let mut applicant = Applicant { door, address, protocol: None, text: text.into() };
         match self.read_application(&mut applicant) {
             Ok(request) => match self.take_vacancy(&request) {
-                Some(player) => self.decide(&applicant, Some(&Answer::Player(player))),
+                Some(player) => self.seat_newcomer(&applicant, player),
                 None => self.request(request, Some(Waiter::Applicant(applicant))),
             },
             Err(refusal) => self.refuse(&applicant, refusal),
@@ -143,6 +143,15 @@ impl Desk {
             (None, _) => return,
         }
         self.transcribe(line, &applicant.text);
+    }
+
+    /// librcsc ignores the play mode in its greeting, so the referee calls that once more.
+    fn seat_newcomer(&mut self, applicant: &Applicant, player: PlayerId) {
+        let line = self.new_line();
+        self.seat_player(line, player, Some(applicant.address), applicant.protocol);
+        self.transcribe(line, &applicant.text);
+        let world = &self.scene.world;
+        self.mail.send(line, &format!("(hear {} referee {})", world.clock.time, world.mode));
     }
 
     /// With no `new_protocol`, the player reconnects.
