@@ -17,11 +17,13 @@ use crate::kernel::{Checkpoint, Kernel};
 /// In a checkpoint's name, stands for the number of its step.
 const STEP_BLANK: &str = "{step}";
 
+/// It writes checkpoints, so that no step waits for a disk, and ends with its last error.
+type CheckpointThread = (SyncSender<Arc<Checkpoint>>, JoinHandle<Option<String>>);
+
 #[derive(Default)]
 pub struct Keeper {
     recording: Option<(PathBuf, Writer<BufWriter<File>>)>,
-    /// A thread writes them, so that no step waits for a disk. It ends with its last error.
-    checkpoints: Option<(SyncSender<Arc<Checkpoint>>, JoinHandle<Option<String>>)>,
+    checkpoints: Option<CheckpointThread>,
     tools: Vec<oneshot::Sender<Arc<Checkpoint>>>,
     error: Option<String>,
 }
@@ -109,9 +111,7 @@ impl Keeper {
     }
 }
 
-fn start_writing_checkpoints(
-    pattern: &Path,
-) -> io::Result<(SyncSender<Arc<Checkpoint>>, JoinHandle<Option<String>>)> {
+fn start_writing_checkpoints(pattern: &Path) -> io::Result<CheckpointThread> {
     stage(pattern)?;
     let pattern = pattern.to_str().ok_or(io::Error::other("its name is not UTF-8"))?.to_owned();
     let write = move |checkpoint: Arc<Checkpoint>| {

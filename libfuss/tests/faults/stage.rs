@@ -28,6 +28,8 @@ impl Sandbox {
     }
 
     pub fn write(&self, file: &str, content: impl AsRef<[u8]>) {
+        // Some file systems wait for the disk when a file is overwritten.
+        fs::remove_file(self.path().join(file)).ok();
         fs::write(self.path().join(file), content).unwrap();
     }
 
