@@ -48,7 +48,7 @@ impl Module for World {
             return cycle.upload(TOTAL, total + 17);
         }
         let total = fold_in(cycle, total, COMMANDS)?;
-        let arrived = cycle.download(COMMANDS)?.into_iter().count() as i64;
+        let arrived = cycle.download(COMMANDS)?.len() as i64;
         cycle.upload(COUNT, cycle.download(COUNT)? + arrived)?;
         cycle.upload(TOTAL, total)?;
         cycle.upload(ROWS, (cycle.step() % 3, total))?;
