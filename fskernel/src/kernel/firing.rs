@@ -16,7 +16,7 @@ use crate::registry::{Awaited, ModuleId};
 #[derive(Default)]
 pub(super) struct Firing {
     pub(super) sequence: usize,
-    position: usize,
+    pub(super) position: usize,
     /// When the phase began. `None` until its members have been called.
     pub(super) began: Option<Duration>,
     /// One for each member of the phase.
@@ -123,7 +123,10 @@ impl Kernel {
         self.note_firing(sequence, false);
         match self.plan.sequences[sequence].trigger {
             Place::Timer(_) => self.steps_done = self.steps_done.saturating_add(1),
-            Place::Setup => self.pacer.reached(0, self.now),
+            Place::Setup => {
+                self.pacer.reached(0, self.now);
+                self.load_those_who_missed_setup();
+            }
             Place::Restore => self.load_inputs(),
             Place::Save => self.finish_saving(),
             _ => {}

@@ -3,9 +3,9 @@
 use fuss_proto::Payload;
 use fuss_proto::kernel::{AchievePhase, to_module};
 
-use super::Kernel;
+use super::{Kernel, Stage};
 use crate::memory::Reader;
-use crate::order::{LOAD, SETUP};
+use crate::order::{LOAD, Place};
 use crate::registry::{Debt, Joined, ModuleId};
 use crate::trail::Trail;
 
@@ -20,17 +20,32 @@ impl Kernel {
             self.roll_forward(module);
         } else {
             self.subscribe(module);
-            if !self.is_about_to_load(module) && !self.is_about_to_set_up(module) {
-                self.load(module);
+            match self.has_missed_setup(module) {
+                Some(missed) => {
+                    self.registry[module].instance.iter_mut().for_each(|i| i.must_load = missed)
+                }
+                None if self.is_about_to_load(module) => {}
+                None => self.load(module),
             }
         }
         self.call(module)
     }
 
-    /// An instance starts with one of the setup and load phases, and never with both.
-    fn is_about_to_set_up(&self, module: ModuleId) -> bool {
-        let setup = self.registry[module].joined.as_ref().and_then(|j| j.phase_named(SETUP));
-        setup.is_some() && self.awaited_in(module) == setup
+    /// While the setup runs: whether an earlier instance has done some of the module's part in it.
+    /// If so, the new one loads when the setup is over. If not, it is as good as the first.
+    fn has_missed_setup(&self, module: ModuleId) -> Option<bool> {
+        let Stage::Firing(firing) = &self.stage else { return None };
+        let setup =
+            Some(&self.plan.sequences[firing.sequence]).filter(|s| s.trigger == Place::Setup)?;
+        let is_done_with_this = firing.began.is_some() && self.registry[module].awaited.is_none();
+        let done = setup.phases.iter().take(firing.position + usize::from(is_done_with_this));
+        Some(done.flat_map(|phase| &phase.members).any(|member| member.module == module))
+    }
+
+    pub(super) fn load_those_who_missed_setup(&mut self) {
+        for module in self.registry.those(|e| e.instance.as_ref().is_some_and(|i| i.must_load)) {
+            self.load(module);
+        }
     }
 
     /// Gives the instance the saved state, and every call since. Only one that the running phase
@@ -55,10 +70,10 @@ impl Kernel {
     pub(super) fn load(&mut self, module: ModuleId) {
         let entry = &mut self.registry[module];
         let Some(joined) = entry.joined.as_ref().filter(|_| !entry.fed) else { return };
-        let Some(phase) = joined.phase_named(LOAD) else { return };
         let Some(instance) = entry.instance.as_mut().filter(|instance| instance.declared) else {
             return;
         };
+        let Some(phase) = joined.phase_named(LOAD) else { return instance.must_load = false };
         self.stragglers.insert(module, self.now);
         instance.must_load = instance.owes.is_some();
         if instance.must_load {

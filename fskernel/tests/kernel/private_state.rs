@@ -60,6 +60,21 @@ fn an_instance_starts_with_setup_or_with_load_and_never_with_both() {
 }
 
 #[test]
+fn an_instance_that_comes_during_the_setup_never_loads_before_that_is_over() {
+    let edge = ticker("edge").edge().after("open", SETUP).joins(LOAD, None);
+    let others = module("model").joins(SETUP, None).after("last", "open");
+    let mut run = Driver::start(&[edge.clone(), others]);
+    run.join(&edge);
+    assert_eq!(run.called(), ["model"]);
+    run.cycle("model", &[]);
+    assert_eq!(run.cycle("edge", &[]).phase, "open");
+    run.join(&edge);
+    assert_eq!(run.called(), ["model"]);
+    run.cycle("model", &[]);
+    assert_eq!([(); 2].map(|()| run.cycle("edge", &[]).phase), [LOAD, "tick"]);
+}
+
+#[test]
 fn an_answer_ahead_outlasts_its_instance() {
     let edge = module("edge").edge().before("input", "tick").writes(CHANNEL);
     let mut run = Driver::start(&[edge.clone(), ticker("model").reads(CHANNEL)]);

@@ -58,14 +58,10 @@ impl<A: Agent> Office<A> {
                 }
                 Ok(())
             }
-            phases::REPLY => {
-                desk.reply(cycle.keep(WORLD)?, &cycle.download(NEWS)?, &cycle.download(REQUESTS)?)
-            }
             Phase::SAVE => {
                 cycle.save_state(desk.saved_roster(|line| self.residents.memory(line)).to_bytes())
             }
-            // An instance that came during the setup has opened there, and has nothing to load.
-            _ => Ok(()),
+            _ => desk.reply(cycle.keep(WORLD)?, &cycle.download(NEWS)?, &cycle.download(REQUESTS)?),
         }
     }
 
