@@ -144,6 +144,6 @@ impl Hub {
     pub fn report(&self) -> Result<Report, String> {
         let mut core = self.core.lock();
         let unsaved = core.keeper.close();
-        Ok(Report { unsaved, ..core.kernel.report()? })
+        core.kernel.report().map(|report| Report { unsaved: unsaved.or(report.unsaved), ..report })
     }
 }

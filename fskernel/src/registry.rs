@@ -37,6 +37,8 @@ pub struct Entry {
     /// Its answers come from a recording, and not from its instance.
     pub fed: bool,
     pub instance: Option<Instance>,
+    /// That of the last instance whose name another took over.
+    pub replaced_pid: Option<u32>,
     pub joined: Option<Joined>,
     /// Set while the running phase waits for it.
     pub awaited: Option<Awaited>,

@@ -130,6 +130,13 @@ impl Scenario {
             }
             self.check_numbers(&["modules", name, "parameters"], &spec.parameters)?;
         }
+        if let Some((name, _)) =
+            self.phases.iter().find(|(_, spec)| spec.deadline == Some(Duration::ZERO))
+        {
+            return Err(
+                self.mistake(&["phases", name, "deadline"], "a deadline must be more than zero")
+            );
+        }
         self.blocks.iter().try_for_each(|(name, json)| self.check_numbers(&["blocks", name], json))
     }
 

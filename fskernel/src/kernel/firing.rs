@@ -104,6 +104,9 @@ impl Kernel {
     /// Commits the phase, and goes on to the next.
     fn finish_phase(&mut self) -> Result<(), String> {
         self.check_rows()?;
+        if self.ends_here_as_recorded() {
+            return Ok(());
+        }
         self.note_replies();
         let Stage::Firing(firing) = &mut self.stage else { return Ok(()) };
         let (mut replies, sequence, position) =
@@ -120,7 +123,7 @@ impl Kernel {
             return Ok(());
         }
         self.stage = Stage::BetweenSteps;
-        self.note_firing(sequence, false);
+        self.note_firing(sequence, None);
         match self.plan.sequences[sequence].trigger {
             Place::Timer(_) => self.steps_done = self.steps_done.saturating_add(1),
             Place::Setup => {

@@ -119,7 +119,7 @@ impl Kernel {
     }
 
     /// Saving happens by the wall clock and changes nothing, so it is left out.
-    pub(super) fn note_firing(&mut self, sequence: usize, unfinished: bool) {
+    pub(super) fn note_firing(&mut self, sequence: usize, unfinished_at: Option<String>) {
         if self.plan.sequences[sequence].trigger == Place::Save {
             return;
         }
@@ -127,21 +127,21 @@ impl Kernel {
         let answers = mem::take(&mut self.journal.answers);
         self.note(|kernel| {
             let (root, step) = (kernel.plan.sequences[sequence].root.clone(), kernel.steps_done);
-            entry::Kind::Firing(recording::Firing { root, step, answers, unfinished })
+            entry::Kind::Firing(recording::Firing { root, step, answers, unfinished_at })
         });
     }
 
     pub(super) fn note_end(&mut self, ending: &Ending) {
-        let is_whole = matches!(self.stage, Stage::BetweenSteps);
+        let failed = matches!(ending, Ending::Failed(_));
         if let Stage::Firing(firing) = &self.stage {
             self.playback.iter_mut().for_each(|playback| playback.forget_firing());
-            self.note_firing(firing.sequence, true);
+            self.note_firing(firing.sequence, Some(firing.phase(&self.plan).name.clone()));
         }
         self.note(|kernel| {
             entry::Kind::End(End {
                 outcome: ending.to_string(),
-                digest: if is_whole { kernel.digest() } else { String::new() },
-                failed: matches!(ending, Ending::Failed(_)),
+                digest: if failed { String::new() } else { kernel.digest() },
+                failed,
             })
         });
     }

@@ -14,6 +14,8 @@ impl Kernel {
         let module = self.registry.name(&register.name)?;
         if self.registry[module].instance.is_some() && self.ending().is_none() {
             let reason = format!("a new instance took over the name `{}`", register.name);
+            let entry = &mut self.registry[module];
+            entry.replaced_pid = entry.instance.as_ref().map(|instance| instance.pid);
             self.dismiss(module, reason);
         }
         if let Some(ending) = self.ending() {
@@ -83,6 +85,13 @@ impl Kernel {
         let module = self.registry.find(name).filter(|&module| self.registry[module].required);
         module.inspect(|&module| self.fail_if_irreplaceable(module)).is_some()
             && self.ending().is_none()
+    }
+
+    /// Whether this process's instance was the last to be stopped in favour of another.
+    pub fn was_replaced(&self, name: &str, pid: u32) -> bool {
+        self.registry
+            .find(name)
+            .is_some_and(|module| self.registry[module].replaced_pid == Some(pid))
     }
 
     pub fn has_joined(&self, name: &str) -> bool {

@@ -231,6 +231,7 @@ impl Kernel {
         match (self.ending(), &ending) {
             (None, _) => {
                 self.note_end(&ending);
+                self.saving.was_cut_off = matches!(self.stage, Stage::Firing(_));
                 let instances = self.registry.iter().filter_map(|(_, e)| e.instance.as_ref());
                 let failed = matches!(ending, Ending::Failed(_));
                 for instance in instances.map(|instance| instance.id).collect::<Vec<_>>() {

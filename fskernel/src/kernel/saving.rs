@@ -45,6 +45,8 @@ pub struct Checkpoint {
 #[derive(Default)]
 pub(super) struct Saving {
     pub(super) has_long_trail: bool,
+    /// The run was ended in a phase, with no chance to save.
+    pub(super) was_cut_off: bool,
     is_asked: bool,
     /// What the save that is under way is for.
     reasons: Reasons,

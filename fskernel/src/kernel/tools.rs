@@ -114,7 +114,9 @@ impl Kernel {
                 digest: self.digest(),
                 outcome: ending.to_string(),
                 interrupted: *ending == Ending::Interrupted,
-                unsaved: None,
+                unsaved: self.settings.checkpoints.filter(|_| self.saving.was_cut_off).map(|_| {
+                    "no last checkpoint was written, since the run was ended in the middle of a step.".into()
+                }),
             }),
         }
     }

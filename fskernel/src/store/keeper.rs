@@ -11,7 +11,7 @@ use fuss_proto::recording::entry;
 use tokio::sync::oneshot;
 
 use super::RECORDING;
-use super::writer::{Writer, stage, target_of, write_atomically, write_checkpoint};
+use super::writer::{Writer, claim, stage, target_of, write_atomically, write_checkpoint};
 use crate::kernel::{Checkpoint, Kernel};
 
 /// In a checkpoint's name, stands for the number of its step.
@@ -43,7 +43,7 @@ impl Keeper {
             })?);
         }
         if let Some(path) = recording {
-            let writer = File::create(path).and_then(|file| {
+            let writer = claim(path).and_then(|file| {
                 let mut writer = Writer::new(BufWriter::new(file), RECORDING)?;
                 writer.flush().map(|()| writer)
             });

@@ -17,6 +17,7 @@ use super::{CHECKPOINT, FORMAT, FORMAT_KEY, KIND_KEY, MAX_ENTRY_BYTES, METADATA}
 use crate::kernel::Checkpoint;
 
 const SCHEMA: &str = "fuss.recording.v1.Entry";
+const CLAIMED: &str = "a run is recording into it";
 const TOPIC: &str = "fuss/entries";
 
 pub struct Writer<W: Write> {
@@ -108,6 +109,23 @@ pub fn write_atomically(
     })
 }
 
+/// An empty file for a recording, which no other run or checkpoint replaces while it is open.
+pub fn claim(path: &Path) -> io::Result<File> {
+    let file = File::options().write(true).create(true).truncate(false).open(path)?;
+    if file.metadata()?.is_file() {
+        if is_claimed(&file) {
+            return Err(io::Error::other(CLAIMED));
+        }
+        file.set_len(0)?;
+    }
+    Ok(file)
+}
+
+/// If not, it is from now until it is closed.
+fn is_claimed(file: &File) -> bool {
+    matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock))
+}
+
 /// Where a path leads, whether or not a file is there yet.
 pub fn target_of(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|_| std::path::absolute(path))
@@ -118,6 +136,9 @@ pub fn stage(path: &Path) -> io::Result<(tempfile::NamedTempFile, PathBuf)> {
     let target = target_of(path)?;
     if target.exists() && !target.is_file() {
         return Err(io::Error::other("it is not an ordinary file"));
+    }
+    if File::open(&target).is_ok_and(|file| is_claimed(&file)) {
+        return Err(io::Error::other(CLAIMED));
     }
     let mut builder = tempfile::Builder::new();
     builder.prefix(".checkpoint-").permissions(Permissions::from_mode(0o666));

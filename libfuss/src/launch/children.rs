@@ -101,7 +101,12 @@ impl Launch {
     ) -> std::result::Result<(), String> {
         let Self { name, restarts, .. } = self;
         for restart in 1.. {
+            let pid = process.child.id().unwrap_or_default();
             let Some(status) = process.ended(&mut run_is_over).await else { break };
+            if hub.look(|kernel| kernel.was_replaced(name, pid)) {
+                tracing::info!(module = name, "another process has taken over as module `{name}`");
+                break;
+            }
             let ended =
                 format!("the process of module `{name}` ended before the run did ({status})");
             // One that exits by itself before it has ever joined is a mistake, and no accident.

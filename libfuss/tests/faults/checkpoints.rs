@@ -138,3 +138,12 @@ fn a_full_disk_is_named_and_the_run_goes_on_unrecorded() {
     assert!(report["unsaved"].as_str().unwrap().contains(words), "{report}");
     assert_eq!(result(&sandbox.restore("run.mcap --single-process")), result(&report));
 }
+
+#[test]
+fn a_recording_that_is_being_written_is_replaced_by_nothing() {
+    let sandbox = Sandbox::new(AUDITED);
+    let run = sandbox.paused("--steps 30 --record run.mcap");
+    sandbox.tool("checkpoint run.mcap").fails_with("a run is recording into it");
+    sandbox.rig("run scenario.toml --record run.mcap").fails_with("a run is recording into it");
+    sandbox.verifies(&sandbox.resume(run));
+}

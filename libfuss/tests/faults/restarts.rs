@@ -1,7 +1,7 @@
 //! A module that is lost is started again, dropped, or named as the reason why the run stops.
 
 use crate::stage::{AUDITED, module, result};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, eventually};
 
 const DAWDLING: &str = "modules.dawdler.parameters.from = 20\n";
 
@@ -95,4 +95,28 @@ fn a_module_that_was_started_by_hand_says_that_its_kernel_is_lost() {
     sandbox.when(|status| status["state"] == "paused");
     drop(run);
     counter.fails_with("the connection to the kernel was lost");
+}
+
+#[test]
+fn a_module_that_is_started_by_hand_takes_over_from_the_launcher_s_for_good() {
+    let sandbox = Sandbox::new(AUDITED);
+    let run = sandbox.paused("--steps 30");
+    sandbox.tool("step 10").succeeds();
+    let by_hand = sandbox.tool("module auditor");
+    run.says("another process has taken over as module `auditor`");
+    assert_eq!(result(&sandbox.resume(run)), result(&sandbox.run("--steps 30")));
+    by_hand.succeeds();
+}
+
+#[test]
+fn a_run_that_is_ended_in_a_phase_replays_to_there_and_says_that_it_has_no_checkpoint() {
+    let sandbox = Sandbox::new(&[AUDITED, DAWDLING].concat());
+    let run = sandbox.launch("--record run.mcap --checkpoint last.mcap");
+    sandbox.when(|status| status["step"] == 20 && status["phase"] == "dawdle");
+    run.ctrl_c();
+    eventually(|| sandbox.tool("status").finish().stdout.starts_with("ended").then_some(()));
+    sandbox.write("go", "");
+    let report: serde_json::Value = serde_json::from_str(&run.finish().stdout).unwrap();
+    assert!(report["unsaved"].as_str().unwrap().starts_with("no last checkpoint"), "{report}");
+    sandbox.verifies(&report);
 }

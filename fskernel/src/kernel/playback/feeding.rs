@@ -16,7 +16,7 @@ use crate::registry::ModuleId;
 
 impl Playback {
     pub(in crate::kernel) fn forget_firing(&mut self) {
-        (self.answers_are_whole, self.answers) = Default::default();
+        (self.is_cued, self.answers, self.unfinished_at) = Default::default();
     }
 }
 
@@ -30,7 +30,7 @@ impl Kernel {
         };
         let is_it = |next: &_| matches!(next, entry::Kind::Firing(f) if f.root == sequence.root);
         if let Some(entry::Kind::Firing(firing)) = playback.script.next_if(is_it) {
-            playback.answers_are_whole = !firing.unfinished;
+            (playback.is_cued, playback.unfinished_at) = (true, firing.unfinished_at);
             for answer in firing.answers {
                 let of_phase = playback.answers.entry(answer.phase.clone()).or_default();
                 of_phase.insert(answer.module.clone(), answer);
@@ -47,6 +47,22 @@ impl Kernel {
             let what = format!("phase `{}` did not run, as it did before", firing.root);
             self.differ(Difference::at(self.steps_done, what));
         }
+    }
+
+    /// The phase in which a run was ended is run, since it may show why, but does not commit.
+    pub(in crate::kernel) fn ends_here_as_recorded(&mut self) -> bool {
+        let (Some(playback), Stage::Firing(firing)) = (&mut self.playback, &self.stage) else {
+            return false;
+        };
+        if playback.unfinished_at.as_ref() != Some(&firing.phase(&self.plan).name) {
+            return false;
+        }
+        let end = playback.script.next().and_then(|next| match next {
+            entry::Kind::End(end) => Some(end),
+            _ => None,
+        });
+        self.reach_recorded_end(end.unwrap_or_default());
+        true
     }
 
     /// What the recording has of the module in the running phase.
@@ -111,10 +127,7 @@ impl Kernel {
             return;
         };
         let recorded = playback.answers.remove(&firing.phase(&self.plan).name).unwrap_or_default();
-        if !playback.answers_are_whole
-            || self.difference.is_some()
-            || recorded.values().eq(replayed)
-        {
+        if !playback.is_cued || self.difference.is_some() || recorded.values().eq(replayed) {
             return;
         }
         let modules: BTreeSet<_> =

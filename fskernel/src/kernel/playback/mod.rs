@@ -35,8 +35,10 @@ pub(super) struct Playback {
     purpose: Purpose,
     /// The answers of the firing under way that have yet to be matched, by phase and module.
     answers: BTreeMap<String, BTreeMap<String, Answer>>,
-    /// They are all that there were.
-    answers_are_whole: bool,
+    /// The recording has the firing under way.
+    is_cued: bool,
+    /// The phase of it in which the recorded run was ended.
+    unfinished_at: Option<String>,
     last_mark: Mark,
     /// Shared memory has come from a checkpoint, and private state has yet to.
     awaits_states: bool,
@@ -55,7 +57,8 @@ impl Kernel {
             script: script.peekable(),
             purpose,
             answers: BTreeMap::new(),
-            answers_are_whole: false,
+            is_cued: false,
+            unfinished_at: None,
             last_mark: Mark::default(),
             awaits_states: false,
         };
@@ -158,6 +161,11 @@ impl Kernel {
             return self.enact(entry).map(|()| true);
         }
         if let Some(ending) = self.verdict.clone().or_else(|| self.reached_while_playing()) {
+            if self.is_restoring() && self.has_outcome {
+                tracing::warn!(
+                    "the recorded run had come to its end, so nothing is left to do or to fork"
+                );
+            }
             self.end(ending);
             return Ok(false);
         }

@@ -97,6 +97,13 @@ impl Kernel {
         let entry = &mut self.registry[module];
         let applying = entry.instance.as_ref().and_then(|instance| instance.applying.as_ref());
         if !entry.required && applying != entry.joined.as_ref().map(|joined| &joined.declaration) {
+            if mark.modules.iter().any(|saved| saved.name == entry.name) {
+                let module = &entry.name;
+                tracing::warn!(
+                    module,
+                    "the run goes on without module `{module}` and the state that it had saved, so it may end otherwise"
+                );
+            }
             self.leave(module);
             return Ok(false);
         }

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use fuss_soccer_model::blocks::*;
 use fuss_soccer_model::{Roster, phases};
@@ -16,6 +16,8 @@ use crate::network::Network;
 use crate::parameters::Parameters;
 use crate::residents::Residents;
 
+const HANDOVER: Duration = Duration::from_secs(1);
+
 pub struct Office<A> {
     pub desk: Desk,
     pub network: Network,
@@ -28,7 +30,13 @@ impl<A: Agent> Office<A> {
     /// In the proxy's first phase, which after a restart or a restore is [`Phase::LOAD`].
     pub fn open(name: &str, parameters: Parameters, cycle: &mut Cycle) -> Result<Self> {
         let (settings, world, now) = (cycle.keep(SETTINGS)?, cycle.keep(WORLD)?, Instant::now());
-        let network = Network::open(&parameters, &settings.server)?;
+        let mut network = Network::open(&parameters, &settings.server);
+        // An instance that has just been replaced may still have the ports.
+        while network.is_err() && cycle.phase() == Phase::LOAD && now.elapsed() < HANDOVER {
+            std::thread::sleep(HANDOVER / 20);
+            network = Network::open(&parameters, &settings.server);
+        }
+        let network = network?;
         let coach_file = read_coach_file(&settings.server.coach_msg_file)?;
         let mut desk = Desk::new(name.into(), parameters, settings, world, now);
         desk.coach_file = coach_file;

@@ -115,6 +115,9 @@ impl Desk {
             _ if refusal.contains("without_coach_mode") => {
                 ". Set server::coach_w_referee=true.".into()
             }
+            _ if !self.vacancies.is_empty() => {
+                format!(". In this restored match, {}.", self.describe_vacancies())
+            }
             _ => String::new(),
         }
     }
