@@ -1,47 +1,5 @@
-//! The `fuss` command: the only code that knows every domain.
+//! The `fuss` command, as a program of its own.
 
-mod soccer;
-
-use std::env;
-use std::process::ExitCode;
-
-use clap::Parser;
-use libfuss::Program;
-use libfuss::internal::{self, Logging, exit_with};
-
-/// Compose a simulation from modules, and get the same result in one process or many
-#[derive(Parser)]
-#[command(name = "fuss", bin_name = "fuss", version)]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-    #[command(flatten)]
-    logging: Logging,
-}
-
-#[derive(clap::Subcommand)]
-enum Command {
-    #[command(flatten)]
-    Common(Box<internal::Command>),
-    /// Play RoboCup 2D soccer
-    #[command(subcommand)]
-    Soccer(Box<soccer::Command>),
-}
-
-fn main() -> ExitCode {
-    let invocation = soccer::Invocation::new(env::args_os().collect());
-    let program = soccer::add_modules(Program::new());
-    let Arguments { command, logging } = match Arguments::try_parse_from(&invocation.arguments) {
-        Ok(arguments) => arguments,
-        // rcssserver has one status for every error.
-        Err(usage) if usage.use_stderr() && invocation.is_server() => {
-            usage.print().ok();
-            return ExitCode::FAILURE;
-        }
-        Err(usage) => usage.exit(),
-    };
-    exit_with(&logging, || match command {
-        Command::Common(command) => command.execute(&program),
-        Command::Soccer(command) => command.execute(&program, &invocation),
-    })
+fn main() -> std::process::ExitCode {
+    fuss_sim::main(None, std::env::args_os().collect())
 }

@@ -121,6 +121,7 @@ impl Hub {
             let now = self.started.elapsed();
             if now >= next_watch {
                 core.kernel.watch(now);
+                core.keeper.flush_logs();
                 next_watch = now + WATCH_EVERY;
             }
             self.advance(&mut core);

@@ -43,4 +43,4 @@ pub use pacing::Pace;
 pub use report::Report;
 pub use scenario::{ModuleSpec, Scenario, split_command};
 pub use server::Server;
-pub use store::{Archive, Flaw, survive_the_file_size_limit, write_atomically};
+pub use store::{Archive, Flaw, LogRequest, survive_the_file_size_limit, write_atomically};

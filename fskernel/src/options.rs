@@ -12,7 +12,7 @@ use crate::credentials::CREDENTIALS_VARIABLE;
 use crate::kernel::{Kernel, Limits, Period, Purpose, Settings};
 use crate::pacing::Pace;
 use crate::scenario::Scenario;
-use crate::store::Archive;
+use crate::store::{Archive, LogRequest};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -35,6 +35,9 @@ pub struct KernelOptions {
     /// A folder for the run's files, by which `status` and the like can find it
     #[arg(long, value_name = "DIR")]
     pub run_dir: Option<PathBuf>,
+    /// Write a block's values over time as CSV, into BLOCK.csv unless given a file; may be repeated
+    #[arg(long, value_name = "BLOCK[=FILE]")]
+    pub log: Vec<LogRequest>,
     /// Write a recording, for `replay` and --restore
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -126,6 +129,7 @@ impl KernelOptions {
             plan_only: false,
             record: self.record.is_some(),
             checkpoints: self.checkpoint.as_ref().map(|_| period),
+            logged: self.log.iter().map(|log| log.block.clone()).collect(),
         }
     }
 

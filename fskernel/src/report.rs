@@ -26,7 +26,7 @@ pub struct Report {
     pub outcome: String,
     /// Whether a signal ended it.
     pub interrupted: bool,
-    /// Why its recording or its last checkpoint could not be written, if so.
+    /// Why its recording, a log or its last checkpoint could not be written, if so.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unsaved: Option<String>,
 }

@@ -71,7 +71,7 @@ impl Schema {
         self.0.package_name() == PLAIN_PACKAGE
     }
 
-    fn to_json(&self, payload: &Payload) -> Result<Value, String> {
+    pub fn to_json(&self, payload: &Payload) -> Result<Value, String> {
         let options = SerializeOptions::new()
             .stringify_64_bit_integers(false)
             .skip_default_fields(false)

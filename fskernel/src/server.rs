@@ -72,9 +72,7 @@ impl Server {
             server.leftovers.push(server.address.announce_in(run_dir)?);
         }
         // Last, so that a run that cannot start spoils no file.
-        server
-            .hub
-            .keep_with(Keeper::open(options.record.as_deref(), options.checkpoint.as_deref())?);
+        server.hub.keep_with(Keeper::open(options)?);
         let hub = Arc::clone(&server.hub);
         let named = |name: &str| thread::Builder::new().name(name.into());
         named("clock").spawn(move || hub.keep_time()).map_err(cannot_start)?;

@@ -56,16 +56,24 @@ impl Declaration {
         let same = |known: &proto::Block| {
             (&known.name, known.kind, &known.type_name) == (&new.name, new.kind, &new.type_name)
         };
-        let slot = self.wire.blocks.iter().position(same).unwrap_or(self.wire.blocks.len());
-        if slot == self.wire.blocks.len() {
-            self.contents.push(Content::new::<B::Data>(new.kind()));
-            self.wire.blocks.push(new);
-            let descriptors = <B::Data as Data>::DESCRIPTORS;
-            if !descriptors.is_empty() && !self.wire.descriptors.iter().any(|d| d == descriptors) {
-                self.wire.descriptors.push(descriptors.into());
-            }
+        let known = self.wire.blocks.iter().position(same);
+        let content = || Content::new::<B::Data>(block.kind());
+        known.unwrap_or_else(|| self.add_block(new, content(), <B::Data as Data>::DESCRIPTORS))
+            as u32
+    }
+
+    pub(crate) fn add_block(
+        &mut self,
+        block: proto::Block,
+        content: Content,
+        descriptors: &[u8],
+    ) -> usize {
+        self.contents.push(content);
+        self.wire.blocks.push(block);
+        if !descriptors.is_empty() && !self.wire.descriptors.iter().any(|d| d == descriptors) {
+            self.wire.descriptors.push(descriptors.to_vec().into());
         }
-        slot as u32
+        self.wire.blocks.len() - 1
     }
 }
 

@@ -40,6 +40,9 @@ mod block;
 mod cycle;
 mod data;
 mod declaration;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it serves only the bindings")]
+pub mod foreign;
 mod harness;
 #[allow(missing_docs, reason = "all but `Program` is internal")]
 mod launch;

@@ -12,8 +12,8 @@ use crate::{Block, Cycle, Data, Result, Table};
 
 /// Both directions of a stream to the kernel, over gRPC or inside one process.
 pub struct Connection {
-    pub send: Box<dyn Fn(from_module::Kind)>,
-    pub incoming: Pin<Box<dyn Stream<Item = to_module::Kind>>>,
+    pub send: Box<dyn Fn(from_module::Kind) + Send>,
+    pub incoming: Pin<Box<dyn Stream<Item = to_module::Kind> + Send>>,
 }
 
 /// An [`Edge`](crate::Edge)'s line to the kernel.

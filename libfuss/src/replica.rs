@@ -37,6 +37,10 @@ impl Stored {
         Self { payload, decoded: OnceCell::new() }
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        self.payload.bytes()
+    }
+
     pub fn get<T: Data>(&self) -> Result<&Arc<T>> {
         if let Some(Typed(shared)) = self.payload.typed() {
             return Ok(shared);

@@ -56,13 +56,31 @@ impl Session {
     /// Runs a phase that the kernel has called.
     pub fn achieve(
         &mut self,
-        call: AchievePhase,
+        mut call: AchievePhase,
         work: impl FnOnce(&mut Cycle) -> Result,
     ) -> Result<Achieved> {
+        self.take_in(&mut call)?;
+        let answer = self.run(call.phase, call.state.as_ref(), work)?;
+        self.conclude(&answer).map(|()| answer)
+    }
+
+    /// Brings the module's copy of memory up to the start of the phase.
+    pub fn take_in(&mut self, call: &mut AchievePhase) -> Result {
         (self.step, self.time) = (call.step, Duration::from_nanos(call.time_ns));
         self.seed = call.seed;
-        call.changes.into_iter().try_for_each(|change| self.apply(change))?;
-        let answer = self.run(call.phase, call.state.as_ref(), work)?;
+        call.changes.drain(..).try_for_each(|change| self.apply(change))
+    }
+
+    /// The phase is over, and this is about to be its answer.
+    pub fn conclude(&mut self, answer: &Achieved) -> Result {
+        let join = self.declaration.phases.get(answer.phase as usize);
+        if join.is_some_and(|join| join.phase == Phase::SAVE) && answer.state.is_none() {
+            return Err(format!(
+                "it joined phase `{}`, and must save its state there",
+                Phase::SAVE
+            )
+            .into());
+        }
         self.contents.iter_mut().for_each(|content| content.messages.clear());
         // The kernel does not send a module's own values back to it.
         for change in &answer.changes {
@@ -70,7 +88,7 @@ impl Session {
                 self.apply(change.clone())?;
             }
         }
-        Ok(answer)
+        Ok(())
     }
 
     pub fn run(
@@ -85,9 +103,6 @@ impl Session {
         let worked = without_panic(|| work(&mut cycle));
         worked
             .map_err(|error| format!("in phase `{}` of step {}: {error}", join.phase, self.step))?;
-        if join.phase == Phase::SAVE && cycle.answer.state.is_none() {
-            return Err("it joined `Phase::SAVE`, and must call `Cycle::save_state` there".into());
-        }
         Ok(cycle.answer)
     }
 }

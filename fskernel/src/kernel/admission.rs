@@ -24,6 +24,7 @@ impl Kernel {
         let recorded = self.first_recorded_members()?;
         self.replan(recorded)?;
         self.check_deadlines()?;
+        self.start_sampling()?;
         if self.settings.checkpoints.is_some() {
             self.check_that_all_can_be_saved()?;
         }

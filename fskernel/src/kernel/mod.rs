@@ -9,6 +9,7 @@ mod journal;
 mod membership;
 mod playback;
 mod recovery;
+mod sampling;
 mod saving;
 mod snapshot;
 mod tools;
@@ -25,6 +26,7 @@ use self::firing::Firing;
 use self::journal::Journal;
 use self::playback::Playback;
 pub use self::playback::{Purpose, Script};
+pub use self::sampling::Sample;
 use self::saving::Saving;
 pub use self::saving::{Checkpoint, Period};
 use self::uploads::Uploads;
@@ -56,6 +58,8 @@ pub struct Settings {
     pub record: bool,
     /// Take checkpoints unasked: this often, and when the run is cut short.
     pub checkpoints: Option<Period>,
+    /// The blocks whose writes are wanted, for [`Kernel::samples`].
+    pub logged: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -96,6 +100,7 @@ pub struct Kernel {
     /// when. The next step waits for them.
     stragglers: BTreeMap<ModuleId, Duration>,
     journal: Journal,
+    samples: Vec<Sample>,
     saving: Saving,
     /// Set while a recording or a checkpoint decides what happens.
     playback: Option<Playback>,
@@ -138,6 +143,7 @@ impl Kernel {
             holds: BTreeMap::new(),
             stragglers: BTreeMap::new(),
             journal: Journal::default(),
+            samples: Vec::new(),
             saving: Saving::default(),
             playback: None,
             resuming: None,

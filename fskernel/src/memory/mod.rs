@@ -36,6 +36,8 @@ pub struct Write {
 pub struct Memory {
     blocks: Vec<Block>,
     ids: BTreeMap<String, BlockId>,
+    /// The writes to logged blocks since they were last taken.
+    logged: Vec<Write>,
 }
 
 struct Block {
@@ -43,6 +45,7 @@ struct Block {
     shape: Shape,
     first_declarer: String,
     version: u64,
+    is_logged: bool,
     content: Content,
 }
 
@@ -92,7 +95,14 @@ impl Memory {
         };
         let id = BlockId(self.blocks.len());
         let first_declarer = declarer.into();
-        self.blocks.push(Block { name: name.into(), shape, first_declarer, version: 0, content });
+        self.blocks.push(Block {
+            name: name.into(),
+            shape,
+            first_declarer,
+            version: 0,
+            is_logged: false,
+            content,
+        });
         self.ids.insert(name.into(), id);
         Ok(id)
     }
@@ -200,7 +210,8 @@ impl Memory {
 
     /// `writer` has kept what it wrote, so a value need not travel back to it.
     pub fn write(&mut self, write: Write, writer: Option<Reader>) {
-        let Block { version, content, .. } = &mut self.blocks[write.block.0];
+        let Block { version, content, is_logged, .. } = &mut self.blocks[write.block.0];
+        self.logged.extend(is_logged.then(|| write.clone()));
         *version = version.wrapping_add(1);
         match content {
             Content::Value { payload, versions_seen } => {
@@ -212,6 +223,14 @@ impl Memory {
             Content::Table(table) => table.write(write.key, write.payload),
             Content::Channel(channel) => channel.push(write.payload.unwrap_or_default()),
         }
+    }
+
+    pub fn log(&mut self, block: BlockId) {
+        self.blocks[block.0].is_logged = true;
+    }
+
+    pub fn take_logged(&mut self) -> Vec<Write> {
+        std::mem::take(&mut self.logged)
     }
 
     /// The write as a recording has it.

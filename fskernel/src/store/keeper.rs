@@ -1,4 +1,4 @@
-//! Takes a kernel's journal and checkpoints to their files, and to the tools that asked.
+//! Takes a kernel's journal, checkpoints and samples to their files, and to the tools that asked.
 
 use std::fs::File;
 use std::io::{self, BufWriter};
@@ -11,8 +11,10 @@ use fuss_proto::recording::entry;
 use tokio::sync::oneshot;
 
 use super::RECORDING;
+use super::sheet::Sheet;
 use super::writer::{Writer, claim, stage, target_of, write_atomically, write_checkpoint};
 use crate::kernel::{Checkpoint, Kernel};
+use crate::options::KernelOptions;
 
 /// In a checkpoint's name, stands for the number of its step.
 const STEP_BLANK: &str = "{step}";
@@ -24,12 +26,15 @@ type CheckpointThread = (SyncSender<Arc<Checkpoint>>, JoinHandle<Option<String>>
 pub struct Keeper {
     recording: Option<(PathBuf, Writer<BufWriter<File>>)>,
     checkpoints: Option<CheckpointThread>,
+    /// Each with the name of its block.
+    sheets: Vec<(String, Sheet)>,
     tools: Vec<oneshot::Sender<Arc<Checkpoint>>>,
     error: Option<String>,
 }
 
 impl Keeper {
-    pub fn open(recording: Option<&Path>, checkpoint: Option<&Path>) -> Result<Self, String> {
+    pub fn open(options: &KernelOptions) -> Result<Self, String> {
+        let (recording, checkpoint) = (options.record.as_deref(), options.checkpoint.as_deref());
         let mut keeper = Self::default();
         let place = |path: Option<&Path>| target_of(path?).ok();
         if let Some(both) = place(recording).filter(|path| place(checkpoint).as_ref() == Some(path))
@@ -41,6 +46,12 @@ impl Keeper {
             keeper.checkpoints = Some(start_writing_checkpoints(path).map_err(|error| {
                 format!("cannot write {}: {error}. Choose another --checkpoint.", path.display())
             })?);
+        }
+        for log in &options.log {
+            let path = log.path(options.run_dir.as_deref());
+            let refusal =
+                |e| format!("cannot write {}: {e}. Give another file to --log.", path.display());
+            keeper.sheets.push((log.block.clone(), Sheet::create(path.clone()).map_err(refusal)?));
         }
         if let Some(path) = recording {
             let writer = claim(path).and_then(|file| {
@@ -70,6 +81,12 @@ impl Keeper {
             tracing::error!("{error} The run goes on unrecorded.");
             (self.recording, self.error) = (None, Some(error));
             kernel.stop_recording();
+        }
+        for sample in kernel.samples() {
+            self.sheets.retain_mut(|(block, sheet)| {
+                let added = if *block == sample.block { sheet.add(&sample) } else { Ok(()) };
+                added.map_err(|error| self.error = Some(sheet_failure(&sheet.path, &error))).is_ok()
+            });
         }
         for checkpoint in kernel.checkpoints().map(Arc::new) {
             self.tools.drain(..).for_each(|tool| _ = tool.send(Arc::clone(&checkpoint)));
@@ -101,14 +118,31 @@ impl Keeper {
         Ok(())
     }
 
-    /// Waits for the last checkpoint to be written, and says what went wrong, if anything did.
+    /// So that logs can be read while the run goes on. An error shows again when they are closed.
+    pub fn flush_logs(&mut self) {
+        self.sheets.iter_mut().for_each(|(_, sheet)| _ = sheet.flush());
+    }
+
+    /// Finishes the logs and the last checkpoint, and says what went wrong, if anything did.
     pub fn close(&mut self) -> Option<String> {
+        for (_, sheet) in self.sheets.drain(..) {
+            let path = sheet.path.clone();
+            if let Err(error) = sheet.finish() {
+                self.error = Some(sheet_failure(&path, &error));
+            }
+        }
         if let Some((writer, thread)) = self.checkpoints.take() {
             drop(writer);
             self.error = self.error.take().or(thread.join().ok().flatten());
         }
         self.error.clone()
     }
+}
+
+fn sheet_failure(path: &Path, error: &io::Error) -> String {
+    let failure = format!("the log {} could not be written to its end: {error}.", path.display());
+    tracing::error!("{failure}");
+    failure
 }
 
 fn start_writing_checkpoints(pattern: &Path) -> io::Result<CheckpointThread> {

@@ -1,13 +1,15 @@
-//! Recordings and checkpoints as files. Both are MCAP, with `fuss.recording.v1.Entry` messages.
+//! A run's files. Recordings and checkpoints are MCAP, with `fuss.recording.v1.Entry` messages.
 
 mod archive;
 mod keeper;
 mod reader;
+mod sheet;
 mod writer;
 
 pub use self::archive::Archive;
 pub use self::keeper::Keeper;
 pub use self::reader::Flaw;
+pub use self::sheet::LogRequest;
 pub use self::writer::{checkpoint_bytes, survive_the_file_size_limit, write_atomically};
 
 /// The version of the files that this release writes. It reads this one and all before.

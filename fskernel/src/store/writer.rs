@@ -109,7 +109,7 @@ pub fn write_atomically(
     })
 }
 
-/// An empty file for a recording, which no other run or checkpoint replaces while it is open.
+/// An empty file for a recording or a log, which no other run or checkpoint replaces while it is open.
 pub fn claim(path: &Path) -> io::Result<File> {
     let file = File::options().write(true).create(true).truncate(false).open(path)?;
     if file.metadata()?.is_file() {

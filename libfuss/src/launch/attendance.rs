@@ -26,34 +26,46 @@ pub async fn attend(
     name: &str,
     mut connect: impl AsyncFnMut() -> std::result::Result<Client, Obstacle>,
 ) -> Result {
-    let (mut has_attended, mut hang_ups, mut last_obstacle) = (false, 0, None);
+    let mut has_attended = false;
     loop {
-        let attached = match connect().await {
+        match serve(program, name, reach(name, has_attended, &mut connect).await?).await? {
+            Parting::Stopped(Stop { failed: true, reason }) => return Err(reason.into()),
+            Parting::Stopped(_) => return Ok(()),
+            Parting::Lost => has_attended = true,
+        }
+        tokio::time::sleep(RETRY).await;
+    }
+}
+
+/// Tries until there is a stream to the kernel. Only one that has never been there is waited for.
+pub async fn reach(
+    name: &str,
+    has_attended: bool,
+    mut connect: impl AsyncFnMut() -> std::result::Result<Client, Obstacle>,
+) -> Result<Connection> {
+    let (mut hang_ups, mut last_obstacle) = (0, None);
+    loop {
+        let obstacle = match connect().await {
             Ok(client) => match attach(client).await {
+                Ok(connection) => return Ok(connection),
                 Err(Obstacle::Absent(_)) if hang_ups < MOST_HANG_UPS => {
                     hang_ups += 1;
                     tokio::time::sleep(RETRY).await;
                     continue;
                 }
-                Err(obstacle @ Obstacle::Absent(_)) => Err(obstacle.for_good()),
-                attached => attached,
+                Err(obstacle) => obstacle,
             },
-            // It was there a moment ago, so there is no use in waiting for it to start.
-            Err(obstacle @ Obstacle::Absent(_)) if hang_ups > 0 => Err(obstacle.for_good()),
-            Err(obstacle) => Err(obstacle),
+            Err(obstacle) => obstacle,
         };
-        match attached {
-            Ok(connection) => match serve(program, name, connection).await? {
-                Parting::Stopped(Stop { failed: true, reason }) => return Err(reason.into()),
-                Parting::Stopped(_) => return Ok(()),
-                Parting::Lost => (has_attended, hang_ups, last_obstacle) = (true, 0, None),
-            },
-            Err(obstacle @ (Obstacle::Absent(_) | Obstacle::Refused(_))) if has_attended => {
+        match obstacle {
+            Obstacle::Absent(_) | Obstacle::Refused(_) if has_attended => {
                 return Err(format!("the connection to the kernel was lost, and {obstacle}").into());
             }
-            Err(refused @ Obstacle::Refused(_)) => return Err(refused.into()),
-            Err(obstacle) if last_obstacle.as_ref() == Some(&obstacle) => {}
-            Err(obstacle) => {
+            // It was there a moment ago, so there is no use in waiting for it to start.
+            Obstacle::Absent(_) if hang_ups > 0 => return Err(obstacle.into()),
+            Obstacle::Refused(_) => return Err(obstacle.into()),
+            _ if last_obstacle.as_ref() == Some(&obstacle) => {}
+            _ => {
                 tracing::info!(module = name, "module `{name}` waits for its kernel: {obstacle}");
                 last_obstacle = Some(obstacle);
             }

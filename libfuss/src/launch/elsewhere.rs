@@ -1,14 +1,19 @@
 //! Telling the user how to start the modules that belong on other hosts.
 
-use std::env;
+use std::path::PathBuf;
 
 use fskernel::{CREDENTIALS_VARIABLE, KernelOptions, Scenario, Server};
 
 use super::serve::host_name;
-use super::{KERNEL_VARIABLE, MODULE_VARIABLE};
+use super::{KERNEL_VARIABLE, MODULE_VARIABLE, Program};
 use crate::Result;
 
-pub fn announce(scenario: &Scenario, server: &Server, options: &KernelOptions) -> Result {
+pub fn announce(
+    program: &Program,
+    scenario: &Scenario,
+    server: &Server,
+    options: &KernelOptions,
+) -> Result {
     let mut modules = scenario.modules.iter().filter(|(_, spec)| spec.elsewhere).peekable();
     if modules.peek().is_none() {
         return Ok(());
@@ -25,7 +30,7 @@ pub fn announce(scenario: &Scenario, server: &Server, options: &KernelOptions) -
     };
     let credentials = options.credentials.as_ref().filter(|_| server.network.is_some());
     let credentials = credentials.map(|folder| folder.to_string_lossy());
-    let program = env::current_exe()?;
+    let program = PathBuf::from(program.command_line().into_iter().next().unwrap_or_default());
     let program = program.file_name().unwrap_or_default().to_string_lossy();
     for (name, spec) in modules {
         let words: Vec<String> = match &spec.command {

@@ -14,23 +14,25 @@ mod run;
 mod serve;
 mod target;
 
-pub use attendance::attend;
+pub use attendance::{attend, reach};
 pub use commands::{Command, exit_with};
 pub use dial::{Obstacle, client, endpoint};
 pub use guard::GroupGuard;
 pub use output::Output;
 pub use program::Program;
 pub use run::{Run, RunOptions};
+pub use serve::{leave, registration};
+pub use target::Target;
 
 /// Tells a module's process where its kernel is...
 const KERNEL_VARIABLE: &str = "FUSS_KERNEL";
 /// ...and under which name to register.
-const MODULE_VARIABLE: &str = "FUSS_MODULE";
+pub const MODULE_VARIABLE: &str = "FUSS_MODULE";
 /// Set for a process that a launcher has started, and that will print its errors.
-const LAUNCHED: &str = "FUSS_LAUNCHED";
+pub const LAUNCHED: &str = "FUSS_LAUNCHED";
 /// Set for a program that has been handed a scenario: the folder in which the user typed.
 const HANDED_OVER_IN: &str = "FUSS_HANDED_OVER_IN";
 
-fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()
 }

@@ -1,6 +1,8 @@
 //! A program's catalogue of modules, and making one from its parameters.
 
 use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsString;
 use std::pin::Pin;
 use std::process::ExitCode;
 
@@ -29,6 +31,8 @@ use crate::{Declaration, Edge, Link, Module, Result};
 #[derive(Clone, Default)]
 pub struct Program {
     kinds: BTreeMap<String, Maker>,
+    /// Inside another executable, such as Python: the command that starts it, and its command line.
+    embedding: Option<(Vec<OsString>, Vec<OsString>)>,
 }
 
 pub(super) type Make<T> = fn(&Value) -> std::result::Result<T, Failure>;
@@ -86,6 +90,23 @@ impl Program {
     pub fn main(self) -> ExitCode {
         let Arguments { command, logging } = Arguments::parse();
         exit_with(&logging, || command.execute(&self))
+    }
+
+    #[doc(hidden)]
+    pub fn embedded(self, own_command: Vec<OsString>, command_line: Vec<OsString>) -> Self {
+        Self { embedding: Some((own_command, command_line)), ..self }
+    }
+
+    pub(super) fn own_command(&self) -> Result<Vec<OsString>> {
+        match &self.embedding {
+            Some((command, _)) => Ok(command.clone()),
+            None => Ok(vec![env::current_exe()?.into()]),
+        }
+    }
+
+    /// With the program's name first.
+    pub(super) fn command_line(&self) -> Vec<OsString> {
+        self.embedding.as_ref().map_or_else(|| env::args_os().collect(), |(_, line)| line.clone())
     }
 
     pub(super) fn maker(&self, kind: &str) -> std::result::Result<Maker, String> {

@@ -71,7 +71,7 @@ impl Run {
             }
         }
         hosted::host(program, hosted, &run.server.hub)?;
-        elsewhere::announce(&scenario, &run.server, &options.kernel)?;
+        elsewhere::announce(program, &scenario, &run.server, &options.kernel)?;
         Ok(run)
     }
 
@@ -140,7 +140,8 @@ fn how_to_start(
     Ok(if single_process {
         Start::Hosted(maker)
     } else {
-        let words = vec![env::current_exe()?.into(), "module".into(), "--".into(), name.into()];
+        let words =
+            [program.own_command()?, ["module", "--", name].map(OsString::from).into()].concat();
         Start::Process(launch(words, None))
     })
 }

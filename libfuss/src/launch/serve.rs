@@ -73,7 +73,7 @@ fn make_edge(
 }
 
 /// Closes our side of the stream, and waits for the kernel to close its own.
-async fn leave(
+pub async fn leave(
     Connection { send, mut incoming }: Connection,
     parting: std::result::Result<Parting, Failure>,
 ) -> Result<Parting> {

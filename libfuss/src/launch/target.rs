@@ -1,5 +1,6 @@
 //! Finding the kernel that a command is meant for.
 
+use std::env;
 use std::path::PathBuf;
 
 use fskernel::{Address, CREDENTIALS_VARIABLE, Credentials};
@@ -22,6 +23,26 @@ pub struct Target {
 }
 
 impl Target {
+    /// With what the environment says for whatever is not given, as on the command line.
+    pub fn new(
+        kernel: Option<&str>,
+        run_dir: Option<PathBuf>,
+        credentials: Option<PathBuf>,
+    ) -> std::result::Result<Self, String> {
+        let kernel = kernel.map(String::from).or_else(|| env::var(super::KERNEL_VARIABLE).ok());
+        let credentials =
+            credentials.or_else(|| env::var_os(CREDENTIALS_VARIABLE).map(PathBuf::from));
+        Ok(Self { run_dir, kernel: kernel.map(|kernel| kernel.parse()).transpose()?, credentials })
+    }
+
+    /// A launcher listens before it starts anything, so its modules have no kernel to wait for.
+    pub async fn connect_module(&self) -> std::result::Result<Client, Obstacle> {
+        let is_launched = env::var_os(super::LAUNCHED).is_some();
+        self.connect()
+            .await
+            .map_err(|obstacle| if is_launched { obstacle.for_good() } else { obstacle })
+    }
+
     fn address(&self) -> Result<Address> {
         if let Some(run_dir) = &self.run_dir {
             return Ok(Address::of_run(run_dir)?);

@@ -18,15 +18,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub async fn execute(self, program: &Program) -> Result<ExitCode> {
-        let launched = env::var_os(LAUNCHED).is_some();
-        // A launcher listens before it starts anything, so there is no kernel to wait for.
-        let connect = async || match self.target.connect().await {
-            Err(obstacle) if launched => Err(obstacle.for_good()),
-            connected => connected,
-        };
-        match attend(program, &self.name, connect).await {
+        match attend(program, &self.name, async || self.target.connect_module().await).await {
             // The launcher prints the error, once for all modules.
-            Err(_) if launched => Ok(ExitCode::FAILURE),
+            Err(_) if env::var_os(LAUNCHED).is_some() => Ok(ExitCode::FAILURE),
             served => served.map(|()| ExitCode::SUCCESS),
         }
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fskernel::{
-    Archive, Difference, Flaw, KernelOptions, Pace, Report, Scenario, did_you_mean, parse_time,
-    split_command,
+    Archive, Difference, Flaw, KernelOptions, LogRequest, Pace, Report, Scenario, did_you_mean,
+    parse_time, split_command,
 };
 use serde::Serialize;
 
@@ -43,6 +43,9 @@ pub struct Arguments {
     /// A folder by which `status` and the like can find the replay
     #[arg(long, value_name = "DIR")]
     run_dir: Option<PathBuf>,
+    /// Write a block's values over time as CSV, into BLOCK.csv unless given a file; may be repeated
+    #[arg(long, value_name = "BLOCK[=FILE]")]
+    log: Vec<LogRequest>,
     /// Write a recording of the replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -66,9 +69,11 @@ struct Replayed {
 impl Arguments {
     pub fn execute(self, program: &Program) -> Result<ExitCode> {
         let scenario = load(program, || self.scenario())?;
-        let Self { steps, until, pace, paused, run_dir, record, single_process, json, .. } = self;
+        let Self { steps, until, pace, paused, run_dir, log, record, single_process, json, .. } =
+            self;
         let kernel = KernelOptions {
             steps,
+            log,
             until,
             pace,
             paused,

@@ -68,7 +68,10 @@ pub fn load(program: &Program, read: impl FnOnce() -> Result<Scenario>) -> Resul
     };
     let words = resolve(&scenario, scenario.folder(), other, &["program"])?;
     let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).args(env::args_os().skip(1)).current_dir(scenario.folder());
+    command
+        .args(&words[1..])
+        .args(program.command_line().iter().skip(1))
+        .current_dir(scenario.folder());
     let error = command.env(HANDED_OVER_IN, env::current_dir()?).exec();
     Err(scenario.mistake(&["program"], &format!("cannot start the program: {error}")).into())
 }

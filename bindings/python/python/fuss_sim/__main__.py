@@ -1,0 +1,24 @@
+"""The `fuss` command."""
+
+import os
+import signal
+import sys
+
+from . import _native
+
+# -P keeps a file in the current folder from standing in for one of ours.
+OWN_COMMAND = [sys.executable, "-P", "-m", "fuss_sim"]
+
+
+def main() -> int:
+    # Python's handler would only note the signal, since no Python code runs from here on.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # So that a scenario's `python` is this one, also where its environment is not activated.
+    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
+    name = "fuss" if sys.argv[0].endswith("__main__.py") else sys.argv[0]
+    return _native.main(OWN_COMMAND, [name, *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,121 @@
+"""A module's view of one phase."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar, overload
+
+from . import _native
+from ._blocks import Block, Channel, Table, Value, not_a_block
+
+T = TypeVar("T")
+
+
+class Cycle:
+    """One phase. Downloads show memory as it stood when it began, and uploads commit when it ends."""
+
+    __slots__ = ("_member", "_time_ns", "phase", "seed", "step")
+
+    def __init__(
+        self, member: _native.Member, phase: str, step: int, time_ns: int, seed: int
+    ) -> None:
+        self._member: _native.Member | None = member
+        self._time_ns = time_ns
+        self.phase = phase
+        """The name of the phase."""
+        self.step = step
+        """The number of steps that were completed before this one."""
+        self.seed = seed
+        """The run's seed."""
+
+    @property
+    def time(self) -> float:
+        """The virtual time, in seconds."""
+        return self._time_ns / 10**9
+
+    def random(self, purpose: str, entity: int = 0) -> _native.Random:
+        """The random numbers of this virtual time, for one purpose and one entity."""
+        return _native.Random(self.seed, purpose, entity, self._time_ns)
+
+    @overload
+    def download(self, block: Value[T]) -> T: ...
+    @overload
+    def download(self, block: Table[T]) -> Mapping[int, T]: ...
+    @overload
+    def download(self, block: Channel[T]) -> list[T]: ...
+    def download(self, block: Block[T]) -> T | Mapping[int, T] | list[T]:
+        """Reads a value, a table's rows, or the messages that are new on a channel."""
+        if isinstance(block, Value):
+            return block._codec.decode(self._open().value(block._shape), block.name)
+        if isinstance(block, Channel):
+            return [
+                block._codec.decode(one, block.name) for one in self._open().messages(block._shape)
+            ]
+        if isinstance(block, Table):
+            return Rows(self, block)
+        raise not_a_block(block)
+
+    @overload
+    def upload(self, block: Value[T] | Channel[T], item: T) -> None: ...
+    @overload
+    def upload(self, block: Table[T], item: tuple[int, T]) -> None: ...
+    def upload(self, block: Block[Any], item: Any) -> None:
+        """Replaces a value, sets a table's row from `(key, row)`, or sends a message on a channel."""
+        key = 0
+        if isinstance(block, Table):
+            if not (isinstance(item, tuple) and len(item) == 2):
+                raise TypeError(f"block `{block.name}` is a table, and takes a pair (key, row)")
+            key, item = checked_key(block, item[0]), item[1]
+        elif not isinstance(block, Block):
+            raise not_a_block(block)
+        self._open().upload(block._shape, key, block._codec.encode(item, block.name))
+
+    def remove(self, table: Table[Any], key: int) -> None:
+        """Removes a table's row, if it is there."""
+        if not isinstance(table, Table):
+            raise not_a_block(table, "a Table")
+        self._open().upload(table._shape, checked_key(table, key), None)
+
+    def end_run(self, outcome: str) -> None:
+        """Ends the run after this step."""
+        self._open().end_run(outcome)
+
+    def _open(self) -> _native.Member:
+        if self._member is None:
+            raise RuntimeError(
+                f"phase `{self.phase}` of step {self.step} is over. Use the latest cycle."
+            )
+        return self._member
+
+
+def is_key(key: object) -> bool:
+    return isinstance(key, numbers.Integral) and 0 <= int(key) < 2**64
+
+
+def checked_key(table: Table[Any], key: int) -> int:
+    if not is_key(key):
+        raise TypeError(f"block `{table.name}` has whole numbers from 0 as its keys, not {key!r}")
+    return int(key)
+
+
+class Rows(Mapping[int, T]):
+    """A table during one phase. Only the rows that are asked for are decoded."""
+
+    def __init__(self, cycle: Cycle, table: Table[T]) -> None:
+        self._cycle = cycle
+        self._table = table
+        # So that a table that is not declared is named here, and not at its first use.
+        cycle._open().row(table._shape, 0)
+
+    def __getitem__(self, key: int) -> T:
+        row = self._cycle._open().row(self._table._shape, int(key)) if is_key(key) else None
+        if row is None:
+            raise KeyError(f"block `{self._table.name}` has no row {key!r}")
+        return self._table._codec.decode(row, self._table.name)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._cycle._open().keys(self._table._shape))
+
+    def __len__(self) -> int:
+        return len(self._cycle._open().keys(self._table._shape))

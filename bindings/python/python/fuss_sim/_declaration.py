@@ -1,0 +1,135 @@
+"""What a module tells the kernel of itself."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+from typing import Any, Self
+
+from . import _native
+from ._blocks import Block, Channel, Table, not_a_block
+
+
+class Phase:
+    """A phase to join. Modules that give a place for the same phase must agree on it."""
+
+    SETUP = _native.SETUP
+    """The name of the phase that runs once, before the first step."""
+    RESTORE = _native.RESTORE
+    """The name of the phase that runs in its place when a run is restored."""
+
+    def __init__(self, join: Callable[[Declaration], int]) -> None:
+        self._join = join
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        """A phase whose place another module gives, or one of the two above."""
+        return cls(lambda me: me._member.join_named(name))
+
+    @classmethod
+    def timer(
+        cls,
+        name: str,
+        interval: float | timedelta,
+        *,
+        offset: float | timedelta = 0,
+        priority: int = 0,
+    ) -> Self:
+        """Fires at `offset`, and then every `interval`. Numbers are seconds of virtual time.
+
+        Of timers that fall due together, the highest `priority` goes first, and ties go by name.
+        """
+        times = nanoseconds(interval, name), nanoseconds(offset, name)
+        return cls(lambda me: me._member.join_timer(name, *times, priority))
+
+    @classmethod
+    def before(cls, name: str, mother: str, tightness: int) -> Self:
+        """Runs before `mother`. Larger `tightness` is closer to it."""
+        return cls(lambda me: me._member.join_adjunct(name, mother, False, tightness))
+
+    @classmethod
+    def after(cls, name: str, mother: str, tightness: int) -> Self:
+        """Runs after `mother`. Larger `tightness` is closer to it."""
+        return cls(lambda me: me._member.join_adjunct(name, mother, True, tightness))
+
+    @classmethod
+    def request(cls, name: str, channel: Channel[Any]) -> Self:
+        """Runs between steps, once for each message on `channel`."""
+        return cls(lambda me: me._member.join_request(name, me._declared(channel)))
+
+
+def nanoseconds(time: float | timedelta, phase: str) -> int:
+    count = (
+        time // timedelta(microseconds=1) * 1000 if isinstance(time, timedelta) else time * 10**9
+    )
+    if not 0 <= count < 2**64:
+        raise ValueError(
+            f"phase `{phase}`: {time} is no time. Give seconds, from 0 up to 584 years."
+        )
+    return round(count)
+
+
+class Declaration:
+    """The phases that a module joins, and the blocks that it uses."""
+
+    def __init__(self, member: _native.Member) -> None:
+        self._member = member
+
+    def join_phase(self, phase: Phase) -> Membership:
+        """Makes the module a member of `phase`."""
+        if not isinstance(phase, Phase):
+            raise TypeError(f"expected a Phase, such as Phase.timer('tick', 1), not {phase!r}")
+        return Membership(self, phase._join(self))
+
+    def input_file(self, path: str | os.PathLike[str]) -> None:
+        """Says that the module reads this file, so that a replay or a restore names a change to it."""
+        self._member.input_file(path)
+
+    def _declared(self, block: Block[Any]) -> tuple[str, int, str]:
+        if not isinstance(block, Block):
+            raise not_a_block(block)
+        self._member.declare_block(block._shape, block._transient, block._codec.descriptors)
+        return block._shape
+
+
+class Membership:
+    """What a module does in one phase."""
+
+    def __init__(self, declaration: Declaration, phase: int) -> None:
+        self._declared = declaration._declared
+        self._member = declaration._member
+        self._phase = phase
+
+    def reads(self, *blocks: Block[Any]) -> Self:
+        """The module may download these in this phase."""
+        return self._each(self._member.reads, blocks)
+
+    def reads_rows(self, table: Table[Any], keys: Iterable[int]) -> Self:
+        """Like `reads`, but the module gets only these rows, in all its phases."""
+        self._member.wants_rows(self._declared(table), list(keys))
+        return self.reads(table)
+
+    def writes(self, *blocks: Block[Any]) -> Self:
+        """The module may upload these in this phase."""
+        return self._each(self._member.writes, blocks)
+
+    def updates(self, *blocks: Block[Any]) -> Self:
+        """Both `reads` and `writes`."""
+        return self.reads(*blocks).writes(*blocks)
+
+    def wakes_on(self, *channels: Channel[Any]) -> Self:
+        """Reads these, and skips the module while all of them are empty."""
+        return self._each(self._member.wakes_on, channels)
+
+    def observes(self) -> Self:
+        """The phase does not wait for the module, which therefore cannot write in it."""
+        self._member.observes(self._phase)
+        return self
+
+    def _each(
+        self, use: Callable[[int, tuple[str, int, str]], None], blocks: Iterable[Block[Any]]
+    ) -> Self:
+        for block in blocks:
+            use(self._phase, self._declared(block))
+        return self

@@ -1,0 +1,36 @@
+"""The blocks and messages of RoboCup 2D soccer, for a module that joins a match.
+
+`message("Request")` is the class of any message in `soccer.proto`.
+"""
+
+from typing import Any
+
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+
+from . import _native
+from ._blocks import Channel, Table, Value
+
+__all__ = ["CONTACTS", "NEWS", "ORDERS", "PLAYS", "REQUESTS", "WORLD", "message"]
+
+_POOL = descriptor_pool.DescriptorPool()
+for _file in descriptor_pb2.FileDescriptorSet.FromString(_native.SOCCER_DESCRIPTORS).file:
+    _POOL.Add(_file)
+
+
+def message(name: str) -> Any:
+    """The class of a message, such as "World" or "Request.Award"."""
+    return message_factory.GetMessageClass(_POOL.FindMessageTypeByName(f"fuss.soccer.v1.{name}"))
+
+
+WORLD: Value[Any] = Value("soccer.world", message("World"))
+"""The clock, the play mode, the ball, the players and the score."""
+ORDERS: Table[Any] = Table("soccer.orders", message("Orders"), transient=True)
+"""This cycle's dashes and turns: l1 is row 0, and r11 row 21."""
+PLAYS: Channel[Any] = Channel("soccer.plays", message("Play"))
+"""Kicks, tackles, catches and touches of the ball."""
+CONTACTS: Channel[Any] = Channel("soccer.contacts", message("Contact"))
+"""Collisions between players."""
+NEWS: Channel[Any] = Channel("soccer.news", message("News"))
+"""What clients and monitors are told, such as the referee's calls."""
+REQUESTS: Channel[Any] = Channel("soccer.requests", message("Request"))
+"""What is to be done after this step, such as to award a free kick or show a card."""

@@ -1,0 +1,41 @@
+//! `fuss_sim._native`: a module's connection, random numbers, and the `fuss` command. The package's
+//! Python files give them their public shape.
+
+mod convert;
+mod member;
+mod random;
+
+use std::ffi::OsString;
+
+use fuss_soccer_model::World;
+use libfuss::{Data, Phase};
+use pyo3::prelude::*;
+
+/// Runs `fuss` with these arguments, the first of which is its name. `own_command` starts it again.
+#[pyfunction]
+fn main(py: Python, own_command: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| {
+        let code = fuss_sim::main(Some(own_command), arguments);
+        (0..=u8::MAX).find(|&number| code == number.into()).unwrap_or(1)
+    })
+}
+
+#[pymodule]
+fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    let py = module.py();
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("SOCCER_DESCRIPTORS", World::DESCRIPTORS)?;
+    for (name, phase) in [
+        ("SETUP", Phase::SETUP),
+        ("RESTORE", Phase::RESTORE),
+        ("SAVE", Phase::SAVE),
+        ("LOAD", Phase::LOAD),
+    ] {
+        module.add(name, phase)?;
+    }
+    module.add("Error", py.get_type::<convert::Error>())?;
+    module.add("RunError", py.get_type::<convert::RunError>())?;
+    module.add_class::<member::Member>()?;
+    module.add_class::<random::Random>()?;
+    module.add_function(wrap_pyfunction!(main, module)?)
+}

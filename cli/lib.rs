@@ -1,0 +1,54 @@
+//! The `fuss` command: the only code that knows every domain. It is a library so that the
+//! Python package can hold it too.
+#![doc(hidden)]
+
+mod soccer;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::Parser;
+use libfuss::Program;
+use libfuss::internal::{self, Logging, exit_with};
+
+/// Compose a simulation from modules, and get the same result in one process or many
+#[derive(Parser)]
+#[command(name = "fuss", bin_name = "fuss", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    logging: Logging,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Common(Box<internal::Command>),
+    /// Play RoboCup 2D soccer
+    #[command(subcommand)]
+    Soccer(Box<soccer::Command>),
+}
+
+/// `own_command` starts this again, where the process's executable alone would not.
+pub fn main(own_command: Option<Vec<OsString>>, arguments: Vec<OsString>) -> ExitCode {
+    let program = soccer::add_modules(Program::new());
+    let program = match own_command {
+        Some(command) => program.embedded(command, arguments.clone()),
+        None => program,
+    };
+    let invocation = soccer::Invocation::new(arguments);
+    let Arguments { command, logging } = match Arguments::try_parse_from(&invocation.arguments) {
+        Ok(arguments) => arguments,
+        // rcssserver has one status for every error.
+        Err(usage) if usage.use_stderr() && invocation.is_server() => {
+            usage.print().ok();
+            return ExitCode::FAILURE;
+        }
+        Err(usage) => usage.exit(),
+    };
+    exit_with(&logging, || match command {
+        Command::Common(command) => command.execute(&program),
+        Command::Soccer(command) => command.execute(&program, &invocation),
+    })
+}

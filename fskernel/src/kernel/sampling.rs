@@ -1,0 +1,57 @@
+//! What was written to the blocks that the user wants logged.
+
+use std::collections::BTreeMap;
+
+use fuss_proto::kernel::{BlockKind, Row};
+
+use super::Kernel;
+use crate::memory::{BlockId, Write};
+use crate::schema::Schema;
+
+/// What one step, request or upload made of one block.
+pub struct Sample {
+    pub block: String,
+    pub schema: Schema,
+    pub has_keys: bool,
+    /// The number of steps completed.
+    pub step: u64,
+    pub time_ns: u64,
+    pub rows: Vec<Row>,
+}
+
+impl Kernel {
+    pub fn samples(&mut self) -> impl Iterator<Item = Sample> {
+        self.samples.drain(..)
+    }
+
+    pub(super) fn start_sampling(&mut self) -> Result<(), String> {
+        for name in &self.settings.logged {
+            self.memory.log(self.memory.find(name).map_err(|fault| format!("--log: {fault}"))?);
+        }
+        Ok(())
+    }
+
+    /// Of a value or a row that was written several times, only the last counts.
+    pub(super) fn take_samples(&mut self) -> Result<(), String> {
+        let mut written = BTreeMap::<BlockId, BTreeMap<u64, Row>>::new();
+        for (order, Write { block, key, payload }) in (0..).zip(self.memory.take_logged()) {
+            let place = match self.memory.kind(block) {
+                BlockKind::Channel => order,
+                BlockKind::Table => key,
+                _ => 0,
+            };
+            written.entry(block).or_default().insert(place, Row { key, payload });
+        }
+        for (block, rows) in written {
+            self.samples.push(Sample {
+                block: self.memory.name(block).into(),
+                schema: self.schemas.get(self.memory.type_name(block))?,
+                has_keys: self.memory.kind(block) == BlockKind::Table,
+                step: self.steps_done,
+                time_ns: self.timetable.now_ns(),
+                rows: rows.into_values().collect(),
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,117 @@
+//! What a member can do in the phase that is open. Blocks' contents are their protobuf encodings.
+
+use fuss_proto::Payload;
+use fuss_proto::kernel::{Achieved, Change, JoinPhase};
+
+use super::{Fault, Member, Result, Shape, Stage};
+use crate::replica::{Content, Stored};
+use crate::session::Session;
+use crate::{Cycle, Phase};
+
+pub(super) struct Open {
+    pub(super) answer: Achieved,
+    pub(super) saved_state: Option<Payload>,
+    pub(super) unanswered: bool,
+}
+
+fn no_phase() -> Fault {
+    Fault::Usage(
+        "no phase is open. Blocks can be used only once `next_phase` has given one.".into(),
+    )
+}
+
+impl Member {
+    fn open(&self) -> Result<(&Session, &JoinPhase, &Open)> {
+        let Stage::Running(session, Some(open)) = &self.stage else { return Err(no_phase()) };
+        let join = session.declaration.phases.get(open.answer.phase as usize);
+        Ok((session, join.ok_or_else(no_phase)?, open))
+    }
+
+    fn answer_mut(&mut self) -> Result<&mut Achieved> {
+        let Stage::Running(_, Some(open)) = &mut self.stage else { return Err(no_phase()) };
+        Ok(&mut open.answer)
+    }
+
+    pub(super) fn session(&self) -> Result<&Session> {
+        Ok(self.open()?.0)
+    }
+
+    pub(super) fn is_observing(&self) -> bool {
+        self.open().is_ok_and(|(_, join, _)| join.observer)
+    }
+
+    pub fn phase(&self) -> Result<&str> {
+        Ok(&self.open()?.1.phase)
+    }
+
+    /// For its step, time, seed, random numbers and saved state.
+    pub fn cycle(&self) -> Result<Cycle<'_>> {
+        let (session, join, open) = self.open()?;
+        Ok(Cycle {
+            session,
+            join,
+            answer: Achieved::default(),
+            saved_state: open.saved_state.as_ref(),
+        })
+    }
+
+    fn slot(&self, block: Shape, verb: &str, list: fn(&JoinPhase) -> &[u32]) -> Result<u32> {
+        let (session, join, _) = self.open()?;
+        let slot = block.slot_among(&session.declaration.blocks)?;
+        list(join).contains(&slot).then_some(slot).ok_or_else(|| {
+            Fault::Block(format!(
+                "the module has not declared that it {verb} block `{}` in phase `{}`. Add that \
+                 where it joins the phase.",
+                block.name, join.phase
+            ))
+        })
+    }
+
+    fn content(&self, block: Shape) -> Result<&Content> {
+        Ok(&self.session()?.contents[self.slot(block, "reads", |join| &join.reads)? as usize])
+    }
+
+    /// Empty until it is written, which decodes as the default.
+    pub fn value(&self, value: Shape) -> Result<&[u8]> {
+        Ok(self.content(value)?.value.bytes())
+    }
+
+    pub fn row(&self, table: Shape, key: u64) -> Result<Option<&[u8]>> {
+        Ok(self.content(table)?.rows.get(&key).map(Stored::bytes))
+    }
+
+    /// In ascending order.
+    pub fn keys(&self, table: Shape) -> Result<impl ExactSizeIterator<Item = u64>> {
+        Ok(self.content(table)?.rows.keys().copied())
+    }
+
+    /// Those that are new in this phase.
+    pub fn messages(&self, channel: Shape) -> Result<impl ExactSizeIterator<Item = &[u8]>> {
+        Ok(self.content(channel)?.messages.iter().map(Stored::bytes))
+    }
+
+    /// `key` is zero except in a table, where `None` removes the row.
+    pub fn upload(&mut self, block: Shape, key: u64, content: Option<Vec<u8>>) -> Result {
+        let block = self.slot(block, "writes", |join| &join.writes)?;
+        self.answer_mut()?.changes.push(Change {
+            block,
+            key,
+            payload: content.map(Payload::from_bytes),
+        });
+        Ok(())
+    }
+
+    pub fn end_run(&mut self, outcome: String) -> Result {
+        self.answer_mut().map(|answer| _ = answer.outcome.get_or_insert(outcome))
+    }
+
+    pub fn save_state(&mut self, state: Vec<u8>) -> Result {
+        if self.phase()? != Phase::SAVE {
+            return Err(Fault::Usage(format!(
+                "state can be saved only in phase `{}`",
+                Phase::SAVE
+            )));
+        }
+        self.answer_mut().map(|answer| answer.state = Some(Payload::from_bytes(state)))
+    }
+}
