@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
     import numpy as np
-    from google.protobuf.descriptor import FileDescriptor
     from google.protobuf.message import Message
     from numpy.typing import NDArray
 
@@ -48,7 +47,7 @@ class Plain(Codec[T]):
             if not self.accepts(item):
                 raise mismatch(block, self.expected, item)
             item = self.kind(item)
-        if type(item) is int and not -(2**63) <= item < 2**63:
+        if isinstance(item, int) and not -(2**63) <= item < 2**63:
             raise OverflowError(f"block `{block}` holds an int of 64 bits, and this one has more")
         return item
 
@@ -134,7 +133,7 @@ class Protobuf(Codec["Message"]):
         if not isinstance(item, self.kind):
             raise mismatch(block, self.type_name, item)
         if not item.IsInitialized():
-            missing = ", ".join(item.FindInitializationErrors())
+            missing = ", ".join(item.FindInitializationErrors())  # type: ignore[attr-defined]
             raise ValueError(
                 f"block `{block}` holds {self.type_name}, and this one lacks {missing}"
             )
@@ -144,8 +143,8 @@ class Protobuf(Codec["Message"]):
         return self.kind.FromString(native)
 
 
-def with_imports(file: FileDescriptor) -> list[FileDescriptor]:
-    """Each file after those that it imports."""
+def with_imports(file: Any) -> list[Any]:
+    """File descriptors, each after those that it imports."""
     return [found for imported in file.dependencies for found in with_imports(imported)] + [file]
 
 

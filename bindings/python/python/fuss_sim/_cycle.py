@@ -44,7 +44,7 @@ class Cycle:
     def download(self, block: Table[T]) -> Mapping[int, T]: ...
     @overload
     def download(self, block: Channel[T]) -> list[T]: ...
-    def download(self, block: Block[T]) -> T | Mapping[int, T] | list[T]:
+    def download(self, block: Block[Any]) -> Any:
         """Reads a value, a table's rows, or the messages that are new on a channel."""
         if isinstance(block, Value):
             return block._codec.decode(self._open().value(block._shape), block.name)
