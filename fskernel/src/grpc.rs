@@ -25,7 +25,7 @@ use crate::kernel::Kernel;
 use crate::store::checkpoint_bytes;
 
 /// How many messages may wait for a module. The kernel bounds its calls at less than half of this,
-/// and notices, which a module can provoke without end, get only the other half.
+/// and refusals, which a module can provoke without end, get only the other half.
 const MOST_UNSENT: usize = 8192;
 const PIECE_BYTES: usize = 1 << 20;
 
@@ -87,7 +87,7 @@ impl kernel_server::Kernel for Service {
     async fn attach(&self, request: Request<Streaming<FromModule>>) -> Answer<Self::AttachStream> {
         let (to_module, outgoing) = mpsc::channel(MOST_UNSENT);
         let instance = self.0.connect(move |kind| {
-            if matches!(kind, to_module::Kind::AchievePhase(_))
+            if !matches!(kind, to_module::Kind::UploadRefused(_))
                 || to_module.capacity() > MOST_UNSENT / 2
             {
                 to_module.try_send(Ok(ToModule { kind: Some(kind) })).ok();

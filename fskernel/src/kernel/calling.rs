@@ -132,6 +132,9 @@ impl Kernel {
             }
             return Ok(());
         }
+        if saves && answer.state.is_none() {
+            return Err(format!("it answered phase `{SAVE}` with no state"));
+        }
         let debt = instance.owes.take_if(|debt| debt.phase == phase);
         let debt = debt.ok_or("it answered a phase that was not waiting for it")?;
         joined.count_call(phase, self.now.saturating_sub(debt.since));
