@@ -1,0 +1,222 @@
+// Write a module of a FUSS simulation in C or C++. Link with -lfuss_c, and see docs/c.md.
+//
+// Call fuss_connect, join phases and say what each reads and writes, call fuss_next_phase until it
+// has no more, and then fuss_close.
+//
+// - Strings are UTF-8 and end in a zero. Those that a link gives last until it is closed.
+// - A pointer may be NULL only where that is said, or for a buffer of length zero. No pointer is
+//   kept after the call.
+// - One thread at a time may use a link. The library installs no signal handlers.
+
+#ifndef FUSS_H
+#define FUSS_H
+
+// Generated. To rewrite it: UPDATE_HEADER=1 cargo test --workspace --test header
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Runs once, before the first step.
+#define FUSS_PHASE_SETUP "setup"
+
+// Runs in place of the setup when a run is restored.
+#define FUSS_PHASE_RESTORE "restore"
+
+// Asks for `fuss_save_state`, between steps.
+#define FUSS_PHASE_SAVE "save-state"
+
+// Offers `fuss_saved_state` to a module that starts in mid-run.
+#define FUSS_PHASE_LOAD "load-state"
+
+// How a call went. Errors are negative, and `fuss_last_error` explains them.
+typedef enum {
+  // The call did its work.
+  FUSS_OK = 0,
+  // From `fuss_next_phase` only: the run has ended in good order.
+  FUSS_ENDED = 1,
+  // A pointer is NULL, a text is not UTF-8, or a number is out of range.
+  FUSS_ERROR_ARGUMENT = -1,
+  // The call makes no sense now, such as a download before the first phase.
+  FUSS_ERROR_USAGE = -2,
+  // The block is not declared, or not for this use in this phase.
+  FUSS_ERROR_BLOCK = -3,
+  // The block or parameter has another type.
+  FUSS_ERROR_TYPE = -4,
+  // The buffer is too small, or the contents have another length than was expected.
+  FUSS_ERROR_LENGTH = -5,
+  // The scenario does not give the parameter.
+  FUSS_ERROR_MISSING = -6,
+  // No kernel could be joined, or it was lost.
+  FUSS_ERROR_CONNECTION = -7,
+  // The run has failed, or has dropped this module.
+  FUSS_ERROR_RUN = -8,
+  // A bug in FUSS. Close the link.
+  FUSS_ERROR_INTERNAL = -9,
+} FussStatus;
+
+// A module's connection to its run.
+typedef struct FussLink FussLink;
+
+// What a block holds: `FUSS_NUMBER`, `FUSS_ARRAY` or `FUSS_BYTES`.
+typedef int FussType;
+
+// A double: `f64` in Rust, and `float` in Python.
+#define FUSS_NUMBER 1
+
+// Doubles: `Vec<f64>` in Rust, and `Array` in Python.
+#define FUSS_ARRAY 2
+
+// Bytes: `Vec<u8>` in Rust, and `bytes` in Python.
+#define FUSS_BYTES 3
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The message of this thread's last error, which lasts until its next one. It is never NULL.
+const char *fuss_last_error(void);
+
+// Joins a run, waiting for its kernel if need be. On an error `*link` is NULL.
+//
+// `name` is the module's in the scenario, or NULL for the one in `FUSS_MODULE`. The kernel is
+// found by `FUSS_KERNEL` and `FUSS_CREDENTIALS`. A scenario's `command` has all that it needs.
+FussStatus fuss_connect(const char *name, FussLink **link);
+
+// Answers the phase that is open, and waits for the next. The first call ends the declaration.
+//
+// Returns `FUSS_OK` with a phase open, or `FUSS_ENDED`, or an error.
+FussStatus fuss_next_phase(FussLink *link);
+
+// Fails the run, whose launcher prints `message` with the module's name. Close the link next.
+//
+// If `message` is `fuss_last_error()` and that is about a parameter, it is shown at its line.
+FussStatus fuss_fail(FussLink *link, const char *message);
+
+// Answers the phase that is open, and frees the link, even if it returns an error.
+//
+// If the run is still going on, this waits until the module is next called, and ends the run then.
+FussStatus fuss_close(FussLink *link);
+
+// Gives a parameter that is a number. With `FUSS_ERROR_MISSING`, `*number` keeps your default.
+FussStatus fuss_parameter_number(FussLink *link, const char *name, double *number);
+
+// Gives a parameter that is a text. With `FUSS_ERROR_MISSING`, `*string` keeps your default.
+FussStatus fuss_parameter_text(FussLink *link, const char *name, const char **string);
+
+// Gives all parameters, as a JSON object.
+FussStatus fuss_parameters(FussLink *link, const char **json);
+
+// Joins a phase that fires at `offset`, and then every `interval`, in seconds of virtual time.
+//
+// Of timers that fall due together, the highest `priority` goes first, and ties go by name.
+FussStatus fuss_join_timer(FussLink *link,
+                           const char *name,
+                           double interval,
+                           double offset,
+                           int32_t priority);
+
+// Joins a phase that runs before `mother`. Larger `tightness` is closer to it.
+FussStatus fuss_join_before(FussLink *link,
+                            const char *name,
+                            const char *mother,
+                            int32_t tightness);
+
+// Joins a phase that runs after `mother`. Larger `tightness` is closer to it.
+FussStatus fuss_join_after(FussLink *link, const char *name, const char *mother, int32_t tightness);
+
+// Joins a phase whose place another module gives, or one of the four `FUSS_PHASE_` ones.
+FussStatus fuss_join_named(FussLink *link, const char *name);
+
+// The module may download the value `block` in the phase that it joined last.
+FussStatus fuss_reads(FussLink *link, const char *block, FussType holds);
+
+// The module may upload the value `block` in the phase that it joined last.
+FussStatus fuss_writes(FussLink *link, const char *block, FussType holds);
+
+// Says that all that must last is in blocks, so that the module can simply be restarted.
+//
+// Without this, or `fuss_save_state`, the run stops if the module is lost.
+FussStatus fuss_keeps_no_state(FussLink *link);
+
+// Reads a number as it stood when the phase began. It is zero until it is written.
+FussStatus fuss_download_number(FussLink *link, const char *block, double *number);
+
+// Reads an array into room for `capacity` doubles. It is empty until it is written.
+//
+// If `length` is NULL, the array must have exactly `capacity`. Otherwise it may have fewer, and
+// `*length` says how many, even with `FUSS_ERROR_LENGTH`.
+FussStatus fuss_download_array(FussLink *link,
+                               const char *block,
+                               double *numbers,
+                               size_t capacity,
+                               size_t *length);
+
+// Reads bytes, with `capacity` and `length` as for `fuss_download_array`.
+FussStatus fuss_download_bytes(FussLink *link,
+                               const char *block,
+                               void *bytes,
+                               size_t capacity,
+                               size_t *length);
+
+// Replaces a number when the phase ends.
+FussStatus fuss_upload_number(FussLink *link, const char *block, double number);
+
+// Replaces an array when the phase ends. The numbers are copied at once.
+FussStatus fuss_upload_array(FussLink *link,
+                             const char *block,
+                             const double *numbers,
+                             size_t length);
+
+// Replaces bytes when the phase ends. They are copied at once.
+FussStatus fuss_upload_bytes(FussLink *link, const char *block, const void *bytes, size_t length);
+
+// Gives the name of the phase that is open.
+FussStatus fuss_phase(FussLink *link, const char **name);
+
+// Gives the number of steps that were completed before this one.
+FussStatus fuss_step(FussLink *link, uint64_t *step);
+
+// Gives the virtual time, in seconds.
+FussStatus fuss_time(FussLink *link, double *seconds);
+
+// Gives the run's seed.
+FussStatus fuss_seed(FussLink *link, uint64_t *seed);
+
+// Draws `count` numbers, evenly from `low` up to `high`.
+//
+// They depend only on the seed, the virtual time, `purpose` and `entity`, as in Rust and Python.
+// So the same call in the same phase gives the same numbers: draw all that you need at once.
+FussStatus fuss_random_uniform(FussLink *link,
+                               const char *purpose,
+                               uint64_t entity,
+                               double low,
+                               double high,
+                               double *numbers,
+                               size_t count);
+
+// The same as `fuss_random_uniform`, from a normal distribution.
+FussStatus fuss_random_normal(FussLink *link,
+                              const char *purpose,
+                              uint64_t entity,
+                              double mean,
+                              double deviation,
+                              double *numbers,
+                              size_t count);
+
+// Ends the run after this step. `outcome` is part of its result.
+FussStatus fuss_end_run(FussLink *link, const char *outcome);
+
+// In `FUSS_PHASE_SAVE`, hands over all state that is not in blocks.
+//
+// A module that joins that phase and `FUSS_PHASE_LOAD` can be restarted and checkpointed.
+FussStatus fuss_save_state(FussLink *link, const void *state, size_t length);
+
+// In `FUSS_PHASE_LOAD`, reads what was saved, with `capacity` and `length` as for
+// `fuss_download_array`. If nothing was, `state` stays as it is and `*length` is zero.
+FussStatus fuss_saved_state(FussLink *link, void *state, size_t capacity, size_t *length);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* FUSS_H */

@@ -1,0 +1,158 @@
+//! What a module says of itself before its first phase.
+
+use std::ffi::{c_char, c_int};
+use std::time::Duration;
+
+use libfuss::Phase;
+use libfuss::foreign::Use;
+
+use crate::blocks::value_of;
+use crate::link::{FussLink, with_link};
+use crate::pointers::text;
+use crate::status::{Error, FussStatus, Result, c_string};
+
+/// What a block holds: `FUSS_NUMBER`, `FUSS_ARRAY` or `FUSS_BYTES`.
+// No enum, since C could pass any number for one.
+pub type FussType = c_int;
+/// A double: `f64` in Rust, and `float` in Python.
+pub const FUSS_NUMBER: FussType = 1;
+/// Doubles: `Vec<f64>` in Rust, and `Array` in Python.
+pub const FUSS_ARRAY: FussType = 2;
+/// Bytes: `Vec<u8>` in Rust, and `bytes` in Python.
+pub const FUSS_BYTES: FussType = 3;
+
+unsafe fn join(
+    function: &str,
+    link: *mut FussLink,
+    name: *const c_char,
+    phase: impl FnOnce(&str) -> Result<Phase>,
+) -> FussStatus {
+    unsafe {
+        with_link(function, link, |link| {
+            let name = text(name, "name")?;
+            link.member.join_phase(phase(name).map_err(|error| error.about("phase", name))?)?;
+            link.phases.push(c_string(name));
+            Ok(())
+        })
+    }
+}
+
+/// Rounds as the Python package does, so that both can place the same timer.
+fn duration(seconds: f64, argument: &str, least_nanoseconds: f64) -> Result<Duration> {
+    let nanoseconds = (seconds * 1e9).round_ties_even();
+    if seconds >= 0.0 && (least_nanoseconds..u64::MAX as f64).contains(&nanoseconds) {
+        return Ok(Duration::from_nanos(nanoseconds as u64));
+    }
+    Err(Error::argument(format!(
+        "`{argument}` must be seconds, from {least_nanoseconds} ns up to 584 years, not {seconds:?}"
+    )))
+}
+
+/// Joins a phase that fires at `offset`, and then every `interval`, in seconds of virtual time.
+///
+/// Of timers that fall due together, the highest `priority` goes first, and ties go by name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_join_timer(
+    link: *mut FussLink,
+    name: *const c_char,
+    interval: f64,
+    offset: f64,
+    priority: i32,
+) -> FussStatus {
+    unsafe {
+        join("fuss_join_timer", link, name, |name| {
+            let interval = duration(interval, "interval", 1.0)?;
+            Ok(Phase::timer_from(name, interval, duration(offset, "offset", 0.0)?, priority))
+        })
+    }
+}
+
+/// Joins a phase that runs before `mother`. Larger `tightness` is closer to it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_join_before(
+    link: *mut FussLink,
+    name: *const c_char,
+    mother: *const c_char,
+    tightness: i32,
+) -> FussStatus {
+    unsafe {
+        join("fuss_join_before", link, name, |name| {
+            Ok(Phase::before(name, text(mother, "mother")?, tightness))
+        })
+    }
+}
+
+/// Joins a phase that runs after `mother`. Larger `tightness` is closer to it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_join_after(
+    link: *mut FussLink,
+    name: *const c_char,
+    mother: *const c_char,
+    tightness: i32,
+) -> FussStatus {
+    unsafe {
+        join("fuss_join_after", link, name, |name| {
+            Ok(Phase::after(name, text(mother, "mother")?, tightness))
+        })
+    }
+}
+
+/// Joins a phase whose place another module gives, or one of the four `FUSS_PHASE_` ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_join_named(link: *mut FussLink, name: *const c_char) -> FussStatus {
+    unsafe { join("fuss_join_named", link, name, |name| Ok(Phase::named(name))) }
+}
+
+fn declare(link: &mut FussLink, how: Use, name: &str, holds: FussType) -> Result {
+    let shape = match holds {
+        FUSS_NUMBER => value_of::<f64>(name),
+        FUSS_ARRAY => value_of::<Vec<f64>>(name),
+        FUSS_BYTES => value_of::<Vec<u8>>(name),
+        _ => {
+            let message = format!("expected FUSS_NUMBER, FUSS_ARRAY or FUSS_BYTES, not {holds}");
+            return Err(Error::argument(message).about("block", name));
+        }
+    };
+    let last_phase = link.phases.len().checked_sub(1).ok_or_else(|| {
+        Error::new(FussStatus::FussErrorUsage, "join the phase that uses it first")
+            .about("block", name)
+    })?;
+    link.member.declare_block(shape, false, &[])?;
+    Ok(link.member.uses(last_phase, how, shape)?)
+}
+
+/// The module may download the value `block` in the phase that it joined last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_reads(
+    link: *mut FussLink,
+    block: *const c_char,
+    holds: FussType,
+) -> FussStatus {
+    unsafe {
+        with_link("fuss_reads", link, |link| {
+            declare(link, Use::Reads, text(block, "block")?, holds)
+        })
+    }
+}
+
+/// The module may upload the value `block` in the phase that it joined last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_writes(
+    link: *mut FussLink,
+    block: *const c_char,
+    holds: FussType,
+) -> FussStatus {
+    unsafe {
+        with_link("fuss_writes", link, |link| {
+            declare(link, Use::Writes, text(block, "block")?, holds)
+        })
+    }
+}
+
+/// Says that all that must last is in blocks, so that the module can simply be restarted.
+///
+/// Without this, or `fuss_save_state`, the run stops if the module is lost.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_keeps_no_state(link: *mut FussLink) -> FussStatus {
+    unsafe { with_link("fuss_keeps_no_state", link, |link| Ok(link.member.keeps_no_state()?)) }
+}
