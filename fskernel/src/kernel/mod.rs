@@ -11,6 +11,7 @@ mod playback;
 mod recovery;
 mod sampling;
 mod saving;
+mod settings;
 mod snapshot;
 mod tools;
 mod uploads;
@@ -29,12 +30,13 @@ pub use self::playback::{Purpose, Script};
 pub use self::sampling::Sample;
 use self::saving::Saving;
 pub use self::saving::{Checkpoint, Period};
+pub use self::settings::{Limits, Settings};
 use self::uploads::Uploads;
 use self::waiting::Reported;
 use crate::contract::one_line;
 use crate::difference::Difference;
 use crate::memory::Memory;
-use crate::pacing::{Pace, Pacer};
+use crate::pacing::Pacer;
 use crate::plan::Plan;
 use crate::registry::{Hold, ModuleId, Registry};
 use crate::scenario::Scenario;
@@ -44,30 +46,6 @@ use crate::timetable::Timetable;
 /// How many phases may pass in one call without waiting for anybody, so that a run whose members
 /// are all skipped still lets tools and signals in.
 const PHASES_PER_ADVANCE: usize = 4096;
-
-/// What the command line and the scenario settle between them.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    pub seed: u64,
-    pub limits: Limits,
-    pub pace: Pace,
-    pub paused: bool,
-    /// End as soon as the plan has been checked.
-    pub plan_only: bool,
-    /// Keep a journal, for [`Kernel::journal`].
-    pub record: bool,
-    /// Take checkpoints unasked: this often, and when the run is cut short.
-    pub checkpoints: Option<Period>,
-    /// The blocks whose writes are wanted, for [`Kernel::samples`].
-    pub logged: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Limits {
-    pub steps: Option<u64>,
-    /// Steps that fall due at this time or later do not run.
-    pub until: Option<Duration>,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending {

@@ -1,15 +1,16 @@
 //! Shared memory: named, versioned blocks, and what each reader has yet to see of them.
 
 mod channel;
+mod digest;
 mod table;
 
 use std::collections::BTreeMap;
 
 use fuss_proto::kernel::{self as proto, BlockKind, Change, Row};
 use fuss_proto::{Payload, recording};
-use xxhash_rust::xxh3::Xxh3;
 
 pub use self::channel::{CAPACITY as CHANNEL_CAPACITY, Channel};
+pub use self::digest::hash_parts;
 use self::table::Table;
 use crate::hint::did_you_mean;
 use crate::registry::ModuleId;
@@ -253,26 +254,6 @@ impl Memory {
             Content::Table(table) => table.rows().map(|(key, p)| row(key, p)).collect(),
             Content::Channel(channel) => channel.backlog().map(|p| row(0, p)).collect(),
         }
-    }
-
-    /// The hash of all state, as `docs/concepts.md` specifies it.
-    pub fn digest(&self) -> String {
-        let mut hash = Xxh3::new();
-        for (name, &id) in self.ids.iter().filter(|(_, id)| !self.blocks[id.0].shape.transient) {
-            for Row { key, payload } in self.rows(id) {
-                let payload = payload.unwrap_or_default();
-                hash_parts(&mut hash, [name.as_bytes(), &key.to_le_bytes(), payload.bytes()]);
-            }
-        }
-        format!("{:032x}", hash.digest128())
-    }
-}
-
-/// Each with its length before it, so that no two lists give the same bytes.
-pub fn hash_parts<const N: usize>(hash: &mut Xxh3, parts: [&[u8]; N]) {
-    for part in parts {
-        hash.update(&(part.len() as u64).to_le_bytes());
-        hash.update(part);
     }
 }
 

@@ -1,0 +1,29 @@
+//! What the command line and the scenario settle between them.
+
+use std::time::Duration;
+
+use super::Period;
+use crate::pacing::Pace;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub seed: u64,
+    pub limits: Limits,
+    pub pace: Pace,
+    pub paused: bool,
+    /// End as soon as the plan has been checked.
+    pub plan_only: bool,
+    /// Keep a journal, for [`Kernel::journal`].
+    pub record: bool,
+    /// Take checkpoints unasked: this often, and when the run is cut short.
+    pub checkpoints: Option<Period>,
+    /// The blocks whose writes are wanted, for [`Kernel::samples`].
+    pub logged: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Limits {
+    pub steps: Option<u64>,
+    /// Steps that fall due at this time or later do not run.
+    pub until: Option<Duration>,
+}
