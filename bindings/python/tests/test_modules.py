@@ -176,6 +176,12 @@ with connect() as link:
             "cycle.download(Table('heat', int))",
             "TypeError: block `heat` is declared as a value of fuss.data.v1.Number, but used as a table",
         ),
+        (
+            "Value('a', Array())",
+            "cycle.upload(BLOCK, np.ma.array([5.0], mask=[1]))",
+            "with no mask",
+        ),
+        ("Value('t', float)", "Phase.timer('p', '10s')", "give a time as seconds or a timedelta"),
         ("Table('t', float)", "cycle.upload(BLOCK, 1.0)", "TypeError: block `t` is a table"),
         ("Value('t', float)", "cycle.download('t')", "TypeError: expected a Value, a Table or"),
     ],
@@ -214,6 +220,17 @@ def test_a_wrong_parameter_is_reported_at_its_line(sandbox, parameter, error):
     scenario(sandbox, WALKER + "Walker.main()", f"parameters.{parameter}")
     errors = sandbox.fails(sandbox.fuss("check", "scenario.toml"))
     assert errors.startswith(f"error: scenario.toml:5: module `model`: {error}")
+
+
+def test_a_block_that_is_read_and_never_written_is_named(sandbox, capsys):
+    source = """
+with connect() as link:
+    link.join_phase(Phase.timer("tick", 1)).writes(Value("heat", float)).reads(Value("haet", float))
+"""
+    fuss_sim.run(scenario(sandbox, source))
+    warning = capsys.readouterr().err
+    assert "module `model` reads block `haet`, which no module writes" in warning
+    assert "Did you mean `heat`?" in warning
 
 
 def test_a_loop_that_comes_to_its_own_end_ends_the_run(sandbox):

@@ -33,6 +33,7 @@ impl Kernel {
             return Ok(true);
         }
         self.write_initial_values()?;
+        self.warn_of_unwritten_blocks();
         if self.settings.plan_only {
             self.end(Ending::Completed("the plan is sound".into()));
         } else {

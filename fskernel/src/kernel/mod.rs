@@ -2,6 +2,7 @@
 //! is in its outbox, and call again by [`Kernel::next_wake`].
 
 mod admission;
+mod advice;
 mod boundary;
 mod calling;
 mod firing;

@@ -112,7 +112,11 @@ impl Launch {
             // One that exits by itself before it has ever joined is a mistake, and no accident.
             let was_working =
                 status.signal().is_some() || hub.look(|kernel| kernel.has_joined(name));
-            if !hub.act(|kernel| kernel.note_exit(name)) || !was_working || *restarts == 0 {
+            if !was_working {
+                return Err(format!(
+                    "{ended}, and had never joined it. See what it printed, and that it connects."
+                ));
+            } else if !hub.act(|kernel| kernel.note_exit(name)) || *restarts == 0 {
                 return Err(ended);
             } else if restart > *restarts {
                 return Err(format!(

@@ -30,19 +30,21 @@ pub fn announce(
     };
     let credentials = options.credentials.as_ref().filter(|_| server.network.is_some());
     let credentials = credentials.map(|folder| folder.to_string_lossy());
-    let program = PathBuf::from(program.command_line().into_iter().next().unwrap_or_default());
-    let program = program.file_name().unwrap_or_default().to_string_lossy();
+    let own_name = PathBuf::from(program.command_line().into_iter().next().unwrap_or_default());
+    let own_name = own_name.file_name().unwrap_or_default().to_string_lossy();
     for (name, spec) in modules {
-        let words: Vec<String> = match &spec.command {
+        // A kind that this program lacks must be in another, which only the user knows.
+        let unknown = program.maker(&spec.kind).is_err().then(|| vec!["ITS_COMMAND".to_owned()]);
+        let words: Vec<String> = match spec.command.clone().or(unknown) {
             Some(command) => {
                 let ours = [(KERNEL_VARIABLE, &*address), (MODULE_VARIABLE, name)].into_iter();
                 let settings =
                     ours.chain(credentials.as_deref().map(|c| (CREDENTIALS_VARIABLE, c)));
                 let settings = settings.map(|(variable, value)| format!("{variable}={value}"));
-                ["env".into()].into_iter().chain(settings).chain(command.clone()).collect()
+                ["env".into()].into_iter().chain(settings).chain(command).collect()
             }
             None => {
-                let words = [&*program, "module", name, "--kernel", &address].into_iter();
+                let words = [&*own_name, "module", name, "--kernel", &address].into_iter();
                 let more = credentials.iter().flat_map(|folder| ["--credentials", folder]);
                 words.chain(more).map(String::from).collect()
             }

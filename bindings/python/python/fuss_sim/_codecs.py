@@ -90,6 +90,8 @@ class Array(Codec["NDArray[np.float64]"]):
         import numpy as np
 
         expected = f"an array of shape {self.shape}"
+        if np.any(getattr(item, "mask", False) if isinstance(item, np.ndarray) else False):
+            raise ValueError(f"block `{block}` holds {expected}, with no mask. Use `filled` first.")
         try:
             array = np.asarray(item)
         except ValueError as error:

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeVar, overload
 
 from . import _native
 from ._blocks import Block, Channel, Table, Value, not_a_block
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+    Doubles = NDArray[np.float64]
 
 T = TypeVar("T")
 
@@ -56,6 +62,14 @@ class Cycle:
             return Rows(self, block)
         raise not_a_block(block)
 
+    @overload
+    def upload(self, block: Value[float] | Channel[float], item: SupportsFloat) -> None: ...
+    @overload
+    def upload(self, block: Value[int] | Channel[int], item: SupportsIndex) -> None: ...
+    @overload
+    def upload(self, block: Value[bool] | Channel[bool], item: bool | np.bool_) -> None: ...
+    @overload
+    def upload(self, block: Value[Doubles] | Channel[Doubles], item: ArrayLike) -> None: ...
     @overload
     def upload(self, block: Value[T] | Channel[T], item: T) -> None: ...
     @overload

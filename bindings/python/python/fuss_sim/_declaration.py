@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numbers
 import os
 from collections.abc import Callable, Iterable
 from datetime import timedelta
@@ -60,6 +61,8 @@ class Phase:
 
 
 def nanoseconds(time: float | timedelta, phase: str) -> int:
+    if not isinstance(time, numbers.Real | timedelta):
+        raise TypeError(f"phase `{phase}`: give a time as seconds or a timedelta, not {time!r}")
     count = (
         time // timedelta(microseconds=1) * 1000 if isinstance(time, timedelta) else time * 10**9
     )

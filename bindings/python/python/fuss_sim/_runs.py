@@ -74,7 +74,10 @@ class Result:
     logs: Mapping[str, Log]
 
     def frame(self) -> pd.DataFrame:
-        """The logged values side by side, each held until it changes. This needs pandas."""
+        """The logged values side by side, each held until it changes. This needs pandas.
+
+        Of a channel's messages at one time, it has the last.
+        """
         import pandas as pd
 
         frames = []
