@@ -24,8 +24,9 @@ fn the_seed_alone_decides_a_match() {
 #[test]
 fn ctrl_c_leaves_complete_logs_and_no_process() {
     let sandbox = Sandbox::new("");
-    let game = fuss(&sandbox, "soccer match --run-dir run server::half_time=100000");
-    let status = sandbox.status_when("--run-dir run", |status| status["step"].as_u64() > Some(100));
+    let game = fuss(&sandbox, "soccer match --seed 7 --run-dir run server::half_time=100000");
+    // Stoppages take steps, and no time.
+    let status = sandbox.status_when("--run-dir run", |status| status["step"].as_u64() > Some(200));
     let modules = status["modules"].as_array().unwrap();
     let names: Vec<_> = modules.iter().map(|module| module["name"].as_str().unwrap()).collect();
     assert_eq!(names, ["coach", "field", "monitor-proxy", "player-proxy", "referee"]);

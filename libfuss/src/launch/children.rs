@@ -13,7 +13,9 @@ use rustix::process::{Signal, set_parent_process_death_signal};
 use tokio::process::{Child, Command};
 use tokio::sync::watch;
 
-use super::{GroupGuard, HANDED_OVER_IN, KERNEL_VARIABLE, LAUNCHED, MODULE_VARIABLE};
+use super::{
+    GroupGuard, HANDED_OVER_IN, KERNEL_VARIABLE, LAUNCHED, MODULE_VARIABLE, cargo_variables,
+};
 use crate::Result;
 
 /// How long a module that has left the run may take to exit.
@@ -83,6 +85,7 @@ impl Launch {
             .env(LAUNCHED, "1");
         command.env(LOG_FORMAT_VARIABLE, if logs_are_json() { "json" } else { "text" });
         command.env_remove(HANDED_OVER_IN).env_remove(CREDENTIALS_VARIABLE);
+        cargo_variables().for_each(|name| _ = command.env_remove(name));
         tie_to_launcher(&mut command, folder.as_deref());
         let started = command.spawn().and_then(|child| {
             let group = child.id().filter(|_| folder.is_some()).map(GroupGuard::new).transpose()?;

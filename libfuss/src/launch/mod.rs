@@ -33,6 +33,16 @@ pub const LAUNCHED: &str = "FUSS_LAUNCHED";
 /// Set for a program that has been handed a scenario: the folder in which the user typed.
 const HANDED_OVER_IN: &str = "FUSS_HANDED_OVER_IN";
 
+/// What `cargo run` has told this program of its own package. Another cargo that saw these would
+/// take them for a change, and build the TLS library and all above it anew.
+fn cargo_variables() -> impl Iterator<Item = std::ffi::OsString> {
+    let is_cargo_s =
+        |name: &[u8]| name.starts_with(b"CARGO_PKG_") || name.starts_with(b"CARGO_MANIFEST_");
+    std::env::vars_os()
+        .map(|(name, _)| name)
+        .filter(move |name| is_cargo_s(name.as_encoded_bytes()))
+}
+
 pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()
 }

@@ -9,7 +9,7 @@ use fskernel::{Kernel, Scenario, Settings};
 
 use crate::Result;
 use crate::launch::run::resolve;
-use crate::launch::{HANDED_OVER_IN, Output, Program, Run, RunOptions};
+use crate::launch::{HANDED_OVER_IN, Output, Program, Run, RunOptions, cargo_variables};
 
 #[derive(clap::Args)]
 pub struct Start {
@@ -72,6 +72,7 @@ pub fn load(program: &Program, read: impl FnOnce() -> Result<Scenario>) -> Resul
         .args(&words[1..])
         .args(program.command_line().iter().skip(1))
         .current_dir(scenario.folder());
+    cargo_variables().for_each(|name| _ = command.env_remove(name));
     let error = command.env(HANDED_OVER_IN, env::current_dir()?).exec();
     Err(scenario.mistake(&["program"], &format!("cannot start the program: {error}")).into())
 }
