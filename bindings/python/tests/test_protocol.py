@@ -95,9 +95,8 @@ def test_it_joins_over_tls_with_the_token_and_not_with_another(example, digest):
     example.write("stale/token", "the token of another run")
     scenario = vary_scenario(example, 'command = "python3 herd.py"', "elsewhere = true")
     run = example.fuss("run", scenario, "--kernel", "127.0.0.1:0", "--credentials", "keys")
-    port = next(
-        found[1] for line in run.stderr if (found := re.search(r"--kernel \S+:(\d+)", line))
-    )
+    advice = next(line for line in run.stderr if "start module `herd`" in line)
+    port = re.search(r"FUSS_KERNEL=127.0.0.1:(\d+).* ITS_COMMAND", advice)[1]
 
     def herd(credentials):
         place = f"FUSS_KERNEL=127.0.0.1:{port}", f"FUSS_CREDENTIALS={credentials}"
