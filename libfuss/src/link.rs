@@ -2,13 +2,12 @@
 
 use std::pin::Pin;
 
-use fuss_proto::Payload;
 use fuss_proto::kernel::{AchievePhase, Change, Release, Stop, Uploads, from_module, to_module};
 use tokio_stream::{Stream, StreamExt};
 
 use crate::replica::payload_of;
 use crate::session::Session;
-use crate::{Block, Cycle, Data, Result, Table};
+use crate::{Block, Cycle, Result};
 
 /// Both directions of a stream to the kernel, over gRPC or inside one process.
 pub struct Connection {
@@ -70,16 +69,6 @@ impl Link {
 
     /// Writes a block from outside a phase. The write commits between steps.
     pub fn upload<B: Block>(&mut self, block: B, item: B::Item) -> Result {
-        let (key, data) = B::keyed(item);
-        self.change(block, key, Some(payload_of(data)))
-    }
-
-    /// Removes a table's row from outside a phase, as [`Link::upload`] would write it.
-    pub fn remove<T: Data>(&mut self, table: Table<T>, key: u64) -> Result {
-        self.change(table, key, None)
-    }
-
-    fn change(&mut self, block: impl Block, key: u64, payload: Option<Payload>) -> Result {
         let declared = (0..).zip(&self.session.declaration.blocks).filter(|(_, b)| b.uploads);
         let slot = self.session.find(block, declared.map(|(slot, _)| slot)).ok_or_else(|| {
             format!(
@@ -87,7 +76,8 @@ impl Link {
                 block.name()
             )
         })?;
-        let changes = vec![Change { block: slot, key, payload }];
+        let (key, data) = B::keyed(item);
+        let changes = vec![Change { block: slot, key, payload: Some(payload_of(data)) }];
         (self.connection.send)(from_module::Kind::Uploads(Uploads { changes }));
         Ok(())
     }

@@ -19,7 +19,7 @@ use tokio_stream::StreamExt;
 pub use self::declaring::{Shape, Use};
 use self::phase::Open;
 pub use crate::launch::Target;
-use crate::launch::{LAUNCHED, MODULE_VARIABLE, leave, reach, registration, runtime};
+use crate::launch::{MODULE_VARIABLE, is_launched, leave, reach, registration, runtime};
 use crate::link::{Connection, Parting};
 use crate::session::Session;
 use crate::{Declaration, Error, Phase};
@@ -103,7 +103,7 @@ impl Member {
 
     /// Whether a launcher started this process, and will print why the run failed.
     pub fn is_launched() -> bool {
-        env::var_os(LAUNCHED).is_some()
+        is_launched()
     }
 
     /// Answers the phase that is open, and waits for the next. Says whether there is one. After

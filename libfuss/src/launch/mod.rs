@@ -29,7 +29,7 @@ const KERNEL_VARIABLE: &str = "FUSS_KERNEL";
 /// ...and under which name to register.
 pub const MODULE_VARIABLE: &str = "FUSS_MODULE";
 /// Set for a process that a launcher has started, and that will print its errors.
-pub const LAUNCHED: &str = "FUSS_LAUNCHED";
+const LAUNCHED: &str = "FUSS_LAUNCHED";
 /// Set for a program that has been handed a scenario: the folder in which the user typed.
 const HANDED_OVER_IN: &str = "FUSS_HANDED_OVER_IN";
 
@@ -41,6 +41,10 @@ fn cargo_variables() -> impl Iterator<Item = std::ffi::OsString> {
     std::env::vars_os()
         .map(|(name, _)| name)
         .filter(move |name| is_cargo_s(name.as_encoded_bytes()))
+}
+
+pub fn is_launched() -> bool {
+    std::env::var_os(LAUNCHED).is_some()
 }
 
 pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {

@@ -37,7 +37,7 @@ impl Target {
 
     /// A launcher listens before it starts anything, so its modules have no kernel to wait for.
     pub async fn connect_module(&self) -> std::result::Result<Client, Obstacle> {
-        let is_launched = env::var_os(super::LAUNCHED).is_some();
+        let is_launched = super::is_launched();
         self.connect()
             .await
             .map_err(|obstacle| if is_launched { obstacle.for_good() } else { obstacle })

@@ -1,11 +1,10 @@
 //! `module`: one module in this process, started by a launcher or by hand.
 
-use std::env;
 use std::process::ExitCode;
 
 use crate::Result;
 use crate::launch::target::Target;
-use crate::launch::{LAUNCHED, MODULE_VARIABLE, Program, attend};
+use crate::launch::{MODULE_VARIABLE, Program, attend, is_launched};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,7 +19,7 @@ impl Arguments {
     pub async fn execute(self, program: &Program) -> Result<ExitCode> {
         match attend(program, &self.name, async || self.target.connect_module().await).await {
             // The launcher prints the error, once for all modules.
-            Err(_) if env::var_os(LAUNCHED).is_some() => Ok(ExitCode::FAILURE),
+            Err(_) if is_launched() => Ok(ExitCode::FAILURE),
             served => served.map(|()| ExitCode::SUCCESS),
         }
     }
