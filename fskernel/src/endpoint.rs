@@ -7,8 +7,10 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io};
 
+use fuss_proto::FRAME_BYTES;
 use tokio::net::UnixListener;
 use tokio::task::JoinHandle;
+use tokio_stream::StreamExt;
 use tokio_stream::wrappers::UnixListenerStream;
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{self, Server};
@@ -17,6 +19,7 @@ use crate::address::Address;
 use crate::credentials::Credentials;
 use crate::grpc;
 use crate::hub::Hub;
+use crate::local_stream::LocalStream;
 
 /// Finds a host that has gone for good, in about twelve minutes. The system answers these probes,
 /// so a module that is busy or in a debugger is not mistaken for one.
@@ -35,8 +38,9 @@ pub fn serve_privately(
         fs::remove_file(path)?;
     }
     let incoming = UnixListenerStream::new(UnixListener::bind(path)?);
+    let incoming = incoming.map(|stream| LocalStream::new(stream?));
     fs::set_permissions(path, fs::Permissions::from_mode(0o600))?;
-    let router = Server::builder().add_routes(grpc::routes(hub, None));
+    let router = Server::builder().max_frame_size(FRAME_BYTES).add_routes(grpc::routes(hub, None));
     Ok(tokio::spawn(router.serve_with_incoming_shutdown(incoming, closing)))
 }
 
@@ -53,7 +57,7 @@ pub fn serve_on_network(
              and give --credentials DIR."
         ));
     }
-    let mut server = Server::builder();
+    let mut server = Server::builder().max_frame_size(FRAME_BYTES);
     if let Some(tls) = credentials.as_ref().map(Credentials::server_tls).transpose()?.flatten() {
         let refusal =
             |_| "the certificate or key is damaged. Make new ones with `credentials DIR`.";

@@ -24,7 +24,7 @@ type Mailbox = Box<dyn Fn(to_module::Kind) + Send + Sync>;
 
 pub struct Hub {
     core: Mutex<Core>,
-    mailboxes: DashMap<Uuid, Mailbox>,
+    mailboxes: DashMap<Uuid, Mailbox, foldhash::fast::RandomState>,
     started: Instant,
     /// Signalled when the kernel wants to be woken sooner, or has ended.
     alarm_changed: Condvar,
@@ -35,15 +35,17 @@ pub struct Hub {
 struct Core {
     kernel: Kernel,
     keeper: Keeper,
+    now: Duration,
     /// When the clock's thread will next wake.
     alarm: Duration,
 }
 
 impl Hub {
     pub fn new(kernel: Kernel) -> Self {
+        let (keeper, now, alarm) = Default::default();
         Self {
-            core: Mutex::new(Core { kernel, keeper: Keeper::default(), alarm: Duration::ZERO }),
-            mailboxes: DashMap::new(),
+            core: Mutex::new(Core { kernel, keeper, now, alarm }),
+            mailboxes: DashMap::default(),
             started: Instant::now(),
             alarm_changed: Condvar::new(),
             winding_down: Condvar::new(),
@@ -63,7 +65,17 @@ impl Hub {
     }
 
     pub fn receive(&self, from: Uuid, message: from_module::Kind) {
-        self.act(|kernel| kernel.receive(from, message, self.started.elapsed()));
+        self.receive_at(from, message, Instant::now());
+    }
+
+    /// For one who has just read the clock, which costs a tenth of a brief phase.
+    pub fn receive_at(&self, from: Uuid, message: from_module::Kind, now: Instant) {
+        let mut core = self.core.lock();
+        // Another thread may have been first with a later time.
+        core.now = core.now.max(now - self.started);
+        let Core { kernel, now, .. } = &mut *core;
+        kernel.receive(from, message, *now);
+        self.advance(&mut core);
     }
 
     pub fn disconnect(&self, instance: Uuid) {
@@ -77,11 +89,8 @@ impl Hub {
     pub fn act<R>(&self, action: impl FnOnce(&mut Kernel) -> R) -> R {
         let mut core = self.core.lock();
         let result = action(&mut core.kernel);
+        core.now = self.started.elapsed();
         self.advance(&mut core);
-        if let Some(sooner) = core.kernel.next_wake().filter(|&wake| wake < core.alarm) {
-            core.alarm = sooner;
-            self.alarm_changed.notify_one();
-        }
         result
     }
 
@@ -95,14 +104,18 @@ impl Hub {
         self.act(Kernel::ask_for_checkpoint).map(|()| next)
     }
 
-    fn advance(&self, Core { kernel, keeper, .. }: &mut Core) {
-        kernel.advance(self.started.elapsed());
+    fn advance(&self, Core { kernel, keeper, now, alarm }: &mut Core) {
+        kernel.advance(*now);
         for (instance, message) in kernel.outbox() {
             if let Some(mailbox) = self.mailboxes.get(&instance) {
                 mailbox(message);
             }
         }
         keeper.collect(kernel);
+        if let Some(sooner) = kernel.next_wake().filter(|wake| wake < alarm) {
+            *alarm = sooner;
+            self.alarm_changed.notify_one();
+        }
         if kernel.ending().is_some() {
             self.alarm_changed.notify_one();
             self.winding_down.notify_all();
@@ -119,6 +132,7 @@ impl Hub {
             self.alarm_changed.wait_until(&mut core, alarm);
             MutexGuard::bump(&mut core);
             let now = self.started.elapsed();
+            core.now = now;
             if now >= next_watch {
                 core.kernel.watch(now);
                 core.keeper.flush_logs();

@@ -23,7 +23,8 @@ pub struct ModuleId(usize);
 pub struct Registry {
     entries: Vec<Entry>,
     by_name: BTreeMap<String, ModuleId>,
-    by_instance: BTreeMap<Uuid, ModuleId>,
+    /// As numbers, which compare faster than bytes.
+    by_instance: BTreeMap<u128, ModuleId>,
 }
 
 /// A name, which outlasts its instances.
@@ -171,14 +172,14 @@ impl Registry {
     }
 
     pub fn connect(&mut self, module: ModuleId, id: Uuid, register: &Register) {
-        self.by_instance.insert(id, module);
+        self.by_instance.insert(id.as_u128(), module);
         let (pid, host) = (register.pid, one_line(&register.host));
         self[module].instance = Some(Instance { id, pid, host, ..Instance::default() });
     }
 
     pub fn disconnect(&mut self, module: ModuleId) -> Option<Uuid> {
         let id = self[module].instance.take()?.id;
-        self.by_instance.remove(&id);
+        self.by_instance.remove(&id.as_u128());
         Some(id)
     }
 
@@ -192,7 +193,7 @@ impl Registry {
     }
 
     pub fn module_of(&self, instance: Uuid) -> Option<ModuleId> {
-        self.by_instance.get(&instance).copied()
+        self.by_instance.get(&instance.as_u128()).copied()
     }
 
     /// In the order of their names.

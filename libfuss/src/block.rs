@@ -111,7 +111,7 @@ impl<T: Data> Block for Value<T> {
     type Item = T;
 
     fn view(content: &Content) -> Result<&T> {
-        Ok(content.value.get()?)
+        content.value.get()
     }
 
     fn keyed(value: T) -> (u64, T) {
@@ -139,7 +139,7 @@ impl<T: Data> Block for Channel<T> {
     type Item = T;
 
     fn view(content: &Content) -> Result<Vec<&T>> {
-        content.messages.iter().map(|message| Ok(&**message.get()?)).collect()
+        content.messages.iter().map(Stored::get).collect()
     }
 
     fn keyed(message: T) -> (u64, T) {
@@ -157,11 +157,11 @@ pub struct Rows<'a, T> {
 impl<'a, T: Data> Rows<'a, T> {
     /// The row with this key, if there is one.
     pub fn get(&self, key: u64) -> Option<&'a T> {
-        Some(self.rows.get(&key)?.get().ok()?)
+        self.rows.get(&key)?.get().ok()
     }
 
     /// All rows, in the order of their keys.
     pub fn iter(&self) -> impl Iterator<Item = (u64, &'a T)> + use<'a, T> {
-        self.rows.iter().filter_map(|(&key, row)| Some((key, &**row.get().ok()?)))
+        self.rows.iter().filter_map(|(&key, row)| Some((key, row.get().ok()?)))
     }
 }

@@ -1,6 +1,5 @@
 //! A module's view of one phase.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use fuss_proto::Payload;
@@ -9,7 +8,7 @@ use fuss_proto::kernel::{Achieved, Change, Hold, JoinPhase};
 use crate::phase::nanoseconds;
 use crate::replica::{Content, payload_of};
 use crate::session::Session;
-use crate::{Block, Data, Phase, Random, Result, Table, Value};
+use crate::{Block, Data, Phase, Random, Result, Table};
 
 /// One phase, as one member has it. Downloads show memory as it stood when the phase began, and
 /// uploads commit when it ends.
@@ -49,11 +48,6 @@ impl<'a> Cycle<'a> {
     /// Reads a value, a table's rows, or the messages that are new on a channel.
     pub fn download<B: Block>(&self, block: B) -> Result<B::View<'a>> {
         B::view(self.content(block)?).map_err(|error| in_block(block, error))
-    }
-
-    /// Reads a value that is to outlive the phase, with no copy.
-    pub fn keep<T: Data>(&self, value: Value<T>) -> Result<Arc<T>> {
-        self.content(value)?.value.get().cloned().map_err(|error| in_block(value, error))
     }
 
     /// Replaces a value, sets a table's row from `(key, row)`, or sends a message on a channel.

@@ -3,14 +3,13 @@
 use std::any::Any;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use fuss_proto::kernel::{BlockKind, Change};
 use fuss_proto::{Encode, Payload};
 
 use crate::{Data, Result};
 
-struct Typed<T>(Arc<T>);
+struct Typed<T>(T);
 
 impl<T: Data> Encode for Typed<T> {
     fn to_bytes(&self) -> Vec<u8> {
@@ -23,7 +22,7 @@ impl<T: Data> Encode for Typed<T> {
 }
 
 pub fn payload_of(data: impl Data) -> Payload {
-    Payload::from_typed(Typed(Arc::new(data)))
+    Payload::from_typed(Typed(data))
 }
 
 /// A payload, and what it decodes to if it came as bytes.
@@ -41,14 +40,14 @@ impl Stored {
         self.payload.bytes()
     }
 
-    pub fn get<T: Data>(&self) -> Result<&Arc<T>> {
+    pub fn get<T: Data>(&self) -> Result<&T> {
         if let Some(Typed(shared)) = self.payload.typed() {
             return Ok(shared);
         }
         if self.decoded.get().is_none() {
             let decoded = T::from_bytes(self.payload.bytes())
                 .map_err(|error| format!("its content is no valid {}: {error}", T::TYPE_NAME))?;
-            self.decoded.get_or_init(|| Box::new(Arc::new(decoded)));
+            self.decoded.get_or_init(|| Box::new(decoded));
         }
         let decoded = self.decoded.get().and_then(|decoded| decoded.downcast_ref());
         Ok(decoded.ok_or("it is read as two different Rust types")?)

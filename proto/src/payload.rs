@@ -23,41 +23,54 @@ pub trait Encode: Any + Send + Sync {
 }
 
 /// Stands in for the generated `fuss.kernel.v1.Payload`. Clones share their content.
-#[derive(Clone, Default)]
-pub struct Payload(Arc<Forms>);
+#[derive(Clone)]
+pub struct Payload(Arc<Forms<dyn Encode>>);
 
-#[derive(Default)]
-struct Forms {
+struct Forms<T: ?Sized> {
     bytes: OnceLock<Bytes>,
-    typed: Option<Box<dyn Encode>>,
+    typed: T,
+}
+
+/// The typed form of what came as bytes.
+struct Untyped;
+
+impl Encode for Untyped {
+    fn to_bytes(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    fn least_bytes(&self) -> usize {
+        0
+    }
 }
 
 impl Payload {
     pub fn from_bytes(bytes: impl Into<Bytes>) -> Self {
-        Self(Arc::new(Forms { bytes: bytes.into().into(), typed: None }))
+        Self(Arc::new(Forms { bytes: bytes.into().into(), typed: Untyped }))
     }
 
-    pub fn from_typed(value: impl Encode) -> Self {
-        Self(Arc::new(Forms { bytes: OnceLock::new(), typed: Some(Box::new(value)) }))
+    pub fn from_typed(typed: impl Encode) -> Self {
+        Self(Arc::new(Forms { bytes: OnceLock::new(), typed }))
     }
 
     pub fn bytes(&self) -> &Bytes {
-        let Forms { bytes, typed } = &*self.0;
-        bytes
-            .get_or_init(|| typed.as_ref().map(|value| value.to_bytes().into()).unwrap_or_default())
+        self.0.bytes.get_or_init(|| self.0.typed.to_bytes().into())
     }
 
     /// Its size, as far as that is known without encoding it.
     pub fn least_bytes(&self) -> usize {
-        let Forms { bytes, typed } = &*self.0;
-        let unencoded = || typed.as_ref().map_or(0, |value| value.least_bytes());
-        bytes.get().map_or_else(unencoded, Bytes::len)
+        self.0.bytes.get().map_or_else(|| self.0.typed.least_bytes(), Bytes::len)
     }
 
     /// The value, if it was written in this process and is a `T`.
     pub fn typed<T: Encode>(&self) -> Option<&T> {
-        let value: &dyn Any = self.0.typed.as_deref()?;
-        value.downcast_ref()
+        (&self.0.typed as &dyn Any).downcast_ref()
+    }
+}
+
+impl Default for Payload {
+    fn default() -> Self {
+        Self::from_typed(Untyped)
     }
 }
 

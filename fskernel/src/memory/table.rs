@@ -1,7 +1,6 @@
 //! Rows by key. Reading costs what changed, not what the table holds.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::mem;
 
 use fuss_proto::Payload;
 
@@ -16,14 +15,24 @@ pub struct Table {
 struct Interest {
     /// Empty for all rows.
     wanted: BTreeSet<u64>,
-    unseen: BTreeSet<u64>,
+    /// In any order and with repeats, until it is tidied.
+    unseen: Vec<u64>,
 }
 
 impl Interest {
     fn note(&mut self, key: u64) {
         if self.wanted.is_empty() || self.wanted.contains(&key) {
-            self.unseen.insert(key);
+            if self.unseen.len() == self.unseen.capacity() {
+                self.tidy();
+                self.unseen.reserve(self.unseen.len());
+            }
+            self.unseen.push(key);
         }
+    }
+
+    fn tidy(&mut self) {
+        self.unseen.sort_unstable();
+        self.unseen.dedup();
     }
 }
 
@@ -60,7 +69,10 @@ impl Table {
 
     /// The rows that changed since the reader last asked, with `None` for those removed.
     pub fn unseen(&mut self, reader: Reader) -> impl Iterator<Item = (u64, Option<Payload>)> {
-        let keys = self.readers.get_mut(&reader).map(|interest| mem::take(&mut interest.unseen));
+        let keys = self.readers.get_mut(&reader).map(|interest| {
+            interest.tidy();
+            interest.unseen.drain(..)
+        });
         keys.into_iter().flatten().map(|key| (key, self.rows.get(&key).cloned()))
     }
 

@@ -5,9 +5,11 @@ use std::io::ErrorKind;
 use std::time::Duration;
 use std::{fmt, io, iter};
 
-use fskernel::{Address, Credentials};
-use fuss_proto::MAX_MESSAGE_BYTES;
+use fskernel::{Address, Credentials, LocalStream};
 use fuss_proto::kernel::kernel_client::KernelClient;
+use fuss_proto::{FRAME_BYTES, MAX_MESSAGE_BYTES};
+use hyper_util::rt::TokioIo;
+use tokio::net::UnixStream;
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Channel, Endpoint};
@@ -76,7 +78,7 @@ pub async fn dial(address: &Address, credentials: Option<Credentials>) -> Result
     })?;
     let unreachable =
         |why: &dyn fmt::Display| Obstacle::Unreachable(format!("cannot reach {address}: {why}"));
-    let connected = tokio::time::timeout(CONNECT_PATIENCE, endpoint.connect()).await;
+    let connected = tokio::time::timeout(CONNECT_PATIENCE, connect(endpoint, address)).await;
     let channel = connected.map_err(|_| unreachable(&"no answer"))?.map_err(|error| {
         let kind = causes(&error).find_map(|cause| cause.downcast_ref().map(io::Error::kind));
         match (kind, address) {
@@ -91,6 +93,19 @@ pub async fn dial(address: &Address, credentials: Option<Credentials>) -> Result
         }
     })?;
     Ok(client(channel, credentials))
+}
+
+async fn connect(
+    endpoint: Endpoint,
+    address: &Address,
+) -> Result<Channel, tonic::transport::Error> {
+    let endpoint = endpoint.max_frame_size(FRAME_BYTES);
+    let Address::Unix(path) = address.clone() else { return endpoint.connect().await };
+    let open = move |_| {
+        let connecting = UnixStream::connect(path.clone());
+        async { LocalStream::new(connecting.await?).map(TokioIo::new) }
+    };
+    endpoint.connect_with_connector(tower::service_fn(open)).await
 }
 
 /// The answer to a call that takes no time, or the kernel's own words for why there is none.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::thread;
+use std::time::Instant;
 
 use fskernel::Hub;
 use fuss_proto::kernel::{Failure, from_module, to_module};
@@ -13,7 +14,7 @@ use tokio_stream::StreamExt;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use uuid::Uuid;
 
-use super::pool::{Pool, lend_a_hand};
+use super::pool::{Job, LONG, Pool};
 use super::program::{self, Make, Maker, Program, failure};
 use super::serve::{registration, serve};
 use crate::link::Connection;
@@ -25,11 +26,12 @@ const MOST_PHASES_FOR_AN_EDGE: usize = 16;
 
 /// `modules` are names with their makers.
 pub fn host(program: &Program, modules: Vec<(String, Maker)>, hub: &Arc<Hub>) -> Result {
-    let pool = Pool::new(modules.iter().filter(|(_, m)| matches!(m, Maker::Module(_))).count())?;
+    let threads = modules.iter().filter(|(_, m)| matches!(m, Maker::Module(_))).count();
+    let pool = Arc::new(Pool::new(threads)?);
     for (name, maker) in modules {
         match maker {
             Maker::Module(make) => Host::start(&name, make, hub, pool.clone()),
-            Maker::Edge(_) => start_edge(program.clone(), name, Arc::clone(hub))?,
+            Maker::Edge(_) => start_edge(program.clone(), name, Arc::clone(hub), pool.clone())?,
         }
     }
     Ok(())
@@ -40,14 +42,56 @@ struct Host {
     hub: Arc<Hub>,
     instance: OnceLock<Uuid>,
     make: Make<Box<dyn Module>>,
-    /// The first is the one being handled. A job is under way exactly while there are any.
-    inbox: Mutex<VecDeque<Option<to_module::Kind>>>,
+    inbox: Mutex<Inbox>,
     module: Mutex<Option<(Box<dyn Module>, Session)>>,
-    pool: Pool,
+    pool: Arc<Pool>,
+}
+
+#[derive(Default)]
+struct Inbox {
+    messages: VecDeque<to_module::Kind>,
+    /// A job of this module is queued or under way.
+    is_busy: bool,
+    /// For each phase that the module joined, whether it was brief the last time.
+    was_brief: Vec<bool>,
+}
+
+impl Job for Host {
+    fn run(self: Arc<Self>) {
+        let Some(&instance) = self.instance.get() else { return };
+        // Held until the answer is in, so that answers keep their order.
+        let mut module = self.module.lock();
+        let Some(message) = self.inbox.lock().messages.pop_front() else { return };
+        let stopped = matches!(message, to_module::Kind::Stop(_));
+        let (phase, started) = (phase_of(&message), Instant::now());
+        let answer = self.answer(&mut module, message).transpose();
+        let now = Instant::now();
+        {
+            let mut inbox = self.inbox.lock();
+            if let Some(phase) = phase {
+                let known = inbox.was_brief.len().max(phase + 1);
+                inbox.was_brief.resize(known, false);
+                inbox.was_brief[phase] = now - started < LONG;
+            }
+            self.submit_next(&mut inbox);
+        }
+        if let Some(answer) = answer {
+            self.hub.receive_at(instance, answer.unwrap_or_else(from_module::Kind::Failure), now);
+        }
+        if stopped {
+            *module = None;
+            self.hub.disconnect(instance);
+        }
+    }
+}
+
+fn phase_of(message: &to_module::Kind) -> Option<usize> {
+    let to_module::Kind::AchievePhase(call) = message else { return None };
+    Some(call.phase as usize)
 }
 
 impl Host {
-    fn start(name: &str, make: Make<Box<dyn Module>>, hub: &Arc<Hub>, pool: Pool) {
+    fn start(name: &str, make: Make<Box<dyn Module>>, hub: &Arc<Hub>, pool: Arc<Pool>) {
         let (inbox, module) = Default::default();
         let host = Arc::new(Self {
             hub: hub.clone(),
@@ -64,37 +108,17 @@ impl Host {
 
     fn queue(self: &Arc<Self>, message: to_module::Kind) {
         let mut inbox = self.inbox.lock();
-        inbox.push_back(Some(message));
-        if inbox.len() == 1 {
-            self.submit();
+        inbox.messages.push_back(message);
+        if !inbox.is_busy {
+            self.submit_next(&mut inbox);
         }
     }
 
-    fn submit(self: &Arc<Self>) {
-        let host = Arc::clone(self);
-        self.pool.submit(move || host.handle_next());
-    }
-
-    fn handle_next(self: Arc<Self>) {
-        let Some(&instance) = self.instance.get() else { return };
-        // Held until the answer is in, so that answers keep their order.
-        let mut module = self.module.lock();
-        let message = self.inbox.lock().front_mut().and_then(Option::take);
-        let stopped = matches!(message, Some(to_module::Kind::Stop(_)));
-        let answer = message.and_then(|message| self.answer(&mut module, message).transpose());
-        {
-            let mut inbox = self.inbox.lock();
-            inbox.pop_front();
-            if !inbox.is_empty() {
-                self.submit();
-            }
-        }
-        if let Some(answer) = answer {
-            self.hub.receive(instance, answer.unwrap_or_else(from_module::Kind::Failure));
-        }
-        if stopped {
-            *module = None;
-            self.hub.disconnect(instance);
+    fn submit_next(self: &Arc<Self>, inbox: &mut Inbox) {
+        inbox.is_busy = !inbox.messages.is_empty();
+        if let Some(next) = inbox.messages.front() {
+            let was_brief = phase_of(next).and_then(|phase| inbox.was_brief.get(phase));
+            self.pool.submit(self.clone(), was_brief != Some(&true));
         }
     }
 
@@ -124,6 +148,7 @@ struct Line {
     instance: Uuid,
     /// How many of the kernel's messages the edge has yet to take.
     unread: Arc<AtomicUsize>,
+    pool: Arc<Pool>,
 }
 
 impl Line {
@@ -134,7 +159,7 @@ impl Line {
         // After a release the edge has nothing to do until the kernel calls it.
         let mut turns = 0..MOST_PHASES_FOR_AN_EDGE;
         let is_free = || turns.next().is_some() && self.unread.load(Ordering::Relaxed) == 0;
-        lend_a_hand(|| self.hub.receive(self.instance, message), is_free);
+        self.pool.lend_a_hand(|| self.hub.receive(self.instance, message), is_free);
     }
 }
 
@@ -144,7 +169,7 @@ impl Drop for Line {
     }
 }
 
-fn start_edge(program: Program, name: String, hub: Arc<Hub>) -> Result {
+fn start_edge(program: Program, name: String, hub: Arc<Hub>, pool: Arc<Pool>) -> Result {
     let (mailbox, incoming) = mpsc::unbounded_channel();
     let unread = Arc::new(AtomicUsize::new(0));
     let (on_arrival, on_reading) = (Arc::clone(&unread), Arc::clone(&unread));
@@ -156,7 +181,7 @@ fn start_edge(program: Program, name: String, hub: Arc<Hub>) -> Result {
         on_reading.fetch_sub(1, Ordering::Relaxed);
         message
     });
-    let line = Line { hub: Arc::clone(&hub), instance, unread };
+    let line = Line { hub: Arc::clone(&hub), instance, unread, pool };
     thread::Builder::new().name(name.clone()).spawn(move || {
         let connection = Connection {
             send: Box::new(move |message| line.send(message)),

@@ -1,61 +1,162 @@
 //! Threads for the modules of a one-process run.
 //!
-//! Handing a phase to another thread costs more than many phases do. So a thread that has just
-//! answered the kernel takes on one of the jobs that follow, and the others go to the pool.
+//! Waking a thread costs more than many phases do. So the thread that has just answered the kernel
+//! goes on with the jobs that follow, one after another, and wakes a second only when it takes one
+//! that is known to be long. If it is stuck in any other, a lookout sends help.
 
-use std::cell::RefCell;
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
 use std::{io, thread};
 
-use crossbeam_channel::Sender;
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
-type Job = Box<dyn FnOnce() + Send>;
+/// About what it takes to wake a thread and hear from it.
+pub const LONG: Duration = Duration::from_micros(30);
+/// How long jobs may wait behind one that was expected to be brief.
+const LOOK_EVERY: Duration = Duration::from_millis(1);
 
-enum Hand {
-    /// This thread takes no job.
-    Closed,
-    Open,
-    Holding(Job, Pool),
+pub trait Job: Send + Sync {
+    fn run(self: Arc<Self>);
 }
 
 thread_local! {
-    static HAND: RefCell<Hand> = const { RefCell::new(Hand::Closed) };
+    /// The address of the pool at whose queue this thread is sure to look next.
+    static SERVING: Cell<usize> = const { Cell::new(0) };
 }
 
-/// Its threads end when the last clone is dropped.
-#[derive(Clone)]
-pub struct Pool(Sender<Job>);
+/// Its threads end when it is dropped.
+pub struct Pool(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    queue: Mutex<Queue>,
+    workers: Condvar,
+    lookout: Condvar,
+}
+
+#[derive(Default)]
+struct Queue {
+    /// Each with whether it is expected to be long.
+    jobs: VecDeque<(Arc<dyn Job>, bool)>,
+    taken: u64,
+    is_watched: bool,
+    is_closed: bool,
+}
 
 impl Pool {
     /// With a thread for each module, all members of a phase can run at once.
     pub fn new(threads: usize) -> io::Result<Self> {
-        let (sender, receiver) = crossbeam_channel::unbounded::<Job>();
-        for _ in 0..threads {
-            let jobs = receiver.clone();
-            let work = move || jobs.iter().for_each(|job| lend_a_hand(job, || true));
-            thread::Builder::new().name("module".into()).spawn(work)?;
-        }
-        Ok(Self(sender))
+        let pool = Self(Arc::default());
+        let spawn = |name: &str, work: fn(&Shared)| {
+            let shared = Arc::clone(&pool.0);
+            thread::Builder::new().name(name.into()).spawn(move || work(&shared))
+        };
+        spawn("lookout", Shared::look_out)?;
+        (0..threads).try_for_each(|_| spawn("module", Shared::work).map(drop))?;
+        Ok(pool)
     }
 
-    pub fn submit(&self, job: impl FnOnce() + Send + 'static) {
-        HAND.with_borrow_mut(|hand| match hand {
-            Hand::Open => *hand = Hand::Holding(Box::new(job), self.clone()),
-            _ => _ = self.0.send(Box::new(job)),
-        });
+    pub fn submit(&self, job: Arc<dyn Job>, is_long: bool) {
+        self.0.queue.lock().jobs.push_back((job, is_long));
+        if SERVING.get() != self.0.address() {
+            self.0.workers.notify_one();
+        }
+    }
+
+    /// Does `first`, and then the jobs that follow from it for as long as this thread `is_free`.
+    pub fn lend_a_hand(&self, first: impl FnOnce(), mut is_free: impl FnMut() -> bool) {
+        SERVING.set(self.0.address());
+        first();
+        let mut queue = self.0.queue.lock();
+        while is_free() && self.0.run_next(&mut queue) {}
+        SERVING.set(0);
+        if !queue.jobs.is_empty() {
+            self.0.workers.notify_one();
+        }
     }
 }
 
-/// Does `first`, then a job that it submitted, then one that that submitted, for as long as this
-/// thread `is_free`.
-pub fn lend_a_hand(first: impl FnOnce(), mut is_free: impl FnMut() -> bool) {
-    HAND.set(Hand::Open);
-    first();
-    while let Hand::Holding(job, pool) = HAND.replace(Hand::Open) {
-        if is_free() {
-            job();
-        } else {
-            pool.0.send(job).ok();
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.0.queue.lock().is_closed = true;
+        self.0.workers.notify_all();
+        self.0.lookout.notify_one();
+    }
+}
+
+impl Shared {
+    fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
+    /// Says whether there was a job.
+    fn run_next(&self, queue: &mut MutexGuard<Queue>) -> bool {
+        let Some((job, is_long)) = queue.jobs.pop_front() else { return false };
+        queue.taken += 1;
+        if !queue.jobs.is_empty() {
+            if is_long {
+                self.workers.notify_one();
+            } else if !std::mem::replace(&mut queue.is_watched, true) {
+                self.lookout.notify_one();
+            }
+        }
+        MutexGuard::unlocked(queue, || job.run());
+        true
+    }
+
+    fn work(&self) {
+        SERVING.set(self.address());
+        let mut queue = self.queue.lock();
+        while !queue.is_closed {
+            if !self.run_next(&mut queue) {
+                self.workers.wait(&mut queue);
+            }
         }
     }
-    HAND.set(Hand::Closed);
+
+    /// It sleeps for good once the jobs stop coming, so an idle run costs nothing.
+    fn look_out(&self) {
+        let mut queue = self.queue.lock();
+        while !queue.is_closed {
+            if !queue.is_watched {
+                self.lookout.wait(&mut queue);
+                continue;
+            }
+            let taken = queue.taken;
+            self.lookout.wait_for(&mut queue, LOOK_EVERY);
+            if queue.taken == taken {
+                queue.is_watched = false;
+                queue.jobs.iter().for_each(|_| _ = self.workers.notify_one());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Barrier, mpsc};
+
+    use super::*;
+
+    impl<F: Fn() + Send + Sync> Job for F {
+        fn run(self: Arc<Self>) {
+            self();
+        }
+    }
+
+    #[test]
+    fn jobs_that_wait_for_each_other_all_run_whatever_was_expected_of_them() {
+        for is_long in [false, true] {
+            let (pool, (done, finished)) = (Arc::new(Pool::new(3).unwrap()), mpsc::channel());
+            let (inner, meeting) = (Arc::clone(&pool), Barrier::new(3));
+            let meet = Arc::new(move || done.send(meeting.wait()).unwrap());
+            let submit_three = move || (0..3).for_each(|_| inner.submit(meet.clone(), is_long));
+            pool.submit(Arc::new(submit_three), false);
+            for _ in 0..3 {
+                finished.recv_timeout(Duration::from_secs(60)).unwrap();
+            }
+        }
+    }
 }

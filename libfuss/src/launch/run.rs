@@ -3,7 +3,6 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use fskernel::{Ending, Kernel, KernelOptions, ModuleSpec, Report, Scenario, Server};
@@ -12,7 +11,6 @@ use fuss_proto::kernel::{DownloadRequest, Row};
 use super::children::{Children, Launch};
 use super::program::{Maker, Program};
 use super::{elsewhere, hosted};
-use crate::replica::Stored;
 use crate::{Block, Data, Result, Value};
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -76,15 +74,15 @@ impl Run {
     }
 
     /// A value as last committed, or `None` if it has not been written.
-    pub fn download<T: Data>(&self, value: Value<T>) -> Option<Arc<T>> {
+    pub fn download<T: Data>(&self, value: Value<T>) -> Option<T> {
         self.rows(value).pop()
     }
 
     /// What a block holds, as last committed.
-    pub fn rows<B: Block>(&self, block: B) -> Vec<Arc<B::Data>> {
+    pub fn rows<B: Block>(&self, block: B) -> Vec<B::Data> {
         let request = DownloadRequest { block: block.name().into(), as_json: false };
         let rows = self.look(|kernel| kernel.download(&request)).unwrap_or_default().rows;
-        let decoded = |row: Row| Stored::new(row.payload?).get().ok().cloned();
+        let decoded = |row: Row| B::Data::from_bytes(row.payload?.bytes()).ok();
         rows.into_iter().filter_map(decoded).collect()
     }
 

@@ -56,7 +56,7 @@ impl Command {
         match self {
             Self::Run(start) => start.execute(program),
             Self::Check(check) => check.execute(program),
-            Self::Module(arguments) => super::runtime()?.block_on(arguments.execute(program)),
+            Self::Module(arguments) => arguments.execute(program.clone()),
             Self::Replay(arguments) => arguments.execute(program),
             Self::Credentials(arguments) => arguments.execute().map(|()| ExitCode::SUCCESS),
             Self::Checkpoint(arguments) => ask(arguments.execute()),

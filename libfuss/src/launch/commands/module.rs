@@ -2,6 +2,8 @@
 
 use std::process::ExitCode;
 
+use tokio::runtime::Builder;
+
 use crate::Result;
 use crate::launch::target::Target;
 use crate::launch::{MODULE_VARIABLE, Program, attend, is_launched};
@@ -16,8 +18,12 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub async fn execute(self, program: &Program) -> Result<ExitCode> {
-        match attend(program, &self.name, async || self.target.connect_module().await).await {
+    pub fn execute(self, program: Program) -> Result<ExitCode> {
+        let connect = async move || self.target.connect_module().await;
+        // As a task, since tokio makes a system call before each turn of what it blocks on.
+        let runtime = Builder::new_current_thread().enable_all().build_local(Default::default())?;
+        let task = runtime.spawn_local(async move { attend(&program, &self.name, connect).await });
+        match runtime.block_on(task)? {
             // The launcher prints the error, once for all modules.
             Err(_) if is_launched() => Ok(ExitCode::FAILURE),
             served => served.map(|()| ExitCode::SUCCESS),

@@ -52,11 +52,12 @@ pub fn dash(
     // rcssserver's `applyDashEffect` divides by the left leg's share and not its cost, so a tired
     // player veers. Teams have been tuned to that.
     let right_share = spent * right_cost / (left_share + right_cost).max(EPSILON);
-    let (left, right) =
-        (thrust(player, left, left_share, settings), thrust(player, right, right_share, settings));
+    let in_step = (left, left_share) == (right, right_share);
+    let left = thrust(player, left, left_share, settings);
+    let right = if in_step { left } else { thrust(player, right, right_share, settings) };
     // It also lets only the left leg start a turn.
     if orders.left_leg.is_some() {
-        let lead = (left - right).dot(Vec2::polar(1.0, player.body));
+        let lead = if in_step { 0.0 } else { (left - right).dot(Vec2::polar(1.0, player.body)) };
         swing(player, lead / (2.0 * kind.player_size), settings, random);
     }
     player.stamina.energy = (player.stamina.energy - spent).max(0.0);

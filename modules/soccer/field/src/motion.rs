@@ -67,6 +67,9 @@ impl Weather<'_> {
 impl Motion {
     /// Moves by the velocity, bouncing wherever the centre comes within `clearance` of a post's.
     fn travel(&mut self, clearance: f64, goal_width: f64) {
+        if self.pos.x.abs() + self.vel.x.abs() + clearance < HALF_LENGTH - 2.0 * POST_RADIUS {
+            return self.pos += self.vel;
+        }
         let nearest_post = |to: Vec2| {
             let toward = |coordinate: f64| if coordinate > 0.0 { 1.0 } else { -1.0 };
             let (x, y) = (HALF_LENGTH - POST_RADIUS, goal_width / 2.0 + POST_RADIUS);

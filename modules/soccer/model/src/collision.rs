@@ -72,27 +72,26 @@ impl World {
             proposals[body].1 += 1;
         };
         let ball = self.ball.pos;
-        let mut others = self.on_pitch();
-        while let Some(player) = others.next() {
-            let size = player.size(settings);
+        let mut players = Vec::with_capacity(PlayerId::COUNT);
+        players.extend(self.on_pitch().map(|player| (player, player.pos, player.size(settings))));
+        for (index, &(player, pos, size)) in players.iter().enumerate() {
             let reach = size + settings.server.ball_size;
             if self.catcher != Some(player.id)
-                && let Some(gap) = gap(ball, player.pos, reach, random)
+                && let Some(gap) = gap(ball, pos, reach, random)
             {
-                let overlap = Some(Overlap { ball, player: player.pos });
+                let overlap = Some(Overlap { ball, player: pos });
                 found.touches.push(Play { overlap, ..Play::of(player.id, Kind::Touch) });
                 // A ball that waits to be put into play does not give way.
                 let (ball, gap) = match self.mode {
-                    PlayMode::PlayOn => ((ball + player.pos - gap) / 2.0, gap),
+                    PlayMode::PlayOn => ((ball + pos - gap) / 2.0, gap),
                     _ => (ball, gap.with_length(reach + EPSILON)),
                 };
                 propose(BALL, ball);
                 propose(player.id.index(), ball + gap);
             }
-            for other in others.clone() {
-                let reach = size + other.size(settings);
-                let Some(gap) = gap(player.pos, other.pos, reach, random) else { continue };
-                let middle = (player.pos + other.pos) / 2.0;
+            for &(other, other_pos, other_size) in &players[index + 1..] {
+                let Some(gap) = gap(pos, other_pos, size + other_size, random) else { continue };
+                let middle = (pos + other_pos) / 2.0;
                 propose(player.id.index(), middle - gap / 2.0);
                 propose(other.id.index(), middle + gap / 2.0);
                 let (first, second) = (player.id, other.id);

@@ -19,7 +19,7 @@ pub struct Proxy {
     name: String,
     settings: Arc<Settings>,
     /// As of the last phase in which anyone had a use for it.
-    world: Arc<World>,
+    world: World,
     started: ZonedDateTime,
     audience: Audience,
     logs: Logs,
@@ -28,7 +28,8 @@ pub struct Proxy {
 
 impl Proxy {
     pub fn open(parameters: &MonitorProxy, name: &str, cycle: &Cycle) -> Result<Self> {
-        let (settings, world) = (cycle.keep(SETTINGS)?, cycle.keep(WORLD)?);
+        let settings = Arc::new(cycle.download(SETTINGS)?.clone());
+        let world = cycle.download(WORLD)?.clone();
         let (console, started) = (Console { quiet: parameters.quiet }, ZonedDateTime::now());
         let audience = Audience::new(parameters, settings.clone(), console)?;
         let logs = Logs::open(settings.clone(), &started, cycle.phase() != OPEN_LOGS)?;
@@ -72,7 +73,7 @@ impl Proxy {
     fn publish(&mut self, cycle: &Cycle) -> Result {
         let is_watched = self.is_watched();
         if is_watched || !self.console.quiet || self.settings.csv.save {
-            let before = std::mem::replace(&mut self.world, cycle.keep(WORLD)?);
+            let before = std::mem::replace(&mut self.world, cycle.download(WORLD)?.clone());
             if is_watched {
                 self.pass_on_commands(cycle, &before)?;
             }
@@ -108,7 +109,7 @@ impl Proxy {
     }
 
     fn reply(&mut self, cycle: &Cycle) -> Result {
-        self.world = cycle.keep(WORLD)?;
+        self.world = cycle.download(WORLD)?.clone();
         let news = cycle.download(NEWS)?;
         news.iter().for_each(|news| self.pass_on(news));
         for request in cycle.download(REQUESTS)? {

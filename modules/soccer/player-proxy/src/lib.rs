@@ -6,6 +6,7 @@
 #![doc(hidden)]
 
 mod agenda;
+mod datagrams;
 mod desk;
 mod mail;
 mod network;

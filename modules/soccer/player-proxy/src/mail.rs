@@ -45,6 +45,7 @@ pub enum LineAction {
         client: SocketAddr,
         own_port: u16,
     },
+    /// Messages, each ended by a NUL.
     Send,
     /// A zlib level, or `None` for plain text.
     Compress(Option<u32>),
@@ -79,8 +80,10 @@ impl Mail {
         self.post_text(Errand::Line(line, action), "");
     }
 
-    /// Sends one message, with the NUL that ends it.
+    /// Sends one message, with the NUL that ends it. Several in a row for one client are one errand.
     pub fn write(&mut self, line: Line, write: impl FnOnce(&mut String)) {
+        self.errands
+            .pop_if(|(last, _)| matches!(last, Errand::Line(l, LineAction::Send) if *l == line));
         self.post(Errand::Line(line, LineAction::Send), |out| {
             write(out);
             out.push('\0');

@@ -3,30 +3,34 @@
 use std::collections::BTreeMap;
 use std::future::poll_fn;
 use std::io::{self, ErrorKind};
-use std::net::{IpAddr, SocketAddr};
-use std::task::Poll;
+use std::net::{IpAddr, SocketAddr, UdpSocket};
+use std::task::{Context, Poll, ready};
 
 use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_wire::MAX_DATAGRAM;
 use fuss_soccer_wire::compression::{Inflater, compress};
 use libfuss::Result;
 use socket2::SockRef;
-use tokio::io::ReadBuf;
-use tokio::net::UdpSocket;
+use tokio::io::Interest;
+use tokio::io::unix::AsyncFd;
 
+use crate::datagrams::send_all;
 use crate::mail::{Arrival, Door, Line, LineAction};
 use crate::parameters::Parameters;
 
+/// tokio's own also listens for room to write, which Linux then announces after every datagram.
+type Socket = AsyncFd<UdpSocket>;
+
 pub struct Network {
     host: IpAddr,
-    doors: Vec<(Door, UdpSocket)>,
+    doors: Vec<(Door, Socket)>,
     lines: BTreeMap<Line, Connection>,
     /// One byte longer than a datagram may be, to tell when one is too long.
     buffer: Vec<u8>,
 }
 
 struct Connection {
-    socket: UdpSocket,
+    socket: Socket,
     compression: Option<(u32, Inflater)>,
     muted: bool,
 }
@@ -67,29 +71,29 @@ impl Network {
         poll_fn(|context| {
             let mut any = false;
             for (&line, connection) in self.lines.iter_mut().filter(|(_, c)| !c.muted) {
-                let mut read = ReadBuf::new(&mut self.buffer);
-                let Poll::Ready(result) = connection.socket.poll_recv(context, &mut read) else {
+                let Poll::Ready(read) = receive(&connection.socket, context, &mut self.buffer)
+                else {
                     continue;
                 };
                 any = true;
-                match (result, read.filled(), &mut connection.compression) {
-                    (Err(_), ..) => take(Arrival::Closed(line)),
-                    (_, bytes, _) if bytes.len() > MAX_DATAGRAM => take(Arrival::Garbled(line)),
-                    (_, bytes, None) => take(Arrival::OnLine(line, bytes)),
-                    (_, bytes, Some((_, inflater))) => match inflater.inflate(bytes) {
+                match (read, &mut connection.compression) {
+                    (Err(_), _) => take(Arrival::Closed(line)),
+                    (Ok((bytes, _)), _) if bytes.len() > MAX_DATAGRAM => {
+                        take(Arrival::Garbled(line))
+                    }
+                    (Ok((bytes, _)), None) => take(Arrival::OnLine(line, bytes)),
+                    (Ok((bytes, _)), Some((_, inflater))) => match inflater.inflate(bytes) {
                         Some(plain) => take(Arrival::OnLine(line, &plain)),
                         None => take(Arrival::Garbled(line)),
                     },
                 }
             }
             for (door, socket) in &self.doors {
-                let mut read = ReadBuf::new(&mut self.buffer[..MAX_DATAGRAM]);
-                let Poll::Ready(result) = socket.poll_recv_from(context, &mut read) else {
-                    continue;
-                };
+                let buffer = &mut self.buffer[..MAX_DATAGRAM];
+                let Poll::Ready(read) = receive(socket, context, buffer) else { continue };
                 any = true;
-                if let Ok(address) = result {
-                    take(Arrival::AtDoor(*door, address, read.filled()));
+                if let Ok((bytes, address)) = read {
+                    take(Arrival::AtDoor(*door, address, bytes));
                 }
             }
             if any { Poll::Ready(()) } else { Poll::Pending }
@@ -100,10 +104,10 @@ impl Network {
     /// An error means that the client is gone.
     pub fn act(&mut self, line: Line, action: LineAction, text: &str) -> io::Result<()> {
         match (action, self.lines.get_mut(&line)) {
-            (LineAction::Send, Some(connection)) => connection.send(text.as_bytes())?,
+            (LineAction::Send, Some(connection)) => connection.send(text)?,
             (LineAction::Open { client, own_port }, _) => {
                 let socket = bind(SocketAddr::new(self.host, own_port))?;
-                SockRef::from(&socket).connect(&client.into())?;
+                socket.get_ref().connect(client)?;
                 self.lines.insert(line, Connection { socket, compression: None, muted: false });
             }
             (LineAction::Compress(level), Some(connection)) => {
@@ -118,31 +122,45 @@ impl Network {
     }
 
     pub fn own_port(&self, line: Line) -> Option<u16> {
-        Some(self.lines.get(&line)?.socket.local_addr().ok()?.port())
+        Some(self.lines.get(&line)?.socket.get_ref().local_addr().ok()?.port())
     }
 
     pub fn answer(&self, door: Door, client: SocketAddr, text: &str) {
         if let Some((_, socket)) = self.doors.iter().find(|(known, _)| *known == door) {
-            SockRef::from(socket).send_to(format!("{text}\0").as_bytes(), &client.into()).ok();
+            socket.get_ref().send_to(format!("{text}\0").as_bytes(), client).ok();
         }
     }
 }
 
 impl Connection {
-    /// Straight to the system, since tokio would first wait to hear that a new socket is writable.
-    fn send(&self, bytes: &[u8]) -> io::Result<()> {
-        let socket = SockRef::from(&self.socket);
-        let sent = match &self.compression {
-            None => socket.send(bytes),
-            Some((level, _)) => socket.send(&compress(*level, bytes)),
-        };
-        // Any other failure loses one datagram, as UDP may.
-        sent.err().filter(|error| error.kind() == ErrorKind::ConnectionRefused).map_or(Ok(()), Err)
+    fn send(&self, messages: &str) -> io::Result<()> {
+        let (socket, messages) = (SockRef::from(&self.socket), messages.split_inclusive('\0'));
+        match &self.compression {
+            None => send_all(&socket, &Vec::from_iter(messages)),
+            Some((level, _)) => {
+                send_all(&socket, &Vec::from_iter(messages.map(|m| compress(*level, m.as_bytes()))))
+            }
+        }
     }
 }
 
-fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
-    let socket = std::net::UdpSocket::bind(address)?;
+#[allow(unsafe_code)]
+fn bind(address: SocketAddr) -> io::Result<Socket> {
+    let socket = UdpSocket::bind(address)?;
     socket.set_nonblocking(true)?;
-    UdpSocket::from_std(socket)
+    // SAFETY: a `UdpSocket` owns its descriptor, and keeps it open and the same until it is dropped.
+    Ok(unsafe { AsyncFd::register_with_interest(socket, Interest::READABLE) }?)
+}
+
+fn receive<'a>(
+    socket: &Socket,
+    context: &mut Context,
+    buffer: &'a mut [u8],
+) -> Poll<io::Result<(&'a [u8], SocketAddr)>> {
+    loop {
+        let mut readiness = ready!(socket.poll_read_ready(context))?;
+        if let Ok(read) = readiness.try_io(|socket| socket.get_ref().recv_from(buffer)) {
+            return Poll::Ready(read.map(|(length, sender)| (&buffer[..length], sender)));
+        }
+    }
 }

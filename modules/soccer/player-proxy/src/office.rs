@@ -29,7 +29,8 @@ pub struct Office<A> {
 impl<A: Agent> Office<A> {
     /// In the proxy's first phase, which after a restart or a restore is [`Phase::LOAD`].
     pub fn open(name: &str, parameters: Parameters, cycle: &mut Cycle) -> Result<Self> {
-        let (settings, world, now) = (cycle.keep(SETTINGS)?, cycle.keep(WORLD)?, Instant::now());
+        let (settings, world, now) =
+            (cycle.download(SETTINGS)?.clone(), cycle.download(WORLD)?.clone(), Instant::now());
         let mut network = Network::open(&parameters, &settings.server);
         // An instance that has just been replaced may still have the ports.
         while network.is_err() && cycle.phase() == Phase::LOAD && now.elapsed() < HANDOVER {
@@ -61,7 +62,13 @@ impl<A: Agent> Office<A> {
             phases::PLAYER => desk.hand_in(cycle),
             phases::PUBLISH => {
                 let (news, speech) = (cycle.download(NEWS)?, cycle.download(SPEECH)?);
-                if desk.publish(cycle.keep(WORLD)?, &news, speech, cycle.time(), Instant::now()) {
+                if desk.publish(
+                    cycle.download(WORLD)?.clone(),
+                    &news,
+                    speech,
+                    cycle.time(),
+                    Instant::now(),
+                ) {
                     cycle.hold("its clients are thinking", None);
                 }
                 Ok(())
@@ -69,7 +76,11 @@ impl<A: Agent> Office<A> {
             Phase::SAVE => {
                 cycle.save_state(desk.saved_roster(|line| self.residents.memory(line)).to_bytes())
             }
-            _ => desk.reply(cycle.keep(WORLD)?, &cycle.download(NEWS)?, &cycle.download(REQUESTS)?),
+            _ => desk.reply(
+                cycle.download(WORLD)?.clone(),
+                &cycle.download(NEWS)?,
+                &cycle.download(REQUESTS)?,
+            ),
         }
     }
 

@@ -13,6 +13,19 @@ enum Resident<A> {
     Playing(A),
 }
 
+impl<A: Agent> Resident<A> {
+    /// Returns its commands, if it has any.
+    fn receive(&mut self, message: &str) -> Option<String> {
+        match self {
+            Self::Playing(agent) => agent.receive(message),
+            Self::AwaitsGreeting(team) => {
+                *self = Self::Playing(A::admitted_by(message, team)?);
+                None
+            }
+        }
+    }
+}
+
 pub struct Residents<A> {
     lines: BTreeMap<Line, Resident<A>>,
     /// What they have sent, in order.
@@ -31,18 +44,13 @@ impl<A: Agent> Residents<A> {
     /// Says whether the line is one of theirs.
     pub fn act(&mut self, line: Line, action: LineAction, text: &str) -> bool {
         let Some(resident) = self.lines.get_mut(&line) else { return false };
-        let message = text.trim_end_matches('\0');
-        match (action, &mut *resident) {
-            (LineAction::Send, Resident::Playing(agent)) => {
-                self.commands
-                    .extend(agent.receive(message).map(|commands| (line, commands + "\0")));
+        match action {
+            LineAction::Send => {
+                let commands =
+                    text.split_terminator('\0').filter_map(|text| resident.receive(text));
+                self.commands.extend(commands.map(|commands| (line, commands + "\0")));
             }
-            (LineAction::Send, Resident::AwaitsGreeting(team)) => {
-                if let Some(agent) = A::admitted_by(message, team) {
-                    *resident = Resident::Playing(agent);
-                }
-            }
-            (LineAction::Close, _) => _ = self.lines.remove(&line),
+            LineAction::Close => _ = self.lines.remove(&line),
             _ => {}
         }
         true

@@ -14,7 +14,6 @@ mod timing;
 
 use std::collections::BTreeMap;
 use std::mem;
-use std::sync::Arc;
 use std::time::Instant;
 
 use fuss_soccer_model::blocks::{ACTIONS, ORDERS, SPEECH, TRANSCRIPTS};
@@ -61,8 +60,8 @@ pub struct Desk {
 
 /// The match as last committed.
 struct Scene {
-    world: Arc<World>,
-    settings: Arc<Settings>,
+    world: World,
+    settings: Settings,
     landmarks: Vec<Landmark>,
 }
 
@@ -76,8 +75,8 @@ impl Desk {
     pub fn new(
         name: String,
         parameters: Parameters,
-        settings: Arc<Settings>,
-        world: Arc<World>,
+        settings: Settings,
+        world: World,
         now: Instant,
     ) -> Self {
         Self {

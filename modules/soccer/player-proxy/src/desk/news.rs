@@ -1,7 +1,5 @@
 //! Passing on what the other modules have decided.
 
-use std::sync::Arc;
-
 use fuss_soccer_model::news::answer::Kind as Answer;
 use fuss_soccer_model::news::{Kind, Substitution};
 use fuss_soccer_model::{Advice, Language, News, PlayerId, Request, Side, World};
@@ -15,7 +13,7 @@ use super::{Desk, Waiter};
 
 impl Desk {
     /// The `reply` phase: a request has been served, ours or another proxy's.
-    pub fn reply(&mut self, world: Arc<World>, news: &[&News], requests: &[&Request]) -> Result {
+    pub fn reply(&mut self, world: World, news: &[&News], requests: &[&Request]) -> Result {
         self.take_in(world, news);
         let answer = news.iter().find_map(|news| match &news.kind {
             Some(Kind::Answer(answer)) => answer.kind.as_ref(),
@@ -39,7 +37,7 @@ impl Desk {
     }
 
     /// A player who is sent off still hears why.
-    pub(super) fn take_in(&mut self, world: Arc<World>, news: &[&News]) {
+    pub(super) fn take_in(&mut self, world: World, news: &[&News]) {
         self.scene.world = world.clone();
         for News { clock, kind } in news {
             match kind {

@@ -35,7 +35,7 @@ impl Desk {
 
 impl Scene {
     pub(super) fn sensing<'a>(&'a self, seat: &'a PlayerSeat, protocol: u32) -> Sensing<'a> {
-        let (world, settings) = (&*self.world, &*self.settings);
+        let (world, settings) = (&self.world, &self.settings);
         Sensing { world, settings, player: &world[seat.id], head: &seat.head, protocol }
     }
 

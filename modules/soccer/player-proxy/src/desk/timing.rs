@@ -1,6 +1,5 @@
 //! When a cycle's messages go out, and when the next step may come.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fuss_soccer_model::{News, PlayMode, Speech, World};
@@ -77,7 +76,7 @@ impl Desk {
     /// The `publish` phase. Says whether to hold the next step.
     pub fn publish(
         &mut self,
-        world: Arc<World>,
+        world: World,
         news: &[&News],
         speech: Vec<&Speech>,
         time: Duration,

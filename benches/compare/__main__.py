@@ -1,0 +1,58 @@
+"""Measure FUSS beside its peers, and print the tables of docs/performance.md."""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import growth
+import real_time
+import resources
+import rings
+import soccer
+from setting import ROOT, Setting, build
+
+PARTS = {
+    "soccer": soccer.measure,
+    "ring": rings.measure,
+    "python": rings.measure_python,
+    "growth": growth.measure,
+    "resources": resources.measure,
+    "real-time": real_time.measure,
+}
+ISOLATED = "FUSS_BENCH_ISOLATED"
+
+
+def program(text: str) -> Path:
+    if not os.path.isfile(text):
+        raise argparse.ArgumentTypeError(f"{text} is no file. Give a program that is built.")
+    return Path(text).absolute()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="benches/compare", description=__doc__)
+    option = parser.add_argument
+    option("--rcssserver", type=program, metavar="PATH", help="rcssserver 19")
+    option("--helics-ring", type=program, metavar="PATH", help="helics_ring.c, compiled")
+    option("--python", type=program, metavar="PATH", help="one with fuss-sim, helics and mosaik")
+    option("--yardsticks", type=Path, metavar="DIR", default=ROOT.parent / "shared/yardsticks")
+    option("--rounds", type=int, choices=range(1, 100), metavar="N", default=5)
+    option("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    options = vars(parser.parse_args())
+    built = build()
+    if ISOLATED not in os.environ:
+        # So that no port or queue is shared with anybody, and no process is left behind.
+        isolate = "unshare --map-root-user --net --ipc --pid --fork --kill-child --mount-proc"
+        command = [*isolate.split(), sys.executable, *sys.argv]
+        os.execvpe(command[0], command, {**os.environ, ISOLATED: "1"})
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    parts = options.pop("only")
+    setting = Setting(built["fuss"], built["ring"], built["workloads"], **options)
+    for part in parts:
+        for line in PARTS[part](setting):
+            print(line, flush=True)
+        print()
+
+
+main()

@@ -1,0 +1,50 @@
+"""Steps per second of a ring in which each member publishes 1 KiB and reads its neighbour's."""
+
+import statistics
+from collections.abc import Iterator
+
+from figures import comparison, heading
+from setting import ROOT, Setting, rate
+
+BYTES = 1024
+# By layout: the cores of HELICS that it is compared with, and how many members times steps FUSS
+# and HELICS each do in a few seconds.
+LAYOUTS = {"processes": (["ipc", "zmq"], 80_000, 25_000), "inproc": (["inproc"], 3_000_000, 80_000)}
+PYTHON_RINGS = {
+    "FUSS": ["on_fuss.py", "10000"],
+    "HELICS, `ipc`": ["on_helics.py", "ipc", "5000"],
+    "HELICS, `zmq`": ["on_helics.py", "zmq", "3000"],
+    "mosaik": ["on_mosaik.py", "1000"],
+}
+
+
+def measure(setting: Setting) -> Iterator[str]:
+    yield heading("Steps per second", "FUSS", "HELICS", "Ratio")
+    for layout, (cores, our_work, their_work) in LAYOUTS.items():
+        for members in (5, 32):
+            ours: list[float] = []
+            theirs: dict[str, list[float]] = {core: [] for core in cores}
+            for _ in range(setting.rounds):
+                ours.append(rate(setting.ring, layout, members, our_work // members, BYTES))
+                for core, rates in theirs.items():
+                    if peer := setting.helics_ring:
+                        rates.append(rate(peer, core, members, their_work // members, BYTES))
+            fastest = max(cores, key=lambda core: statistics.median(theirs[core] or [0]))
+            yield comparison(
+                f"{members} members, {layout}, beside `{fastest}`", ours, theirs[fastest]
+            )
+
+
+def measure_python(setting: Setting) -> Iterator[str]:
+    if not setting.python:
+        yield "The ring in Python was not run, for want of --python."
+        return
+    yield heading("Steps per second of five Python processes, beside", "FUSS", "Peer", "Ratio")
+    rates: dict[str, list[float]] = {name: [] for name in PYTHON_RINGS}
+    for _ in range(setting.rounds):
+        for name, (script, *arguments) in PYTHON_RINGS.items():
+            rates[name].append(
+                rate(setting.python, ROOT / "benches/python-ring" / script, *arguments)
+            )
+    ours = rates.pop("FUSS")
+    yield from (comparison(name, ours, theirs) for name, theirs in rates.items())

@@ -1,0 +1,64 @@
+"""The programs that are measured, and how to get a rate from one."""
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+LAYOUTS = {"processes": [], "one process": ["--single-process"]}
+PATIENCE_S = 300
+
+Word = str | int | Path
+
+
+@dataclass(frozen=True)
+class Setting:
+    fuss: Path
+    ring: Path
+    workloads: Path
+    rcssserver: Path | None
+    helics_ring: Path | None
+    python: Path | None
+    yardsticks: Path
+    rounds: int
+
+    def servers(self) -> dict[str, list[Word]]:
+        """The commands of the soccer servers, with the peer first."""
+        peer: dict[str, list[Word]] = {"rcssserver": [self.rcssserver]} if self.rcssserver else {}
+        return peer | {
+            f"FUSS, {name}": [self.fuss, "soccer", "server", *options]
+            for name, options in LAYOUTS.items()
+        }
+
+    def workload(self, scenario: str, steps: int, layout: str, *wrapper: Word) -> float:
+        with tempfile.NamedTemporaryFile("w", suffix=".toml") as file:
+            file.write(f"{scenario}\n[modules.stopwatch]\nparameters = {{ steps = {steps} }}")
+            file.flush()
+            return rate(*wrapper, self.workloads, "run", file.name, *LAYOUTS[layout])
+
+
+def build() -> dict[str, Path]:
+    """Our programs by name, in release builds."""
+    cargo = "cargo build --release --bin fuss --example ring --bench workloads --message-format"
+    command = [*cargo.split(), "json-render-diagnostics"]
+    built = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True)
+    messages = map(json.loads, built.stdout.splitlines())
+    return {m["target"]["name"]: Path(m["executable"]) for m in messages if m.get("executable")}
+
+
+def output(*words: Word) -> str:
+    command = list(map(str, words))
+    ran = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, check=False)
+    if ran.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{ran.stdout}{ran.stderr}")
+    return ran.stdout + ran.stderr
+
+
+def rate(*words: Word) -> float:
+    printed = output(*words)
+    found = re.search(r"([\d.]+) steps/s", printed)
+    return float(found[1]) if found else sys.exit(f"{words[0]} gave no rate:\n{printed}")

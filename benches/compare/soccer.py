@@ -1,0 +1,47 @@
+"""Cycles per second of the soccer server, and of its field and referee alone."""
+
+import re
+import shlex
+from collections.abc import Iterator
+
+from figures import comparison, heading
+from setting import LAYOUTS, Setting, output
+
+BARE_MATCH = """seed = 1
+[modules.field.parameters.server]
+auto_mode = true
+kick_off_wait = 5
+half_time = 100000
+stamina_capacity = -1
+[modules.referee]
+[modules.players]"""
+BARE_CYCLES = 60_000
+
+
+def served(setting: Setting, logs: bool) -> dict[str, float]:
+    """One round of the yardstick `cycles`."""
+    servers = setting.servers()
+    commands = [shlex.join(map(str, command)) for command in servers.values()]
+    options = ["--rounds=1", "--logs"] if logs else ["--rounds=1"]
+    rates = re.findall(
+        r"(\d+) cycles/s", output(setting.yardsticks / "cycles", *options, *commands)
+    )
+    return dict(zip(servers, map(float, rates), strict=True))
+
+
+def measure(setting: Setting) -> Iterator[str]:
+    yield heading("Cycles per second", "FUSS", "rcssserver", "Ratio")
+    for logs in (True, False):
+        rounds, bare = [], []
+        for _ in range(setting.rounds):
+            rounds.append(served(setting, logs))
+            if not logs:
+                one_core = ["taskset", "--cpu-list", "0"]
+                bare.append(setting.workload(BARE_MATCH, BARE_CYCLES, "one process", *one_core))
+        theirs = [one["rcssserver"] for one in rounds if "rcssserver" in one]
+        for layout in LAYOUTS:
+            ours = [one[f"FUSS, {layout}"] for one in rounds]
+            yield comparison(
+                f"22 UDP clients, {layout}, logs {'on' if logs else 'off'}", ours, theirs
+            )
+    yield comparison("22 scripted players on one core, no sockets", bare, theirs)

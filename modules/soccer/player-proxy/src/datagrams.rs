@@ -1,0 +1,67 @@
+//! Sending a client several datagrams at once. Each system call costs as much as writing a `see`.
+
+use std::io::{self, ErrorKind};
+
+use socket2::Socket;
+
+/// An error means that the client is gone. Any other failure loses a datagram, as UDP may.
+pub fn send_all(socket: &Socket, datagrams: &[impl AsRef<[u8]>]) -> io::Result<()> {
+    let unsent = &datagrams[send_together(socket, datagrams)?..];
+    unsent.iter().try_for_each(|datagram| if_refused(socket.send(datagram.as_ref())).map(drop))?;
+    // What cut the batch short is not told, but a refusal shows again after the next datagram.
+    match unsent.is_empty() {
+        true => Ok(()),
+        false => if_refused(socket.take_error()?.map_or(Ok(0), Err)).map(drop),
+    }
+}
+
+/// Returns how many went.
+#[cfg(target_os = "linux")]
+fn send_together(socket: &Socket, datagrams: &[impl AsRef<[u8]>]) -> io::Result<usize> {
+    use rustix::net::{MMsgHdr, SendAncillaryBuffer, SendFlags, sendmmsg};
+    let part = |datagram| ([io::IoSlice::new(datagram)], SendAncillaryBuffer::default());
+    let mut parts: Vec<_> = datagrams.iter().map(AsRef::as_ref).map(part).collect();
+    let mut headers: Vec<_> =
+        parts.iter_mut().map(|(bytes, control)| MMsgHdr::new(bytes, control)).collect();
+    if_refused(sendmmsg(socket, &mut headers, SendFlags::empty()).map_err(Into::into))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn send_together(_: &Socket, _: &[impl AsRef<[u8]>]) -> io::Result<usize> {
+    Ok(0)
+}
+
+fn if_refused(sent: io::Result<usize>) -> io::Result<usize> {
+    sent.or_else(
+        |error| if error.kind() == ErrorKind::ConnectionRefused { Err(error) } else { Ok(0) },
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::UdpSocket;
+
+    use super::*;
+
+    fn pair() -> (Socket, UdpSocket) {
+        let [ours, theirs] = [(); 2].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
+        ours.connect(theirs.local_addr().unwrap()).unwrap();
+        (ours.into(), theirs)
+    }
+
+    #[test]
+    fn one_that_cannot_be_sent_costs_no_other() {
+        let (ours, theirs) = pair();
+        send_all(&ours, &["a", &"x".repeat(70_000), "bb"]).unwrap();
+        assert_eq!([(); 2].map(|()| theirs.recv(&mut [0; 8]).unwrap()), [1, 2]);
+    }
+
+    #[test]
+    fn a_client_that_is_gone_shows_within_one_batch() {
+        for count in 2..5 {
+            let (ours, theirs) = pair();
+            drop(theirs);
+            assert!(send_all(&ours, &vec!["a"; count]).is_err(), "of {count}");
+        }
+    }
+}
