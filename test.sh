@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs all tests: Rust, and then C and Python. It needs Rust, a C compiler, make, and Python 3.11 or
-# later, and installs the rest into target/python.
+# Runs all tests: Rust, and then C, Python and the viewer. It needs Rust, a C compiler, make, Python
+# 3.11 or later and, for the viewer, Chromium. It installs the rest into target/python.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -13,4 +13,4 @@ pip install --quiet --requirement bindings/python/requirements-test.txt
 rm -rf target/wheels
 maturin build --quiet --profile dev --compatibility linux --manifest-path bindings/python/Cargo.toml
 pip install --quiet --force-reinstall --no-deps target/wheels/*.whl
-pytest --quiet bindings/python/tests
+pytest --quiet bindings/python/tests viewer/tests

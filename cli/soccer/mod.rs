@@ -1,7 +1,9 @@
 //! `fuss soccer`
 
+mod analyze;
 mod configuration;
 mod contestant;
+mod game_log;
 mod invocation;
 mod r#match;
 mod reference;
@@ -28,6 +30,9 @@ pub enum Command {
     Server(server::Arguments),
     /// Play the built-in team against any server
     Team(team::Arguments),
+    /// Print figures, passes, shots and positions from game logs
+    #[command(alias = "analyse")]
+    Analyze(analyze::Arguments),
 }
 
 impl Command {
@@ -35,16 +40,23 @@ impl Command {
         match self {
             Self::Match(arguments) => arguments.execute(program),
             Self::Server(arguments) => arguments.execute(program, invocation.as_rcssserver),
+            Self::Analyze(arguments) => arguments.execute(),
             Self::Team(arguments) => arguments.execute(),
         }
     }
 }
 
 pub fn add_modules(program: Program) -> Program {
+    let picture = fuss_soccer_analysis::picture().for_kind("field").for_kind(game_log::KIND);
     program
         .module::<fuss_soccer_field::Field>("field")
         .module::<fuss_soccer_referee::Referee>("referee")
         .module::<fuss_soccer_coach::Coach>("coach")
         .edge::<fuss_soccer_player_proxy::PlayerProxy<fuss_soccer_team::Brain>>("player-proxy")
         .edge::<fuss_soccer_monitor_proxy::MonitorProxy>("monitor-proxy")
+        .module::<fuss_soccer_analysis::Analyst>("analyst")
+        .module::<fuss_soccer_analysis::Commentator>("commentator")
+        .module::<game_log::GameLog>(game_log::KIND)
+        .picture(picture.with_module("analyst").with_module("commentator"))
+        .playing(game_log::scenario)
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use fuss_soccer_model::PlayerId;
 use fuss_soccer_model::settings::Options;
 use libfuss::Result;
-use libfuss::internal::{Output, RunOptions, Scenario};
+use libfuss::internal::{Output, Pace, RunOptions, Scenario};
 use serde::Serialize;
 use toml::Table;
 
@@ -88,6 +88,9 @@ impl Setup {
             base.options.server.wind_none = true;
         }
         base.read_arguments(&self.parameters)?;
+        if self.run.watch.port.is_some() && base.options.server.synch_mode {
+            self.run.kernel.pace.get_or_insert(Pace::Times(1.0));
+        }
         let help = match base.help {
             None => return Ok(Some(base.options)),
             Some(Help::Group(group)) => reference::help(&group, &base.options)?,

@@ -14,7 +14,7 @@ use uuid::Uuid;
 
 use crate::kernel::{Checkpoint, Kernel};
 use crate::report::Report;
-use crate::store::Keeper;
+use crate::store::{Keeper, Watcher};
 
 /// How often the kernel looks for waits that last, and for saves that are due.
 const WATCH_EVERY: Duration = Duration::from_millis(250);
@@ -55,6 +55,13 @@ impl Hub {
     /// Call this before anything has happened that the files would miss.
     pub fn keep_with(&self, keeper: Keeper) {
         self.core.lock().keeper = keeper;
+    }
+
+    /// The same holds for this.
+    pub fn watch_with(&self, watcher: Watcher) {
+        let mut core = self.core.lock();
+        core.kernel.start_watching();
+        core.keeper.watcher = Some(watcher);
     }
 
     /// Opens a connection, and returns the identity of the instance behind it.

@@ -36,7 +36,7 @@ pub use difference::Difference;
 pub use grpc::routes;
 pub use hint::did_you_mean;
 pub use hub::Hub;
-pub use kernel::{Ending, Kernel, Limits, Period, Purpose, Settings};
+pub use kernel::{Ending, Kernel, Limits, Period, Purpose, Sample, Settings, Turn};
 pub use local_stream::LocalStream;
 pub use logging::{LOG_FORMAT_VARIABLE, Logging, logs_are_json, print_error};
 pub use options::{KernelOptions, parse_time};
@@ -44,5 +44,8 @@ pub use order::{LOAD, RESTORE, SAVE, SETUP};
 pub use pacing::Pace;
 pub use report::Report;
 pub use scenario::{ModuleSpec, Scenario, split_command};
+pub use schema::{Schema, Schemas};
 pub use server::Server;
-pub use store::{Archive, Flaw, LogRequest, survive_the_file_size_limit, write_atomically};
+pub use store::{
+    Archive, Flaw, LogRequest, as_cell, survive_the_file_size_limit, write_atomically,
+};

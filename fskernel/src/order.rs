@@ -38,7 +38,7 @@ pub enum Place {
 }
 
 impl Place {
-    fn mother(&self) -> Option<&str> {
+    pub fn mother(&self) -> Option<&str> {
         match self {
             Self::Adjunct(adjunct) => Some(&adjunct.mother),
             _ => None,

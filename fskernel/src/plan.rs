@@ -28,7 +28,7 @@ pub struct Sequence {
 
 pub struct Phase {
     pub name: String,
-    place: Place,
+    pub place: Place,
     /// How long the phase waits for its members, in wall time.
     pub deadline: Option<Duration>,
     /// In the order of their names, which is the order in which their writes commit.
@@ -73,6 +73,19 @@ impl Plan {
     /// The sequence of a phase that is no adjunct.
     pub fn sequence(&self, root: &str) -> Option<usize> {
         self.sequences.binary_search_by(|sequence| sequence.root.as_str().cmp(root)).ok()
+    }
+
+    /// The sequences that have members, in the order in which a reader wants them.
+    pub fn in_use(&self) -> Vec<&Sequence> {
+        let has_work = |sequence: &&Sequence| sequence.phases.iter().any(|p| !p.members.is_empty());
+        let mut shown: Vec<_> = self.sequences.iter().filter(has_work).collect();
+        shown.sort_by_key(|sequence| match sequence.trigger {
+            Place::Setup => 0,
+            Place::Timer(_) => 1,
+            Place::Request { .. } => 2,
+            _ => 3,
+        });
+        shown
     }
 
     pub fn phases_mut(&mut self) -> impl Iterator<Item = &mut Phase> {
@@ -202,14 +215,7 @@ fn members_by_phase<'a>(
 /// The table that `fuss check` prints.
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let has_work = |sequence: &&Sequence| sequence.phases.iter().any(|p| !p.members.is_empty());
-        let mut shown: Vec<_> = self.sequences.iter().filter(has_work).collect();
-        shown.sort_by_key(|sequence| match sequence.trigger {
-            Place::Setup => 0,
-            Place::Timer(_) => 1,
-            Place::Request { .. } => 2,
-            _ => 3,
-        });
+        let shown = self.in_use();
         let phases = || shown.iter().flat_map(|sequence| &sequence.phases);
         let name_width = phases().map(|p| p.name.chars().count()).max().unwrap_or(0);
         let place_width = phases().map(|p| p.place.to_string().chars().count()).max().unwrap_or(0);

@@ -35,6 +35,8 @@ pub struct Entry {
     pub required: bool,
     /// The run does not start without it.
     pub expected: bool,
+    /// It only serves a viewer, so recordings leave its answers out.
+    pub is_companion: bool,
     /// Its answers come from a recording, and not from its instance.
     pub fed: bool,
     pub instance: Option<Instance>,

@@ -47,7 +47,7 @@ pub struct Scenario {
     pub text: String,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ModuleSpec {
     /// The module's name, unless the file says otherwise.
@@ -76,6 +76,20 @@ pub struct ModuleSpec {
     /// Where its command runs, if not in the scenario's folder.
     #[serde(skip)]
     pub folder: Option<PathBuf>,
+    /// It is not in the file, and has been added to serve a viewer.
+    #[serde(skip)]
+    pub is_companion: bool,
+}
+
+impl ModuleSpec {
+    pub fn companion(kind: &str) -> Self {
+        Self {
+            kind: kind.into(),
+            parameters: no_parameters(),
+            is_companion: true,
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -31,6 +31,7 @@ impl Schemas {
     }
 }
 
+#[derive(Clone)]
 pub struct Schema(MessageDescriptor);
 
 impl Schema {

@@ -2,6 +2,7 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 use std::{fs, thread};
@@ -35,6 +36,7 @@ pub struct Server {
     pub network: Option<SocketAddr>,
     /// The runtime that serves the endpoints.
     pub runtime: Handle,
+    signalled: Arc<AtomicBool>,
     /// Files that mean nothing once the run is over.
     leftovers: Vec<PathBuf>,
     /// Dropping the first closes the endpoints. The second hangs up when that is done.
@@ -57,13 +59,15 @@ impl Server {
             address,
             network,
             runtime: runtime.handle().clone(),
+            signalled: Arc::default(),
             leftovers: Vec::new(),
             endpoints: None,
             _shutdown_on_drop: shutdown,
         };
         let _context = runtime.enter();
         for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
-            tokio::spawn(end_on(signal(kind).map_err(cannot_start)?, Arc::clone(&server.hub)));
+            let signal = signal(kind).map_err(cannot_start)?;
+            tokio::spawn(end_on(signal, Arc::clone(&server.hub), Arc::clone(&server.signalled)));
         }
         survive_the_file_size_limit().map_err(cannot_start)?;
         allow_many_connections();
@@ -107,6 +111,11 @@ impl Server {
         Ok(())
     }
 
+    /// Whether there has been a Ctrl-C or the like.
+    pub fn was_signalled(&self) -> bool {
+        self.signalled.load(Ordering::Relaxed)
+    }
+
     /// Waits for the run to end, and for its modules to leave.
     pub fn finish(&self) -> Result<Report, String> {
         while !self.hub.wait_for_end(Duration::from_secs(3600)) {}
@@ -141,8 +150,9 @@ fn allow_many_connections() {
     setrlimit(Resource::Nofile, Rlimit { current, maximum }).ok();
 }
 
-async fn end_on(mut signal: Signal, hub: Arc<Hub>) {
+async fn end_on(mut signal: Signal, hub: Arc<Hub>, signalled: Arc<AtomicBool>) {
     signal.recv().await;
+    signalled.store(true, Ordering::Relaxed);
     hub.act(|kernel| kernel.end_after_step(Ending::Interrupted));
     tokio::time::sleep(STEP_PATIENCE).await;
     hub.act(|kernel| kernel.end(Ending::Interrupted));

@@ -49,6 +49,7 @@ mod launch;
 mod link;
 mod module;
 mod phase;
+mod picture;
 mod random;
 mod replica;
 mod session;
@@ -63,16 +64,18 @@ pub use launch::Program;
 pub use link::{Due, Link};
 pub use module::{Edge, Module};
 pub use phase::Phase;
+pub use picture::Picture;
 pub use random::Random;
 
 /// What the `fuss` binary and the macros need, and nobody else.
 #[doc(hidden)]
 pub mod internal {
-    pub use fskernel::{Archive, Logging, Pace, Scenario, did_you_mean};
+    pub use fskernel::{Archive, Logging, Pace, Scenario, as_cell, did_you_mean, print_error};
     pub use prost::Message;
 
     pub use crate::launch::{
-        Command, GroupGuard, Obstacle, Output, Run, RunOptions, attend, client, endpoint, exit_with,
+        Command, FLAW, GroupGuard, Obstacle, Output, Run, RunOptions, attend, client, endpoint,
+        exit_with,
     };
 }
 

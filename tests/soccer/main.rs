@@ -1,6 +1,7 @@
 //! The soccer commands, as real processes with real UDP clients.
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
 
+mod analysis;
 mod client;
 mod conformance;
 mod crashes;

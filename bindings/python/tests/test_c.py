@@ -5,6 +5,7 @@ import shutil
 import subprocess
 
 import pytest
+
 from conftest import PATIENCE, ROOT
 
 LIBRARY = ROOT / "target/debug/deps"

@@ -9,8 +9,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, eventually
 from test_c import is_clean_under_valgrind, require
+
+from conftest import ROOT, eventually
 
 EXAMPLE = ROOT / "examples/heat-pump"
 # Started directly, since the scenario's `program` would have cargo build it anew.

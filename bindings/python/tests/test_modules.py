@@ -8,6 +8,7 @@ import sys
 import fuss_sim
 import numpy as np
 import pytest
+
 from conftest import BIN, ROOT
 
 IMPORTS = """

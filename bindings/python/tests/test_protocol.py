@@ -11,6 +11,7 @@ import sys
 
 import fuss_sim
 import pytest
+
 from conftest import ROOT
 
 EXAMPLE = ROOT / "examples/any-language"

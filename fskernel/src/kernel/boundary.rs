@@ -12,7 +12,7 @@ use crate::registry::{Hold, ModuleId};
 impl Kernel {
     /// Takes the next action between steps, and says whether there was one.
     pub(super) fn cross_boundary(&mut self) -> Result<bool, String> {
-        self.take_samples()?;
+        self.take_samples();
         if self.plan_is_stale {
             self.replan(Vec::new())?;
         }

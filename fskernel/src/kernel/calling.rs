@@ -57,6 +57,7 @@ impl Kernel {
         }
         self.outbox.push((instance.id, to_module::Kind::AchievePhase(call)));
         if observes {
+            self.note_turn(module, phase, None);
             self.commit_places(module, phase);
             self.settle(module, Reply::Passed);
         }
@@ -118,6 +119,10 @@ impl Kernel {
         mut answer: Achieved,
     ) -> Result<(), String> {
         self.check_answer(module, &answer)?;
+        let owed = self.registry[module].instance.as_ref().and_then(|instance| instance.owes);
+        if let Some(debt) = owed.filter(|debt| debt.phase == answer.phase) {
+            self.note_turn(module, debt.phase, Some(debt.since));
+        }
         let entry = &mut self.registry[module];
         let Some((instance, joined)) = entry.instance.as_mut().zip(entry.joined.as_mut()) else {
             return Ok(());

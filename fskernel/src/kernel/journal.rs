@@ -67,6 +67,7 @@ impl Kernel {
             let entry = &self.registry[member.module];
             let answer = match (reply, &entry.joined) {
                 (Reply::Passed, _) | (_, None) => continue,
+                _ if entry.is_companion => continue,
                 (&Reply::Missed(miss), _) => Answer { miss: miss.into(), ..Answer::default() },
                 (Reply::Answered(answer), Some(joined))
                     if entry.fed || entry.is_input(&joined.declaration) =>

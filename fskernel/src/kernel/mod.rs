@@ -17,6 +17,7 @@ mod snapshot;
 mod tools;
 mod uploads;
 mod waiting;
+mod watching;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -34,6 +35,7 @@ pub use self::saving::{Checkpoint, Period};
 pub use self::settings::{Limits, Settings};
 use self::uploads::Uploads;
 use self::waiting::Reported;
+pub use self::watching::Turn;
 use crate::contract::one_line;
 use crate::difference::Difference;
 use crate::memory::Memory;
@@ -80,6 +82,8 @@ pub struct Kernel {
     stragglers: BTreeMap<ModuleId, Duration>,
     journal: Journal,
     samples: Vec<Sample>,
+    /// Set while the run is watched.
+    turns: Option<Vec<Turn>>,
     saving: Saving,
     /// Set while a recording or a checkpoint decides what happens.
     playback: Option<Playback>,
@@ -106,6 +110,7 @@ impl Kernel {
         for (name, spec) in &scenario.modules {
             let module = registry.name(name)?;
             registry[module].required = !spec.optional;
+            registry[module].is_companion = spec.is_companion;
             registry[module].expected = !(spec.optional && spec.elsewhere);
         }
         let mut kernel = Self {
@@ -123,6 +128,7 @@ impl Kernel {
             stragglers: BTreeMap::new(),
             journal: Journal::default(),
             samples: Vec::new(),
+            turns: None,
             saving: Saving::default(),
             playback: None,
             resuming: None,

@@ -1,4 +1,4 @@
-//! What was written to the blocks that the user wants logged.
+//! What was written to the blocks that are logged or watched.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::schema::Schema;
 pub struct Sample {
     pub block: String,
     pub schema: Schema,
-    pub has_keys: bool,
+    pub kind: BlockKind,
     /// The number of steps completed.
     pub step: u64,
     pub time_ns: u64,
@@ -20,8 +20,8 @@ pub struct Sample {
 }
 
 impl Kernel {
-    pub fn samples(&mut self) -> impl Iterator<Item = Sample> {
-        self.samples.drain(..)
+    pub fn samples(&mut self) -> Vec<Sample> {
+        std::mem::take(&mut self.samples)
     }
 
     pub(super) fn start_sampling(&mut self) -> Result<(), String> {
@@ -32,7 +32,7 @@ impl Kernel {
     }
 
     /// Of a value or a row that was written several times, only the last counts.
-    pub(super) fn take_samples(&mut self) -> Result<(), String> {
+    pub(super) fn take_samples(&mut self) {
         let mut written = BTreeMap::<BlockId, BTreeMap<u64, Row>>::new();
         for (order, Write { block, key, payload }) in (0..).zip(self.memory.take_logged()) {
             let place = match self.memory.kind(block) {
@@ -43,15 +43,16 @@ impl Kernel {
             written.entry(block).or_default().insert(place, Row { key, payload });
         }
         for (block, rows) in written {
+            // A checkpoint may bring a block whose type no module of this run knows.
+            let Ok(schema) = self.schemas.get(self.memory.type_name(block)) else { continue };
             self.samples.push(Sample {
                 block: self.memory.name(block).into(),
-                schema: self.schemas.get(self.memory.type_name(block))?,
-                has_keys: self.memory.kind(block) == BlockKind::Table,
+                schema,
+                kind: self.memory.kind(block),
                 step: self.steps_done,
                 time_ns: self.timetable.now_ns(),
                 rows: rows.into_values().collect(),
             });
         }
-        Ok(())
     }
 }

@@ -8,6 +8,7 @@ use fuss_proto::kernel::{DownloadRequest, DownloadResponse, Status};
 
 use super::{Ending, Kernel, Stage};
 use crate::order::Place;
+use crate::pacing::{Pace, Pacer};
 use crate::report::Report;
 
 impl Kernel {
@@ -21,6 +22,14 @@ impl Kernel {
             }
             Action::Resume(_) => None,
         };
+    }
+
+    pub fn pace(&self) -> Pace {
+        self.settings.pace
+    }
+
+    pub fn set_pace(&mut self, pace: Pace) {
+        (self.settings.pace, self.pacer) = (pace, Pacer::new(pace));
     }
 
     pub(super) fn is_paused(&self) -> bool {

@@ -41,6 +41,14 @@ impl Kernel {
         self.accept(rows.map(|row| Write { block, key: row.key, payload: row.payload }).collect())
     }
 
+    /// In the form that a scenario gives initial values.
+    pub fn upload_json(&mut self, block: &str, json: &serde_json::Value) -> Result<(), String> {
+        let id = self.memory.find(block)?;
+        let type_name = self.memory.type_name(id).to_owned();
+        let rows = self.schemas.get(&type_name)?.block_from_json(self.memory.kind(id), json)?;
+        self.upload(UploadRequest { block: block.into(), type_name, rows }).map(drop)
+    }
+
     pub(super) fn upload_from_module(&mut self, module: ModuleId, changes: Vec<Change>) {
         let entry = &self.registry[module];
         let instance = entry.instance.as_ref().map(|instance| instance.id).unwrap_or_default();

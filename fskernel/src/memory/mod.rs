@@ -39,6 +39,7 @@ pub struct Memory {
     ids: BTreeMap<String, BlockId>,
     /// The writes to logged blocks since they were last taken.
     logged: Vec<Write>,
+    logs_all: bool,
 }
 
 struct Block {
@@ -212,7 +213,7 @@ impl Memory {
     /// `writer` has kept what it wrote, so a value need not travel back to it.
     pub fn write(&mut self, write: Write, writer: Option<Reader>) {
         let Block { version, content, is_logged, .. } = &mut self.blocks[write.block.0];
-        self.logged.extend(is_logged.then(|| write.clone()));
+        self.logged.extend((*is_logged || self.logs_all).then(|| write.clone()));
         *version = version.wrapping_add(1);
         match content {
             Content::Value { payload, versions_seen } => {
@@ -228,6 +229,10 @@ impl Memory {
 
     pub fn log(&mut self, block: BlockId) {
         self.blocks[block.0].is_logged = true;
+    }
+
+    pub fn log_all(&mut self) {
+        self.logs_all = true;
     }
 
     pub fn take_logged(&mut self) -> Vec<Write> {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
+use std::io::Read;
 use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -25,6 +26,13 @@ pub struct Archive {
 }
 
 impl Archive {
+    /// Whether the file starts as one does.
+    pub fn is_one(path: &Path) -> bool {
+        let mut start = [0; mcap::MAGIC.len()];
+        File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start == mcap::MAGIC
+    }
+
     pub fn open(path: &Path) -> Result<Self, String> {
         let name = path.display();
         let cannot_read = |error| format!("cannot read {name}: {error}");

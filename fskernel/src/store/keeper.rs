@@ -13,7 +13,7 @@ use tokio::sync::oneshot;
 use super::RECORDING;
 use super::sheet::Sheet;
 use super::writer::{Writer, claim, stage, target_of, write_atomically, write_checkpoint};
-use crate::kernel::{Checkpoint, Kernel};
+use crate::kernel::{Checkpoint, Kernel, Sample, Turn};
 use crate::options::KernelOptions;
 
 /// In a checkpoint's name, stands for the number of its step.
@@ -22,8 +22,12 @@ const STEP_BLANK: &str = "{step}";
 /// It writes checkpoints, so that no step waits for a disk, and ends with its last error.
 type CheckpointThread = (SyncSender<Arc<Checkpoint>>, JoinHandle<Option<String>>);
 
+/// It is called under the kernel's lock.
+pub type Watcher = Box<dyn FnMut(Vec<Sample>, Vec<Turn>) + Send>;
+
 #[derive(Default)]
 pub struct Keeper {
+    pub watcher: Option<Watcher>,
     recording: Option<(PathBuf, Writer<BufWriter<File>>)>,
     checkpoints: Option<CheckpointThread>,
     /// Each with the name of its block.
@@ -82,11 +86,15 @@ impl Keeper {
             (self.recording, self.error) = (None, Some(error));
             kernel.stop_recording();
         }
-        for sample in kernel.samples() {
+        let samples = kernel.samples();
+        for sample in &samples {
             self.sheets.retain_mut(|(block, sheet)| {
-                let added = if *block == sample.block { sheet.add(&sample) } else { Ok(()) };
+                let added = if *block == sample.block { sheet.add(sample) } else { Ok(()) };
                 added.map_err(|error| self.error = Some(sheet_failure(&sheet.path, &error))).is_ok()
             });
+        }
+        if let Some(watcher) = &mut self.watcher {
+            watcher(samples, kernel.turns());
         }
         for checkpoint in kernel.checkpoints().map(Arc::new) {
             self.tools.drain(..).for_each(|tool| _ = tool.send(Arc::clone(&checkpoint)));

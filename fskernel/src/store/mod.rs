@@ -7,9 +7,9 @@ mod sheet;
 mod writer;
 
 pub use self::archive::Archive;
-pub use self::keeper::Keeper;
+pub use self::keeper::{Keeper, Watcher};
 pub use self::reader::Flaw;
-pub use self::sheet::LogRequest;
+pub use self::sheet::{LogRequest, as_cell};
 pub use self::writer::{checkpoint_bytes, survive_the_file_size_limit, write_atomically};
 
 /// The version of the files that this release writes. It reads this one and all before.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::{iter, mem};
 
+use fuss_proto::kernel::BlockKind;
 use serde_json::Value;
 
 use super::writer::claim;
@@ -61,7 +62,7 @@ impl Sheet {
         for row in &sample.rows {
             let mut cells =
                 vec![(sample.time_ns as f64 / 1e9).to_string(), sample.step.to_string()];
-            if sample.has_keys {
+            if sample.kind == BlockKind::Table {
                 self.fill(&mut cells, "key", &row.key.into());
             }
             if let Some(payload) = &row.payload {
@@ -92,7 +93,7 @@ impl Sheet {
                     .for_each(|(f, field)| self.fill(cells, &format!("{column}.{f}"), field));
             }
             Value::String(text) if NOT_FINITE.contains(&text.as_str()) => text.clone(),
-            Value::String(text) => as_text(text),
+            Value::String(text) => as_cell(text),
             other => other.to_string(),
         };
         let next = self.columns.len();
@@ -103,7 +104,7 @@ impl Sheet {
 
     fn header(&self) -> impl Iterator<Item = String> + use<> {
         let by_place: BTreeMap<_, _> =
-            self.columns.iter().map(|(name, &place)| (place, as_text(name))).collect();
+            self.columns.iter().map(|(name, &place)| (place, as_cell(name))).collect();
         by_place.into_values()
     }
 
@@ -140,7 +141,7 @@ impl Sheet {
 }
 
 /// An apostrophe keeps a spreadsheet from taking text for a formula, a number or a truth value.
-fn as_text(text: &str) -> String {
+pub fn as_cell(text: &str) -> String {
     let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r', '\'']);
     let is_ambiguous =
         is_formula || text.trim().parse::<f64>().is_ok() || text.parse::<bool>().is_ok();

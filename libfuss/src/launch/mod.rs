@@ -13,9 +13,10 @@ mod program;
 mod run;
 mod serve;
 mod target;
+mod watch;
 
 pub use attendance::{attend, reach};
-pub use commands::{Command, exit_with};
+pub use commands::{Command, FLAW, exit_with};
 pub use dial::{Obstacle, client, endpoint};
 pub use guard::GroupGuard;
 pub use output::Output;

@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
+use std::path::Path;
 use std::pin::Pin;
 use std::process::ExitCode;
 
 use clap::Parser;
-use fskernel::Logging;
+use fskernel::{Logging, Scenario};
 use fuss_proto::kernel::{Failure, Registered};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::commands::{Command, exit_with};
 use crate::session::{Session, without_panic};
-use crate::{Declaration, Edge, Link, Module, Result};
+use crate::{Declaration, Edge, Link, Module, Picture, Result};
 
 /// The modules that a program holds. Its `main` gives them the same commands as `fuss`.
 ///
@@ -31,9 +32,14 @@ use crate::{Declaration, Edge, Link, Module, Result};
 #[derive(Clone, Default)]
 pub struct Program {
     kinds: BTreeMap<String, Maker>,
+    pub(super) pictures: Vec<Picture>,
+    pub(super) player: Option<Player>,
     /// Inside another executable, such as Python: the command that starts it, and its command line.
     embedding: Option<(Vec<OsString>, Vec<OsString>)>,
 }
+
+/// Makes the scenario that plays a file that is no recording.
+type Player = fn(&Path) -> Result<Scenario>;
 
 pub(super) type Make<T> = fn(&Value) -> std::result::Result<T, Failure>;
 
@@ -86,6 +92,12 @@ impl Program {
         self
     }
 
+    /// Adds a picture for the browser viewer. A run gets the first that is for it.
+    pub fn picture(mut self, picture: Picture) -> Self {
+        self.pictures.push(picture);
+        self
+    }
+
     /// Does what the command line says.
     pub fn main(self) -> ExitCode {
         let Arguments { command, logging } = Arguments::parse();
@@ -95,6 +107,20 @@ impl Program {
     #[doc(hidden)]
     pub fn embedded(self, own_command: Vec<OsString>, command_line: Vec<OsString>) -> Self {
         Self { embedding: Some((own_command, command_line)), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn playing(self, player: Player) -> Self {
+        Self { player: Some(player), ..self }
+    }
+
+    /// The scenario's `program`, if that has modules that this one lacks.
+    pub(super) fn other_for<'a>(&self, scenario: &'a Scenario) -> Option<&'a Vec<String>> {
+        let mut own_modules = scenario.modules.values().filter(|spec| spec.command.is_none());
+        scenario
+            .program
+            .as_ref()
+            .filter(|_| own_modules.any(|spec| self.maker(&spec.kind).is_err()))
     }
 
     pub(super) fn own_command(&self) -> Result<Vec<OsString>> {

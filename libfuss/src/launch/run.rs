@@ -10,6 +10,7 @@ use fuss_proto::kernel::{DownloadRequest, Row};
 
 use super::children::{Children, Launch};
 use super::program::{Maker, Program};
+use super::watch::{Watch, WatchOptions};
 use super::{elsewhere, hosted};
 use crate::{Block, Data, Result, Value};
 
@@ -21,13 +22,16 @@ pub struct RunOptions {
     /// Run the modules inside this process
     #[arg(long)]
     pub single_process: bool,
+    #[command(flatten)]
+    pub watch: WatchOptions,
 }
 
-/// A run under way. Dropping it ends the run and its processes.
+/// A run under way. Dropping it ends the run and its processes, or waits for those who watch it.
 pub struct Run {
     // Before the server, whose runtime watches them.
     children: Children,
     server: Server,
+    watch: Option<Watch>,
 }
 
 enum Start {
@@ -49,6 +53,7 @@ impl Run {
         make_kernel: impl FnOnce(Scenario) -> std::result::Result<Kernel, String>,
     ) -> Result<Self> {
         scenario.modules.values_mut().for_each(|spec| spec.elsewhere &= !options.single_process);
+        let watch = options.watch.prepare(program, &mut scenario)?;
         let kernel = make_kernel(scenario.clone())?;
         let mut starts = Vec::new();
         for (name, spec) in &scenario.modules {
@@ -59,8 +64,9 @@ impl Run {
                 ));
             }
         }
-        let run =
-            Self { children: Children::new(), server: Server::start(kernel, &options.kernel)? };
+        let server = Server::start(kernel, &options.kernel)?;
+        let watch = watch.map(|watch| watch.start(&scenario, &server)).transpose()?;
+        let run = Self { children: Children::new(), server, watch };
         let mut hosted = Vec::new();
         for (name, start) in starts {
             match start {
@@ -106,6 +112,11 @@ impl Run {
         Ok(self.server.finish()?)
     }
 
+    pub(super) fn warn_viewers(&self, warning: String) {
+        tracing::warn!("{warning}");
+        self.watch.iter().for_each(|watch| watch.viewer.warn(warning.clone()));
+    }
+
     pub(super) fn look<R>(&self, question: impl FnOnce(&Kernel) -> R) -> R {
         self.server.hub.look(question)
     }
@@ -113,6 +124,7 @@ impl Run {
 
 impl Drop for Run {
     fn drop(&mut self) {
+        self.watch.iter().for_each(|watch| watch.linger(&self.server));
         self.server.hub.act(|kernel| kernel.end(Ending::Interrupted));
     }
 }
@@ -135,7 +147,7 @@ fn how_to_start(
         let advice = "Name the `program` that has it, or give the module a `command`.";
         scenario.mistake(&["modules", name, "kind"], &format!("{unknown} {advice}"))
     })?;
-    Ok(if single_process {
+    Ok(if single_process || spec.is_companion {
         Start::Hosted(maker)
     } else {
         let words =

@@ -3,14 +3,14 @@
 use std::{env, error::Error, fs, path::PathBuf};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    const FILE: &str = "fuss/soccer/v1/soccer.proto";
+    const FILES: [&str; 2] = ["fuss/soccer/v1/soccer.proto", "fuss/soccer/v1/analysis.proto"];
     println!("cargo::rerun-if-changed=fuss");
-    let descriptors = protox::Compiler::new(["."])?.open_file(FILE)?.encode_file_descriptor_set();
+    let descriptors = protox::Compiler::new(["."])?.open_files(FILES)?.encode_file_descriptor_set();
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("soccer.descriptors"), descriptors)?;
     let mut config = prost_build::Config::new();
     for name in ["Side", "PlayerId", "PlayMode"] {
         config.extern_path(format!(".fuss.soccer.v1.{name}"), format!("crate::{name}"));
     }
     config.btree_map(["."]).boxed(".fuss.soccer.v1.News.kind.frame");
-    Ok(config.compile_fds(protox::compile([FILE], ["."])?)?)
+    Ok(config.compile_fds(protox::compile(FILES, ["."])?)?)
 }

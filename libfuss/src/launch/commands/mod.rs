@@ -8,12 +8,14 @@ mod module;
 mod replay;
 mod run;
 mod status;
+mod view;
 
 use std::process::ExitCode;
 
 use fskernel::Logging;
 use fuss_proto::kernel::control_request::{Action, Pause, Resume};
 
+pub use self::view::FLAW;
 use super::program::Program;
 use super::target::Target;
 use crate::Result;
@@ -27,6 +29,8 @@ pub enum Command {
     Check(run::Check),
     /// Run a recording again, with no clients
     Replay(replay::Arguments),
+    /// Watch a recording or a game log in the browser
+    View(view::Arguments),
     /// Show where a run is, and for whom it waits
     Status(status::Arguments),
     /// Pause a run after the step under way
@@ -58,6 +62,7 @@ impl Command {
             Self::Check(check) => check.execute(program),
             Self::Module(arguments) => arguments.execute(program.clone()),
             Self::Replay(arguments) => arguments.execute(program),
+            Self::View(arguments) => arguments.execute(program),
             Self::Credentials(arguments) => arguments.execute().map(|()| ExitCode::SUCCESS),
             Self::Checkpoint(arguments) => ask(arguments.execute()),
             Self::Status(arguments) => ask(arguments.execute()),

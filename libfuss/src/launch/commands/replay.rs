@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use super::run::load;
 use crate::Result;
+use crate::launch::watch::WatchOptions;
 use crate::launch::{Output, Program, Run, RunOptions};
 
 #[derive(clap::Args)]
@@ -52,6 +53,8 @@ pub struct Arguments {
     /// Run the modules inside this process
     #[arg(long)]
     single_process: bool,
+    #[command(flatten)]
+    watch: WatchOptions,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -81,7 +84,7 @@ impl Arguments {
             record,
             ..KernelOptions::default()
         };
-        let options = RunOptions { kernel, single_process };
+        let options = RunOptions { kernel, single_process, watch: self.watch };
         let recording = Archive::open(&self.recording)?;
         let (flaw, output) = (Arc::clone(&recording.flaw), Output::new(json)?);
         let run = Run::with_kernel(program, scenario, &options, |scenario| {

@@ -60,10 +60,7 @@ pub fn load(program: &Program, read: impl FnOnce() -> Result<Scenario>) -> Resul
         env::set_current_dir(folder)?;
     }
     let scenario = read()?;
-    let mut own_modules = scenario.modules.values().filter(|spec| spec.command.is_none());
-    let lacks_any = own_modules.any(|spec| program.maker(&spec.kind).is_err());
-    let Some(other) = scenario.program.as_ref().filter(|_| lacks_any && handed_over_in.is_none())
-    else {
+    let Some(other) = program.other_for(&scenario).filter(|_| handed_over_in.is_none()) else {
         return Ok(scenario);
     };
     let words = resolve(&scenario, scenario.folder(), other, &["program"])?;

@@ -4,8 +4,8 @@ use libfuss::{Channel, Data, Table, Value};
 use prost::Message;
 
 use crate::{
-    Action, Benches, Clock, Contact, News, Notebook, Orders, Play, PlayerId, Request, Roster,
-    Settings, Speech, Transcript, World, schema,
+    Action, Analysis, Benches, Clock, Contact, Incident, News, Notebook, Orders, Play, PlayerId,
+    Remark, Request, Roster, Settings, Speech, Transcript, World, schema,
 };
 
 /// Written in setup, and again when the match is restored. It is no part of the digest, since it has ports and paths.
@@ -31,11 +31,20 @@ pub const CONTACTS: Channel<Contact> = Channel::new("soccer.contacts");
 pub const KICK_OFFS: Channel<Clock> = Channel::new("soccer.kick-offs");
 pub const NEWS: Channel<News> = Channel::new("soccer.news");
 
+/// The analyst's totals. It and the next four are there only while an analyst and a commentator are.
+pub const ANALYSIS: Value<Analysis> = Value::new("soccer.analysis").transient();
+/// How often one player has passed to another. The key is `22 * passer + receiver`, by index.
+pub const PASSES: Table<i64> = Table::new("soccer.passes").transient();
+/// Cycles of open play in each of 21 by 14 cells. The key is `(14 * player + row) * 21 + column`.
+pub const HEAT: Table<i64> = Table::new("soccer.heat").transient();
+pub const INCIDENTS: Channel<Incident> = Channel::new("soccer.incidents");
+pub const COMMENTARY: Channel<Remark> = Channel::new("soccer.commentary");
+
 const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/soccer.descriptors"));
 
 libfuss::protobuf_data!(DESCRIPTORS, "fuss.soccer.v1":
-    Action, Benches, Clock, Contact, News, Notebook, Orders, Play, Request, Roster, Speech,
-    Transcript);
+    Action, Analysis, Benches, Clock, Contact, Incident, News, Notebook, Orders, Play, Remark,
+    Request, Roster, Speech, Transcript);
 
 impl Data for World {
     const TYPE_NAME: &'static str = "fuss.soccer.v1.World";

@@ -84,6 +84,10 @@ impl PlayMode {
         MODES.iter().find(|(_, known)| *known == name).map(|&(mode, _)| mode)
     }
 
+    pub fn from_number(number: usize) -> Option<Self> {
+        Some(MODES.get(number.checked_sub(1)?)?.0)
+    }
+
     /// Its number in the monitor protocol.
     pub fn number(self) -> usize {
         MODES.iter().position(|&(mode, _)| mode == self).unwrap_or(0) + 1

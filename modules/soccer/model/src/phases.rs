@@ -24,6 +24,8 @@ pub const REFEREE: &str = "referee";
 pub const COACH: &str = "coach";
 /// Senses, monitor frames and logs.
 pub const PUBLISH: &str = "publish";
+/// A commentator puts into words what an analyst has just found.
+pub const COMMENT: &str = "comment";
 
 /// The field serves its part of a request: joins, and moves by hand.
 pub const REQUEST: &str = "request";
@@ -45,6 +47,7 @@ pub fn placed(name: &str) -> Phase {
         REFEREE => Phase::after(name, FIELD, 100),
         COACH => Phase::after(name, FIELD, 75),
         PUBLISH => Phase::after(name, FIELD, 50),
+        COMMENT => Phase::after(name, PUBLISH, 50),
         REQUEST => Phase::request(name, REQUESTS),
         REQUEST_REFEREE => Phase::after(name, REQUEST, 100),
         REQUEST_COACH => Phase::after(name, REQUEST, 75),

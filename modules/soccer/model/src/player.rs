@@ -3,7 +3,9 @@
 use crate::orders::Point;
 use crate::pitch::HALF_WIDTH;
 use crate::settings::ServerOptions;
-use crate::{Head, Play, Player, PlayerId, Settings, Side, Stamina, Vec2, ViewWidth, play, wrap};
+use crate::{
+    Head, Incident, Play, Player, PlayerId, Settings, Side, Stamina, Vec2, ViewWidth, play, wrap,
+};
 
 impl Player {
     /// One who has not joined yet.
@@ -88,6 +90,13 @@ impl Play {
     /// One that gave the ball no push.
     pub fn of(player: PlayerId, kind: play::Kind) -> Self {
         Self { player, kind: kind.into(), ..Self::default() }
+    }
+}
+
+impl Incident {
+    pub fn is_shot(&self) -> bool {
+        use crate::incident::Kind::*;
+        matches!(self.kind(), ShotWide | ShotBlocked | ShotSaved | ShotScored)
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod game;
 pub mod keepaway;
+pub mod reading;
 pub mod result;
 
 use fuss_soccer_model::Clock;

@@ -9,10 +9,10 @@ use super::notes::{put_json_clock, put_json_teams, put_teams};
 use crate::put;
 use crate::text::quantize;
 
-const STANDING: u32 = 0x1;
-const GOALIE: u32 = 0x8;
-const YELLOW_CARD: u32 = 0x4_0000;
-const RED_CARD: u32 = 0x8_0000;
+pub(crate) const STANDING: u32 = 0x1;
+pub(crate) const GOALIE: u32 = 0x8;
+pub(crate) const YELLOW_CARD: u32 = 0x4_0000;
+pub(crate) const RED_CARD: u32 = 0x8_0000;
 
 /// A monitor gets the play mode and the score in every frame, and a log only when they change.
 #[derive(Clone, Copy, PartialEq)]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parent
 BIN = Path(sys.executable).parent
 # Reached only by a test that is going to fail.
 PATIENCE = 120

@@ -1,0 +1,153 @@
+//! `fuss soccer analyze`: the viewer's figures, from game logs.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use fuss_soccer_analysis::{Cell, follow, named_totals, pass_in};
+use fuss_soccer_model::{Analysis, Incident, PlayerId, Side, World};
+use libfuss::Result;
+use libfuss::internal::{Output, as_cell, print_error};
+use serde_json::{Value, json};
+
+use super::game_log;
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Arguments {
+    /// Game logs: text of versions 4 to 6 or JSON, plain or packed by gzip or xz
+    #[arg(value_name = "LOG", required = true)]
+    logs: Vec<PathBuf>,
+    /// Which table to print as CSV
+    #[arg(long, default_value = "teams", ignore_case = true)]
+    table: Table,
+    /// Print all the tables, as one JSON object
+    #[arg(long, conflicts_with = "table")]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Table {
+    /// Each team's totals
+    Teams,
+    /// How often each player passed to each other
+    Passes,
+    /// Each shot, with its place and result
+    Shots,
+    /// The cycles that each player spent in each cell of a grid
+    Heat,
+}
+
+type Row = Vec<(&'static str, Value)>;
+
+struct Findings {
+    log: String,
+    flaw: Option<String>,
+    world: World,
+    analysis: Analysis,
+    passes: BTreeMap<(PlayerId, PlayerId), u64>,
+    shots: Vec<Incident>,
+    heat: BTreeMap<Cell, u64>,
+}
+
+impl Arguments {
+    /// A log that cannot be opened fails the command, but not the others' figures.
+    pub fn execute(self) -> Result<ExitCode> {
+        let (output, mut exit_code) = (Output::new(false)?, ExitCode::SUCCESS);
+        let read = self.logs.iter().filter_map(|path| {
+            let found = Findings::read(path).map_err(print_error);
+            found.inspect_err(|()| exit_code = ExitCode::FAILURE).ok()
+        });
+        let text = if self.json {
+            json!({ "logs": Vec::from_iter(read.map(|found| found.to_json())) }).to_string()
+        } else {
+            to_csv(read.flat_map(|found| found.rows(self.table)))?
+        };
+        if !text.is_empty() {
+            output.line(text.trim_end())?;
+        }
+        Ok(exit_code)
+    }
+}
+
+impl Findings {
+    fn read(path: &Path) -> Result<Self> {
+        let mut log = game_log::open(path)?;
+        let (mut analysis, mut shots) = (Analysis::default(), Vec::new());
+        let (mut passes, mut heat) = (BTreeMap::new(), BTreeMap::new());
+        while log.next_frame() {
+            for incident in follow(&mut analysis, &log.world, &log.settings) {
+                pass_in(&incident)
+                    .into_iter()
+                    .for_each(|pair| *passes.entry(pair).or_default() += 1);
+                shots.extend(incident.is_shot().then_some(incident));
+            }
+            Cell::occupied(&log.world).for_each(|cell| *heat.entry(cell).or_default() += 1);
+            (log.news, log.speech) = Default::default();
+        }
+        let (name, flaw) = (path.display().to_string(), log.flaw());
+        flaw.iter()
+            .for_each(|flaw| tracing::warn!("{name} {flaw}. Its figures are of what it has."));
+        Ok(Self { log: name, flaw, world: log.world, analysis, passes, shots, heat })
+    }
+
+    fn rows(&self, table: Table) -> Vec<Row> {
+        let row = |side: Side, rest: Row| {
+            let team = json!(self.world[side].name);
+            [vec![("log", json!(self.log)), ("side", json!(side.name())), ("team", team)], rest]
+                .concat()
+        };
+        let of = |id: PlayerId, rest: &[_]| {
+            row(id.side(), [&[("player", json!(id.number()))], rest].concat())
+        };
+        let metres = |length: f64| json!((length * 100.0).round() / 100.0);
+        let team = |side: Side| {
+            let totals = named_totals(side.pick(&self.analysis.left, &self.analysis.right));
+            let totals = totals.into_iter().map(|(name, total)| (name, json!(total)));
+            row(side, totals.chain([("whole", json!(self.flaw.is_none()))]).collect())
+        };
+        let link = |(&(from, to), count): (&(_, PlayerId), _)| {
+            of(from, &[("receiver", json!(to.number())), ("passes", json!(count))])
+        };
+        let shot = |shot: &Incident| {
+            let result = json!(shot.kind().as_str_name().replace("SHOT_", "").to_lowercase());
+            let (time, x, y) = (json!(shot.clock.time), metres(shot.from.x), metres(shot.from.y));
+            of(
+                shot.player.unwrap_or_default(),
+                &[("time", time), ("x", x), ("y", y), ("result", result)],
+            )
+        };
+        let cell = |(cell, cycles): (&Cell, _)| {
+            let (x, y) = (metres(cell.centre().x), metres(cell.centre().y));
+            of(cell.player, &[("x", x), ("y", y), ("cycles", json!(cycles))])
+        };
+        match table {
+            Table::Teams => Side::BOTH.map(team).into(),
+            Table::Passes => self.passes.iter().map(link).collect(),
+            Table::Shots => self.shots.iter().map(shot).collect(),
+            Table::Heat => self.heat.iter().map(cell).collect(),
+        }
+    }
+
+    fn to_json(&self) -> Value {
+        let object =
+            |row: Row| Value::from_iter(row.into_iter().filter(|(name, _)| *name != "log"));
+        let table = |table| Value::from_iter(self.rows(table).into_iter().map(object));
+        json!({
+            "log": self.log, "flaw": self.flaw, "teams": table(Table::Teams),
+            "passes": table(Table::Passes), "shots": table(Table::Shots), "heat": table(Table::Heat),
+        })
+    }
+}
+
+fn to_csv(rows: impl Iterator<Item = Row>) -> Result<String> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for (index, row) in rows.enumerate() {
+        if index == 0 {
+            writer.write_record(row.iter().map(|(name, _)| name))?;
+        }
+        let cell = |(_, value): &(_, Value)| value.as_str().map_or(value.to_string(), as_cell);
+        writer.write_record(row.iter().map(cell))?;
+    }
+    Ok(String::from_utf8(writer.into_inner()?)?)
+}

@@ -1,0 +1,117 @@
+//! Opening a game log, and playing it as if it were a match, for `view`.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use flate2::read::MultiGzDecoder;
+use fuss_soccer_model::blocks::*;
+use fuss_soccer_model::phases;
+use fuss_soccer_wire::logs::reading::{LogReader, Stranger};
+use libfuss::internal::{FLAW, Scenario};
+use libfuss::{Cycle, Declaration, Module, Phase, Result};
+use lzma_rust2::XzReader;
+
+pub const KIND: &str = "game-log";
+/// Enough to tell what a file is.
+const START_BYTES: u64 = 512;
+/// Four times what `xz -9` needs.
+const MOST_XZ_KIB: u32 = 256 << 10;
+
+type Source = Box<dyn Read + Send>;
+pub type Log = LogReader<Box<dyn BufRead + Send>>;
+
+/// Plain, or packed by gzip or xz, whatever its name says.
+pub fn open(path: &Path) -> Result<Log> {
+    let name = path.display();
+    let cannot_read = |error| format!("cannot read {name}: {error}");
+    let (start, file) = File::open(path).and_then(|f| peek(Box::new(f))).map_err(cannot_read)?;
+    let unpacked: Source = match infer::get(&start).map(|kind| kind.extension()) {
+        Some("gz") => Box::new(MultiGzDecoder::new(file)),
+        Some("xz") => Box::new(XzReader::new_mem_limit(BufReader::new(file), true, MOST_XZ_KIB)),
+        _ => file,
+    };
+    let (start, text) = peek(unpacked).map_err(cannot_read)?;
+    let log = LogReader::new(&start, Box::new(BufReader::with_capacity(1 << 16, text)) as _);
+    Ok(log.map_err(|stranger| format!("{name} {}", describe(&stranger, &start)))?)
+}
+
+/// The first bytes, and a source that still has them.
+fn peek(mut source: Source) -> io::Result<(Vec<u8>, Source)> {
+    let mut start = Vec::new();
+    source.by_ref().take(START_BYTES).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(source))))
+}
+
+fn describe(stranger: &Stranger, start: &[u8]) -> String {
+    let kind = match (stranger, infer::get(start)) {
+        (Stranger::BinaryLog, _) => {
+            return "is a game log of a version other than 4 to 6. Convert it, as with librcsc's \
+                    rcgverconv."
+                .into();
+        }
+        (Stranger::CommandLog, _) => return "is a command log. Give the .rcg beside it.".into(),
+        _ if start.is_empty() => "empty".into(),
+        _ if start.starts_with(b"\x89MCAP") => "a recording or a checkpoint".into(),
+        (_, Some(kind)) => format!("a {} file", kind.extension().to_uppercase()),
+        _ if start.contains(&0) => "binary data".into(),
+        _ => "text of another kind".into(),
+    };
+    format!("is {kind}, and no game log. Give an .rcg file, which may be packed by gzip or xz.")
+}
+
+pub fn scenario(path: &Path) -> Result<Scenario> {
+    if path.exists() && !path.is_file() {
+        return Err(format!("{} is a folder or a pipe. Give a file.", path.display()).into());
+    }
+    open(path)?;
+    let path = path.to_str().ok_or("the file's name must be UTF-8")?;
+    let scenario = toml::toml! { modules.game-log.parameters.path = path };
+    Ok(Scenario::parse(Path::new("the log's scenario"), &toml::to_string(&scenario)?)?)
+}
+
+/// Stands in for the field and the referee: each step is a frame.
+#[derive(serde::Deserialize)]
+pub struct GameLog {
+    path: PathBuf,
+    /// It is always one frame ahead, so as to know the last when it comes.
+    #[serde(skip)]
+    log: Option<Log>,
+}
+
+impl Module for GameLog {
+    fn declare(&self, me: &mut Declaration) {
+        me.private_state();
+        me.join_phase(Phase::named(Phase::SETUP)).writes(SETTINGS).writes(WORLD).writes(FLAW);
+        let step = me.join_phase(Phase::timer(phases::FIELD, Duration::from_millis(100)));
+        step.writes(WORLD).writes(NEWS).writes(SPEECH).writes(FLAW);
+    }
+
+    fn cycle(&mut self, cycle: &mut Cycle) -> Result {
+        let (log, has_more) = match &mut self.log {
+            Some(log) => {
+                cycle.upload(WORLD, log.world.clone())?;
+                log.news.drain(..).try_for_each(|news| cycle.upload(NEWS, news))?;
+                log.speech.drain(..).try_for_each(|speech| cycle.upload(SPEECH, speech))?;
+                let has_more = log.next_frame();
+                (log, has_more)
+            }
+            None => {
+                let log = self.log.insert(open(&self.path)?);
+                let has_more = log.next_frame();
+                cycle.upload(SETTINGS, log.settings.clone())?;
+                cycle.upload(WORLD, log.world.clone())?;
+                (log, has_more)
+            }
+        };
+        if !has_more {
+            let name = self.path.display();
+            log.flaw()
+                .into_iter()
+                .try_for_each(|flaw| cycle.upload(FLAW, format!("{name} {flaw}.")))?;
+            cycle.end_run("the log has been read");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! `view`: a recording, or another file that a domain can play, in the browser.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use fskernel::{Archive, Scenario};
+
+use super::run::load;
+use crate::launch::watch::WatchOptions;
+use crate::launch::{Program, Run, RunOptions};
+use crate::{Result, Value};
+
+/// Where a module that plays a file says what is wrong with it.
+pub const FLAW: Value<String> = Value::new("file-flaw").transient();
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A file written by --record or, for `fuss`, a soccer game log
+    file: PathBuf,
+    /// The viewer's port [default: a free one]
+    #[arg(long, default_value_t = 0, hide_default_value = true)]
+    port: u16,
+    /// Start the commands that a recording names
+    #[arg(long)]
+    trust: bool,
+}
+
+impl Arguments {
+    pub fn execute(self, program: &Program) -> Result<ExitCode> {
+        let watch = WatchOptions { port: Some(self.port), file: Some(self.file.clone()) };
+        let options = RunOptions { single_process: true, watch, ..RunOptions::default() };
+        let mut flaw = Arc::default();
+        let run = match program.player.filter(|_| !Archive::is_one(&self.file)) {
+            Some(play) => Run::start(program, play(&self.file)?, &options)?,
+            None => {
+                let scenario = load(program, || self.scenario(program))?;
+                let recording = Archive::open(&self.file)?;
+                flaw = Arc::clone(&recording.flaw);
+                Run::with_kernel(program, scenario, &options, |scenario| {
+                    options.kernel.kernel_to_replay(scenario, recording, false)
+                })?
+            }
+        };
+        let (name, report) = (self.file.display(), run.finish());
+        let (steps, difference) = run.look(|k| (k.status().step, k.difference().cloned()));
+        let warnings = [
+            flaw.get().map(|flaw| format!("{name} is {flaw} after step {steps}.")),
+            difference
+                .map(|at| format!("The replay that is shown differs from its recording {at}.")),
+            run.download(FLAW),
+        ];
+        let warnings: Vec<_> = warnings.into_iter().flatten().collect();
+        if !warnings.is_empty() {
+            run.warn_viewers(warnings.join(" "));
+        }
+        report.map(|_| ExitCode::SUCCESS)
+    }
+
+    /// Opening a stranger's file must not run the stranger's commands.
+    fn scenario(&self, program: &Program) -> Result<Scenario> {
+        let mut scenario = Archive::open(&self.file)?.scenario()?;
+        scenario.modules.values_mut().for_each(|spec| spec.elsewhere = false);
+        let of_modules = scenario.modules.values().filter_map(|spec| spec.command.as_ref());
+        let commands = program.other_for(&scenario).into_iter().chain(of_modules);
+        let commands: String = commands.map(|words| format!("\n  {:?}", words.join(" "))).collect();
+        if self.trust || commands.is_empty() {
+            return Ok(scenario);
+        }
+        Err(format!(
+            "to be shown, {} is run again, which starts these commands:{commands}\nAdd --trust to \
+             allow that.",
+            self.file.display()
+        )
+        .into())
+    }
+}

@@ -1,0 +1,85 @@
+//! `soccer analyze`, and what `--watch` adds to a match.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+use crate::{fuss, log};
+
+const MATCH: &str = "soccer match --seed 7 --json --single-process server::half_time=40";
+const WATCHED: &str = "--watch --pace unpaced";
+
+#[test]
+fn the_sample_match_has_the_figures_that_its_kit_measures() {
+    let kit = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/match-stats");
+    if !kit.exists() && std::env::var_os("CI").is_none() {
+        return eprintln!("skipped: there is no {}", kit.display());
+    }
+    let sample = kit.join("sample/match.rcg.xz");
+    let found =
+        fuss(&Sandbox::new(""), &format!("soccer analyze --json {}", sample.display())).json();
+    let measured =
+        Command::new(kit.join("match-stats")).arg("measure").arg(sample).output().unwrap();
+    let measured: BTreeMap<String, String> =
+        csv::Reader::from_reader(&measured.stdout[..]).deserialize().next().unwrap().unwrap();
+    let teams = &found["logs"][0]["teams"];
+    for name in
+        "goals kick_ins corner_kicks goal_kicks free_kicks offsides fouls kicks tackles".split(' ')
+    {
+        let ours = teams[0][name].as_u64().unwrap() + teams[1][name].as_u64().unwrap();
+        assert_eq!(ours.to_string(), measured[name], "{name}");
+    }
+    assert_eq!((&teams[0]["goals"], &found["logs"][0]["flaw"]), (&json!(5), &Value::Null));
+}
+
+#[test]
+fn a_log_gives_the_totals_that_the_analyst_found_during_its_match() {
+    let sandbox = Sandbox::new("");
+    fuss(&sandbox, &format!("{MATCH} {WATCHED} --run-dir run --log soccer.analysis")).succeeds();
+    let mut live = csv::Reader::from_path(sandbox.path().join("run/soccer.analysis.csv")).unwrap();
+    let live: BTreeMap<String, String> = live.deserialize().last().unwrap().unwrap();
+    let (name, text) = log(&sandbox.path().join("run"), "rcg");
+    let table = fuss(&sandbox, &format!("soccer analyze run/{name}")).succeeds();
+    let rows = csv::Reader::from_reader(table.as_bytes()).into_deserialize().map(Result::unwrap);
+    for (side, row) in
+        ["left", "right"].into_iter().zip::<Vec<BTreeMap<String, String>>>(rows.collect())
+    {
+        assert_ne!(row["passes"], "0");
+        for name in ["goals", "possession", "shots", "passes", "interceptions", "kicks"] {
+            assert_eq!(row[name], live[&format!("soccer.analysis.{side}.{name}")], "{side} {name}");
+        }
+    }
+
+    let cut = text.replace(" Left ", " =1+1 ");
+    fs::write(sandbox.path().join("cut.rcg"), &cut[..cut.len() / 2]).unwrap();
+    let mixed = fuss(&sandbox, "soccer analyze scenario.toml cut.rcg").finish();
+    assert!(
+        mixed.stdout.contains("\ncut.rcg,l,'=1+1,") && mixed.status.code() == Some(1),
+        "{mixed:?}"
+    );
+    assert!(
+        mixed.stderr.contains("scenario.toml is empty")
+            && mixed.stderr.contains("is cut off after cycle")
+    );
+}
+
+#[test]
+fn watching_changes_neither_the_result_nor_what_is_saved() {
+    let sandbox = Sandbox::new("");
+    let unwatched = fuss(&sandbox, MATCH).json();
+    let saving = "--record all.mcap --checkpoint {step}.mcap --checkpoint-every 300";
+    assert_eq!(fuss(&sandbox, &format!("{MATCH} {WATCHED} {saving}")).json(), unwatched);
+    for command in [
+        "replay all.mcap --verify".into(),
+        "replay all.mcap --verify --watch".into(),
+        "soccer match --restore 300.mcap".into(),
+        format!("soccer match --restore 300.mcap {WATCHED}"),
+    ] {
+        let again = fuss(&sandbox, &format!("{command} --json --single-process")).json();
+        assert_eq!(again["digest"], unwatched["digest"], "{command}");
+    }
+}

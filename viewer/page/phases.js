@@ -1,0 +1,126 @@
+// The tab that shows how a run is put together, and where its time goes.
+
+/** @import { Picture } from "./picture.d.ts" */
+/** @import { Playhead } from "./playhead.js" */
+import { get } from "./api.js";
+import { duration, h, render } from "./dom.js";
+import { turnChart } from "./turns.js";
+
+/** @typedef {{name: string, place: string, mother: ?string, members: string[], observers: string[]}} Phase */
+/** @typedef {{name: string, host: string, pid: number, connected: boolean, calls: number, seconds: number}} Module */
+
+const SPANS = [1, 3, 10, 30];
+const MOST_NAMES = 12;
+const MOST_MODULES = 200;
+
+/** @param {HTMLElement} element @param {Playhead} head @returns {Picture} */
+export function mountPhases(element, head) {
+  element.className = "cards";
+  let span = SPANS[0];
+  /** @type {Picture["draw"]} */
+  const draw = async (frame) => {
+    const { step } = frame;
+    const [outline, turns] = await Promise.all([
+      get("outline"),
+      get("turns", { from: Math.max(0, step - span + 1), to: Math.max(1, step) }),
+    ]);
+    /** @type {Phase[][]} */
+    const sequences = outline.sequences;
+    const names = sequences.flat().map(({ name }) => name);
+    const colour = (/** @type {string} */ phase) =>
+      `var(--series-${Math.max(0, names.indexOf(phase)) % 8})`;
+    const spans = SPANS.map((count) => {
+      const onclick = () => {
+        span = count;
+        draw(frame);
+      };
+      return h(
+        "button",
+        { "aria-pressed": count === span, onclick },
+        count === 1 ? "1 step" : count,
+      );
+    });
+    render(
+      element,
+      h(
+        "article",
+        { class: "wide" },
+        h("header", {}, h("h2", {}, "Who ran when"), h("div", { class: "tabs" }, spans)),
+        turnChart(turns, colour),
+        awaited(head),
+      ),
+      h(
+        "article",
+        {},
+        h("h2", {}, "Phases, in order"),
+        sequences.map((phases) => tree(phases, colour)),
+      ),
+      h("article", {}, h("h2", {}, "Modules"), moduleTable(outline.modules, head.isOver)),
+    );
+  };
+  return { title: "Run", blocks: () => [], draw };
+}
+
+/** @param {Playhead} head */
+function awaited({ state, isOver }) {
+  const lines = state.waits
+    .slice(0, MOST_NAMES)
+    .map(({ module, reason, seconds }) =>
+      h("li", {}, "Waiting ", duration(seconds), " for ", h("b", {}, module), `, which ${reason}`),
+    );
+  const none = h(
+    "li",
+    { class: "dim" },
+    isOver ? `The run is over: ${state.outcome}` : "Nobody is awaited.",
+  );
+  return h("ul", { class: "waits" }, lines.length ? lines : none);
+}
+
+/** @param {Phase[]} phases @param {(phase: string) => string} colour */
+function tree(phases, colour) {
+  const mothers = new Map(phases.map(({ name, mother }) => [name, mother]));
+  /** @type {(name: string | null | undefined) => number} */
+  const depth = (name) => (name ? 1 + depth(mothers.get(name)) : 0);
+  const rows = phases.map(({ name, place, mother, members, observers }) => {
+    const chips = [
+      ...members.map((member) => h("span", { class: "chip" }, member)),
+      ...observers.map((member) =>
+        h("span", { class: "chip observer", title: "An observer" }, member),
+      ),
+    ];
+    const more = chips.length > MOST_NAMES && `and ${chips.length - MOST_NAMES} more`;
+    return h(
+      "li",
+      {
+        class: mother ? "" : "root",
+        style: `--depth: ${depth(mother)}; --colour: ${colour(name)}`,
+      },
+      h("div", {}, h("b", {}, name), h("span", { class: "dim" }, place)),
+      h("div", { class: "chips" }, chips.slice(0, MOST_NAMES), more),
+    );
+  });
+  return h("ol", { class: "tree" }, rows);
+}
+
+/** @param {Module[]} modules @param {boolean} isOver */
+function moduleTable(modules, isOver) {
+  const rows = modules
+    .slice(0, MOST_MODULES)
+    .map(({ name, host, pid, connected, calls, seconds }) => {
+      const place = connected ? [host, pid] : [isOver ? "has left" : "not connected", ""];
+      const cells = [...place, calls.toLocaleString("en"), calls ? duration(seconds / calls) : ""];
+      return h(
+        "tr",
+        {},
+        h("th", { scope: "row" }, name),
+        cells.map((cell) => h("td", {}, cell)),
+      );
+    });
+  const titles = ["Module", "Host", "Process", "Calls", "Mean"].map((title) =>
+    h("th", { scope: "col" }, title),
+  );
+  const more =
+    modules.length > MOST_MODULES &&
+    h("caption", {}, `The first ${MOST_MODULES} of ${modules.length}`);
+  return h("table", {}, more, h("thead", {}, h("tr", {}, titles)), h("tbody", {}, rows));
+}

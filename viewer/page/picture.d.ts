@@ -1,0 +1,58 @@
+// What a picture's main.js and the viewer have to do with each other. See docs/viewer.md.
+
+/** A block's content, as `fuss get` prints it. */
+// biome-ignore lint/suspicious/noExplicitAny: only the picture knows its blocks' types.
+export type Json = any;
+
+/** The run as it stood after one step. */
+export interface Frame {
+  step: number;
+  /** Virtual time, in seconds. */
+  time: number;
+  /** By name: a value, a table's rows by key, or the step's messages. Absent until it is written. */
+  blocks: Record<string, Json>;
+}
+
+/** A message, or what a block held from this step on. */
+export interface Point {
+  step: number;
+  time: number;
+  value: Json;
+}
+
+/** Something on the timeline. */
+export interface Mark {
+  step: number;
+  label: string;
+  /** Any CSS colour. */
+  colour: string;
+  major: boolean;
+}
+
+export interface Run {
+  /** Whether it is still going on, and the present is being shown. */
+  isLive(): boolean;
+  /** All of a channel's messages so far, those after the frame too. */
+  messages(channel: string): Promise<Point[]>;
+  /** A part of a block over some steps, such as `"ball.pos"`, thinned out to 600 points. */
+  series(block: string, path: string, from: number, to: number): Promise<Point[]>;
+  /** Writes a block of a live run: a value, rows by key, or a list of messages. */
+  upload(block: string, content: Json): Promise<void>;
+  seek(step: number): void;
+  /** Replaces the marks on the timeline. */
+  mark(marks: Mark[]): void;
+  /** Has the frame drawn again, as after a change of the picture's own controls. */
+  redraw(): void;
+}
+
+export interface Picture {
+  /** The name of its tab. */
+  title: string;
+  /** Those that the next frame is to have. */
+  blocks(): string[];
+  /** The next frame is not drawn until this is done. */
+  draw(frame: Frame): void | Promise<void>;
+}
+
+/** The default export of main.js. */
+export type Mount = (element: HTMLElement, run: Run) => Picture;

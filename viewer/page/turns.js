@@ -1,0 +1,39 @@
+// Who ran when: a lane for each module, along wall time.
+
+import { duration, h } from "./dom.js";
+
+/** @typedef {{step: number, module: string, phase: string, began: number, ended: ?number}} Turn */
+
+const MOST_LANES = 40;
+
+/** @param {Turn[]} turns @param {(phase: string) => string} colour */
+export function turnChart(turns, colour) {
+  if (!turns.length) return h("p", { class: "dim" }, "Nobody has run yet.");
+  const start = Math.min(...turns.map(({ began }) => began));
+  const length = Math.max(1e-6, ...turns.map(({ began, ended }) => (ended ?? began) - start));
+  /** @param {Turn} turn */
+  const bar = ({ step, phase, began, ended }) => {
+    const took = (ended ?? began) - began;
+    const [left, width] = [began - start, took].map((seconds) => (100 * seconds) / length);
+    const title = `${phase}, step ${step}: ${ended === null ? "not waited for" : duration(took)}`;
+    const style = `left: ${left}%; width: ${width}%; --colour: ${colour(phase)}`;
+    const label = width > 7 && `${phase} ${duration(took)}`;
+    return h("span", { class: ended === null ? "turn observed" : "turn", title, style }, label);
+  };
+  const modules = [...new Set(turns.map(({ module }) => module))].sort();
+  const lanes = modules
+    .slice(0, MOST_LANES)
+    .flatMap((name) => [
+      h("span", { class: "name" }, name),
+      h("div", { class: "lane" }, turns.filter(({ module }) => module === name).map(bar)),
+    ]);
+  const more = modules.length > MOST_LANES ? `and ${modules.length - MOST_LANES} more` : "";
+  const ticks = [0, 0.5, 1].map((share) => h("span", {}, duration(share * length)));
+  return h(
+    "div",
+    { class: "turns" },
+    lanes,
+    h("span", { class: "dim" }, more),
+    h("div", { class: "axis" }, ticks),
+  );
+}

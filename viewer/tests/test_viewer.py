@@ -1,0 +1,252 @@
+"""The viewer in a real Chromium, against the programs that `cargo test` has built."""
+
+import gzip
+import http.server
+import json
+import lzma
+import os
+import re
+import shutil
+import signal
+import socket
+import threading
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from conftest import PATIENCE, ROOT, eventually
+
+FUSS = ROOT / "target/debug/fuss"
+THERMOSTAT = ROOT / "target/debug/examples/thermostat"
+SCENARIO = ROOT / "examples/thermostat/scenario.toml"
+SAMPLE = ROOT / "../shared/match-stats/sample/match.rcg.xz"
+MATCH = ["soccer", "match", "--seed=7", "--single-process"]
+MARKUP = "<img/src=x/onerror=alert`1`>"
+
+
+def need(is_there, what):
+    if not is_there:
+        (pytest.fail if "CI" in os.environ else pytest.skip)(f"there is no {what}")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    need(chromium, "chromium on the PATH")
+    expect.set_options(timeout=PATIENCE * 500)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@pytest.fixture
+def page(browser, sandbox):
+    """It is closed before the sandbox's runs are. Its console must have stayed clean."""
+    page, errors = browser.new_page(), []
+    page.on("console", lambda line: line.type in ("error", "warning") and errors.append(line.text))
+    page.on("pageerror", errors.append)
+    yield page
+    found = list(errors)
+    page.close()
+    assert found == []
+
+
+@pytest.fixture(scope="module")
+def sample():
+    need(SAMPLE.exists(), SAMPLE)
+    return lzma.decompress(SAMPLE.read_bytes()).decode()
+
+
+def serve(sandbox, *command):
+    process = sandbox.start(*command)
+    for line in process.stderr:
+        if url := re.search(r"http://127\.0\.0\.1:\d+/\w+/", line):
+            return process, url[0]
+    pytest.fail("no address was printed")
+
+
+def view(sandbox, page, file, *options, program=FUSS):
+    page.goto(serve(sandbox, program, "view", file, *options)[1])
+    expect(page.locator("#stage")).to_have_text("File")
+
+
+def step(page):
+    return int(page.locator("#step").inner_text())
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def seek(page, to):
+    page.get_by_role("slider").fill(str(to))
+    expect(page.locator("section:visible")).to_have_attribute("data-step", str(to))
+
+
+def test_a_live_match_advances_pauses_steps_and_rewinds(sandbox, page):
+    page.goto(serve(sandbox, FUSS, *MATCH, "--watch", "--run-dir=run")[1])
+    expect(page.get_by_label("Speed")).to_have_value("1")
+    page.get_by_label("Speed").select_option("8")
+    eventually(lambda: step(page) > 100)
+    expect(page.locator("[data-player]")).to_have_count(22)
+    expect(page.locator(".commentary")).to_contain_text("Kick-off for Left.")
+
+    press(page, "Pause")
+    paused = sandbox.status_when(lambda status: status["state"] == "paused")["step"]
+    expect(page.locator("#step")).to_have_text(str(paused))
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#step")).to_have_text(str(paused + 1))
+    assert sandbox.status_when(bool)["step"] == paused + 1
+    live = int(page.locator("#cycle").inner_text())
+    seek(page, 40)
+    assert 0 < int(page.locator("#cycle").inner_text()) < min(live, 40)
+
+    page.keyboard.press("End")
+    page.keyboard.press("Space")
+    sandbox.status_when(lambda status: status["step"] > paused + 10)
+
+
+def test_a_person_kicks_off_and_drops_the_ball(sandbox, page):
+    sandbox.write("s.toml", "pace = 2\n[modules]\nfield = {}\nreferee = {}")
+    page.goto(serve(sandbox, FUSS, "run", "s.toml", "--watch")[1])
+    press(page, "Kick off")
+    expect(page.locator("#mode")).to_have_text("Kick-off · Left")
+    press(page, "Drop ball")
+    expect(page.locator("#mode")).to_have_text("Play on")
+    assert int(page.locator("#cycle").inner_text()) < 100, "the referee dropped it"
+
+
+def test_seeking_in_a_log_shows_its_frames(sandbox, page, sample):
+    frames, score = [None], None
+    for words in (line.split(maxsplit=6) for line in sample.splitlines()):
+        if words[0] == "(team":
+            score = f"{words[4]} \N{EN DASH} {words[5].rstrip(')')}"
+        elif words[0] == "(show":
+            frames.append((words[1], score, float(words[3]), float(words[4])))
+    view(sandbox, page, SAMPLE)
+    press(page, "Pause")
+    for index in (3000, 17, len(frames) - 1, 4444):
+        seek(page, index)
+        cycle, score, *ball = frames[index]
+        assert page.locator("#cycle, #score").all_inner_texts() == [cycle, score]
+        place = page.locator(".ball").evaluate("ball => ball.style.translate")
+        assert [*map(float, re.findall(r"[-\d.]+", place)), 0][:2] == pytest.approx(ball, abs=1e-3)
+    assert [page.locator(marks).count() for marks in (".mark.major", ".mark")] == [9, 18]
+    page.locator(".mark.major").first.click()
+    expect(page.locator("#mode")).to_contain_text("Goal")
+
+    seek(page, len(frames) - 1)
+    found = json.loads(sandbox.succeeds(sandbox.start(FUSS, "soccer", "analyze", SAMPLE, "--json")))
+    teams, shots, passes = (found["logs"][0][table] for table in ("teams", "shots", "passes"))
+    press(page, "Figures")
+    expect(page.locator("[data-total=Passes] b")).to_have_text([str(t["passes"]) for t in teams])
+    press(page, "Shots")
+    expect(page.locator(".shot")).to_have_count(len(shots))
+    press(page, "Passes")
+    pairs = {(row["side"], frozenset((row["player"], row["receiver"]))) for row in passes}
+    expect(page.locator(".link")).to_have_count(len(pairs))
+    press(page, "Heat")
+    expect(page.locator("figure")).to_have_count(2)
+    press(page, "Pitch")
+    page.get_by_label("Follow a player").select_option("l7")
+    expect(page.locator(".portrait")).to_contain_text("Left 7 sees")
+    assert 0 < page.locator(".player.unseen").count() < 22
+
+
+def test_names_and_speech_stay_text_and_a_cut_log_says_so(sandbox, page, sample):
+    said = f'(msg 1 1 "((player {MARKUP} 2) <b>hi</b>)")\n(msg 1 1 "{MARKUP}")\n(show 2 '
+    text = sample[:600_000].replace(" Left ", f" {MARKUP} ").replace("(show 2 ", said)
+    (sandbox.path / "<i>.rcg.gz").write_bytes(gzip.compress(text.encode())[:-20_000])
+    view(sandbox, page, "<i>.rcg.gz")
+    expect(page.locator("#banners")).to_contain_text("<i>.rcg.gz is cut off after cycle")
+    page.keyboard.press("ArrowLeft")
+    seek(page, 2)
+    press(page, "Speech")
+    expect(page.locator(".speech")).to_have_text("<b>hi</b>")
+    expect(page.locator(".team.l")).to_have_text(MARKUP)
+    expect(page.locator(".commentary")).to_contain_text(f"An announcement: {MARKUP}")
+    assert page.locator("img, .speech b, h1 i").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"\x89PNG\r\n\x1a\n" + bytes(50), "is a PNG file"),
+        (gzip.compress(b"0,1\tRecv Left_1: (init)\n"), "is a command log"),
+        (b"ULG\x03", "of a version other than 4 to 6"),
+        (b'{"a": 1}', "is text of another kind"),
+        (b"", "is empty"),
+    ],
+)
+def test_a_file_of_another_kind_is_named(sandbox, content, words):
+    (sandbox.path / "match.rcg").write_bytes(content)
+    assert words in sandbox.fails(sandbox.start(FUSS, "view", "match.rcg"))
+
+
+def test_any_run_shows_its_phases_modules_and_blocks(sandbox, page):
+    sandbox.succeeds(sandbox.start(THERMOSTAT, "run", SCENARIO, "--record=r.mcap"))
+    assert "--trust" in sandbox.fails(sandbox.start(FUSS, "view", "r.mcap"))
+    view(sandbox, page, "r.mcap", program=THERMOSTAT)
+    page.keyboard.press("ArrowLeft")
+    seek(page, 1)
+    expect(page.locator("section:visible")).to_have_text("16.2 °C, heating")
+    press(page, "Run")
+    expect(page.locator(".tree")).to_contain_text("before room, tightness 50")
+    expect(page.locator(".turns .name")).to_have_text(["heater", "room"])
+    press(page, "Blocks")
+    page.get_by_role("button", name="temperature value").click()
+    expect(page.locator(".json")).to_have_text("16.19")
+    expect(page.get_by_role("img", name=re.compile("^temperature, from 16 to 21"))).to_be_visible()
+
+
+def test_the_page_says_who_is_awaited_and_where_it_runs(sandbox, page):
+    page.goto(
+        serve(sandbox, THERMOSTAT, "run", SCENARIO, "--watch", "--paused", "--run-dir=run")[1]
+    )
+    room = sandbox.pid_of("room")
+    press(page, "Run")
+    expect(page.locator("tbody")).to_contain_text(f"room{socket.gethostname()}{room}")
+    expect(page.locator("#stage")).to_have_text("Paused")
+    os.kill(room, signal.SIGSTOP)
+    press(page, "Step forward")
+    expect(page.locator(".waits")).to_contain_text("for room, which is in phase `room`")
+    os.kill(room, signal.SIGCONT)
+    expect(page.locator("#step")).to_have_text("1")
+
+
+def test_a_stalled_browser_holds_up_nothing(sandbox):
+    command = [FUSS, *MATCH, "--steps=1500", "--json"]
+    process, url = serve(
+        sandbox, *command, "--watch", "--pace=unpaced", "--paused", "--run-dir=run"
+    )
+    sandbox.status_when(lambda status: status["state"] == "paused")
+    sandbox.succeeds(sandbox.fuss("step", "--run-dir", "run"))
+    address = urlsplit(url)
+    request = f"GET {address.path}api/frame?step=1&blocks=soccer.world HTTP/1.1\r\nHost: a\r\n\r\n"
+    with socket.create_connection((address.hostname, address.port)) as never_read:
+        # The answers are several times what the socket can hold.
+        never_read.sendall(request.encode() * 600)
+        sandbox.succeeds(sandbox.fuss("resume", "--run-dir", "run"))
+        assert sandbox.succeeds(process) == sandbox.succeeds(sandbox.start(*command))
+
+
+def test_another_site_can_neither_read_nor_control(sandbox, browser):
+    url = serve(sandbox, THERMOSTAT, "run", SCENARIO, "--watch", "--paused", "--run-dir=run")[1]
+    site = http.server.HTTPServer(("127.0.0.1", 0), http.server.BaseHTTPRequestHandler)
+    threading.Thread(target=site.serve_forever, daemon=True).start()
+    page, statuses = browser.new_page(), set()
+    page.goto(f"http://127.0.0.1:{site.server_port}/")
+    attempts = """url => Promise.allSettled([
+        fetch(url + "api/state"),
+        fetch(url + "api/control", {method: "POST", mode: "no-cors", body: '{"action": "step"}'}),
+        fetch(url + "api/control", {
+            method: "POST", headers: {"content-type": "application/json"}, body: '{"action": "step"}'
+        }),
+    ]).then(results => results.map(result => result.status))"""
+    assert page.evaluate(attempts, url) == ["rejected"] * 3
+    for guess in ("../api/state", "../0123/api/state", "../"):
+        statuses.add(page.request.get(url + guess).status)
+    assert (statuses, page.request.get(url + "api/state").status) == ({403}, 200)
+    assert sandbox.status_when(lambda status: status["state"] == "paused")["step"] == 0
+    page.close()
+    site.shutdown()
