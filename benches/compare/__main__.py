@@ -36,9 +36,10 @@ def main() -> None:
     option("--rcssserver", type=program, metavar="PATH", help="rcssserver 19")
     option("--helics-ring", type=program, metavar="PATH", help="helics_ring.c, compiled")
     option("--python", type=program, metavar="PATH", help="one with fuss-sim, helics and mosaik")
-    option("--yardsticks", type=Path, metavar="DIR", default=ROOT.parent / "shared/yardsticks")
-    option("--rounds", type=int, choices=range(1, 100), metavar="N", default=5)
-    option("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    yardsticks = ROOT.parent / "shared/yardsticks"
+    option("--yardsticks", type=Path, metavar="DIR", default=yardsticks, help="it has `cycles`")
+    option("--rounds", type=int, choices=range(1, 100), metavar="N", default=5, help="5 by default")
+    option("--only", nargs="+", choices=PARTS, default=list(PARTS), help="these tables")
     options = vars(parser.parse_args())
     built = build()
     if ISOLATED not in os.environ:

@@ -104,7 +104,8 @@ impl Findings {
         let team = |side: Side| {
             let totals = named_totals(side.pick(&self.analysis.left, &self.analysis.right));
             let totals = totals.into_iter().map(|(name, total)| (name, json!(total)));
-            row(side, totals.chain([("whole", json!(self.flaw.is_none()))]).collect())
+            let shoot_out = ("shoot_out_goals", json!(self.world[side].penalties_scored));
+            row(side, totals.chain([shoot_out, ("whole", json!(self.flaw.is_none()))]).collect())
         };
         let link = |(&(from, to), count): (&(_, PlayerId), _)| {
             of(from, &[("receiver", json!(to.number())), ("passes", json!(count))])

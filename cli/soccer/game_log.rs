@@ -53,7 +53,11 @@ fn describe(stranger: &Stranger, start: &[u8]) -> String {
         }
         (Stranger::CommandLog, _) => return "is a command log. Give the .rcg beside it.".into(),
         _ if start.is_empty() => "empty".into(),
-        _ if start.starts_with(b"\x89MCAP") => "a recording or a checkpoint".into(),
+        _ if start.starts_with(b"\x89MCAP") => {
+            return "is a recording or a checkpoint. Give the .rcg that a match writes into its \
+                    --run-dir."
+                .into();
+        }
         (_, Some(kind)) => format!("a {} file", kind.extension().to_uppercase()),
         _ if start.contains(&0) => "binary data".into(),
         _ => "text of another kind".into(),

@@ -208,7 +208,7 @@ fn where_logs_are(server: &ServerOptions) -> String {
         .flatten(),
     );
     if folders.is_empty() {
-        "no logs were written; they need --run-dir DIR, and logging left on".into()
+        "no logs were written; by default, they go into --run-dir DIR".into()
     } else {
         format!("the logs are in {}", Vec::from_iter(folders).join(" and "))
     }

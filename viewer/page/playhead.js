@@ -49,8 +49,8 @@ export class Playhead {
 
   set speed(speed) {
     const isUnpaced = speed === Infinity;
-    this.#speed = isUnpaced ? 64 : speed;
     if (this.isLive) this.#control("pace", { rate: isUnpaced ? null : speed * RATE });
+    else this.#speed = isUnpaced ? 64 : speed;
   }
 
   /** @param {number} seconds */
@@ -81,11 +81,18 @@ export class Playhead {
     this.#isPlaying = this.isPlaying;
     this.#position = Math.max(this.state.first, Math.min(this.state.last, step));
     this.#follows = this.canControl && step >= this.state.last;
+    if (this.#follows && this.#isPlaying) this.#control("resume");
+  }
+
+  /** @param {number} steps */
+  leap(steps) {
+    if (this.isLive && steps > 0 && !this.isPlaying) this.#control("step", { steps });
+    else this.seek(this.step + steps);
   }
 
   /** One step forwards or back, and then it stands. @param {1 | -1} direction */
   nudge(direction) {
-    if (this.isLive && direction > 0) return this.#control("step");
+    if (this.isLive && direction > 0) return this.#control("step", { steps: 1 });
     this.seek(this.step + direction);
     this.#isPlaying = false;
   }

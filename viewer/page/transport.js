@@ -37,6 +37,7 @@ export class Transport {
     const close = h("button", { onclick: () => help.close() }, "Close");
     render(help, h("h2", {}, "Keys"), h("dl", {}, rows), close);
     addEventListener("keydown", (event) => this.#press(event));
+    keepKeysAfterClicks();
   }
 
   /** @param {number} time That of the frame that is shown. */
@@ -128,7 +129,7 @@ export class Transport {
     const { head } = this;
     const [steps, here] = [this.marks.map(({ step }) => step), head.step + this.#leadIn];
     const move = (/** @type {1 | -1} */ direction) =>
-      event.shiftKey ? head.seek(head.step + direction * LEAP) : head.nudge(direction);
+      event.shiftKey ? head.leap(direction * LEAP) : head.nudge(direction);
     const faster = () => this.#setSpeed(SPEEDS.find((speed) => speed > head.speed));
     /** @type {Record<string, () => void>} */
     const actions = {
@@ -144,14 +145,33 @@ export class Transport {
       "=": faster,
       "?": () => this.help.showModal(),
     };
-    const owners = `select, textarea, dialog, input:not([type=range])${event.key === " " ? ", button" : ""}`;
-    const isTaken = event.target instanceof Element && event.target.closest(owners);
+    const owners = ["textarea", "dialog", "input:not([type=range])"];
+    if (event.key === " ") owners.push("button");
+    if (event.key === " " || event.key.length > 1) owners.push("select");
+    const isTaken = event.target instanceof Element && event.target.closest(owners.join());
     // Some keyboards need Alt or AltGr for brackets. With an arrow it is the browser's.
     const isShortcut =
       (event.ctrlKey || event.metaKey || event.altKey) && !"[]".includes(event.key);
     if (isTaken || isShortcut || !Object.hasOwn(actions, event.key)) return;
     event.preventDefault();
     actions[event.key]();
+  }
+}
+
+/** A control that was clicked gives up the focus, or Space would work it again. */
+function keepKeysAfterClicks() {
+  let isPointing = false;
+  addEventListener("pointerdown", () => {
+    isPointing = true;
+  });
+  addEventListener("keydown", () => {
+    isPointing = false;
+  });
+  for (const [type, tag] of Object.entries({ click: "button", change: "select" })) {
+    addEventListener(type, () => {
+      const focused = /** @type {HTMLElement} */ (document.activeElement);
+      if (isPointing && focused.matches(tag)) focused.blur();
+    });
   }
 }
 

@@ -97,6 +97,9 @@ def test_a_live_match_advances_pauses_steps_and_rewinds(sandbox, page):
     page.keyboard.press("ArrowRight")
     expect(page.locator("#step")).to_have_text(str(paused + 1))
     assert sandbox.status_when(bool)["step"] == paused + 1
+    page.keyboard.press("Shift+ArrowRight")
+    paused += 100
+    expect(page.locator("#step")).to_have_text(str(paused + 1))
     live = int(page.locator("#cycle").inner_text())
     seek(page, 40)
     assert 0 < int(page.locator("#cycle").inner_text()) < min(live, 40)
@@ -114,6 +117,8 @@ def test_a_person_kicks_off_and_drops_the_ball(sandbox, page):
     press(page, "Drop ball")
     expect(page.locator("#mode")).to_have_text("Play on")
     assert int(page.locator("#cycle").inner_text()) < 100, "the referee dropped it"
+    page.keyboard.press("Space")
+    expect(page.locator("#stage")).to_have_text("Paused")
 
 
 def test_seeking_in_a_log_shows_its_frames(sandbox, page, sample):
@@ -238,9 +243,9 @@ def test_another_site_can_neither_read_nor_control(sandbox, browser):
     page.goto(f"http://127.0.0.1:{site.server_port}/")
     attempts = """url => Promise.allSettled([
         fetch(url + "api/state"),
-        fetch(url + "api/control", {method: "POST", mode: "no-cors", body: '{"action": "step"}'}),
+        fetch(url + "api/control", {method: "POST", mode: "no-cors", body: '{"action": "resume"}'}),
         fetch(url + "api/control", {
-            method: "POST", headers: {"content-type": "application/json"}, body: '{"action": "step"}'
+            method: "POST", headers: {"content-type": "application/json"}, body: '{"action": "resume"}'
         }),
     ]).then(results => results.map(result => result.status))"""
     assert page.evaluate(attempts, url) == ["rejected"] * 3

@@ -15,7 +15,8 @@ use crate::Result;
 #[command(about = None, long_about = None)]
 pub struct WatchOptions {
     /// Show the run in the browser, on a free port or this one
-    #[arg(long = "watch", num_args = 0..=1, require_equals = true, default_missing_value = "0")]
+    #[arg(id = "watch", long = "watch", value_name = "PORT")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "0")]
     pub port: Option<u16>,
     /// The file that the run only plays.
     #[arg(skip)]

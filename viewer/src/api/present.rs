@@ -62,7 +62,9 @@ pub async fn outline(shown: State) -> Json<Value> {
 pub enum Control {
     Pause,
     Resume,
-    Step,
+    Step {
+        steps: u64,
+    },
     /// How often a second the fastest timer is to fire, if the run is to be paced.
     Pace {
         rate: Option<f64>,
@@ -86,7 +88,7 @@ impl Control {
         match self {
             Self::Pause => kernel.control(Action::Pause(Pause {})),
             Self::Resume => kernel.control(Action::Resume(Resume {})),
-            Self::Step => kernel.control(Action::Step(1)),
+            Self::Step { steps } => kernel.control(Action::Step(steps)),
             Self::Pace { rate: None } => kernel.set_pace(Pace::Unpaced),
             Self::Pace { rate: Some(rate @ 0.01..=1e9) } => {
                 kernel.set_pace(Pace::Times(rate * kernel.shortest_interval().as_secs_f64()));

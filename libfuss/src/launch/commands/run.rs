@@ -31,7 +31,8 @@ impl Start {
         let scenario =
             load(program, || Ok(self.options.kernel.scenario(self.scenario.as_deref())?))?;
         let output = Output::new(self.options.kernel.json)?;
-        let report = Run::start(program, scenario, &self.options)?.finish()?;
+        let run = Run::start(program, scenario, &self.options)?;
+        let report = run.finish()?;
         output.result(&report, &report)?;
         Ok(report.exit_code())
     }

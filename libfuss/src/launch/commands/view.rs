@@ -69,7 +69,7 @@ impl Arguments {
         }
         Err(format!(
             "to be shown, {} is run again, which starts these commands:{commands}\nAdd --trust to \
-             allow that.",
+             allow that, or give the file to `view` of the program that made it.",
             self.file.display()
         )
         .into())

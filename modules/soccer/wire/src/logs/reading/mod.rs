@@ -82,6 +82,9 @@ impl<R: BufRead> LogReader<R> {
             };
             let is_too_long = source.limit() == 0;
             match read {
+                Ok(Some(Record::Show(show))) if show.time < self.world.clock.time => {
+                    self.failure = Some(io::Error::other("its time goes back, as in joined logs"));
+                }
                 Ok(Some(Record::Show(show))) => {
                     self.show(show);
                     return true;

@@ -57,6 +57,13 @@ fn every_format_gives_the_same_world_however_it_was_saved() {
 }
 
 #[test]
+fn of_two_joined_logs_only_the_first_counts() {
+    let joined = log(Format::Text(5)).repeat(2);
+    let log = read(joined.as_bytes()).unwrap();
+    assert!(log.frames == 3 && log.flaw().unwrap().ends_with("as in joined logs"));
+}
+
+#[test]
 fn json_of_release_18_is_read() {
     let text = r#"JSON
         [{"type":"header","version":"18.1.3"},
