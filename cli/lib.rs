@@ -2,6 +2,7 @@
 //! Python package can hold it too.
 #![doc(hidden)]
 
+pub mod rescue;
 mod soccer;
 
 use std::ffi::OsString;
@@ -28,11 +29,14 @@ enum Command {
     /// Play RoboCup 2D soccer
     #[command(subcommand)]
     Soccer(Box<soccer::Command>),
+    /// Simulate RoboCup Rescue
+    #[command(subcommand)]
+    Rescue(Box<rescue::Command>),
 }
 
 /// `own_command` starts this again, where the process's executable alone would not.
 pub fn main(own_command: Option<Vec<OsString>>, arguments: Vec<OsString>) -> ExitCode {
-    let program = soccer::add_modules(Program::new());
+    let program = rescue::add_modules(soccer::add_modules(Program::new()));
     let program = match own_command {
         Some(command) => program.embedded(command, arguments.clone()),
         None => program,
@@ -50,5 +54,6 @@ pub fn main(own_command: Option<Vec<OsString>>, arguments: Vec<OsString>) -> Exi
     exit_with(&logging, || match command {
         Command::Common(command) => command.execute(&program),
         Command::Soccer(command) => command.execute(&program, &invocation),
+        Command::Rescue(command) => command.execute(&program),
     })
 }

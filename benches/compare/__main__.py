@@ -8,6 +8,7 @@ from pathlib import Path
 
 import growth
 import real_time
+import rescue
 import resources
 import rings
 import soccer
@@ -20,6 +21,7 @@ PARTS = {
     "growth": growth.measure,
     "resources": resources.measure,
     "real-time": real_time.measure,
+    "rescue": rescue.measure,
 }
 ISOLATED = "FUSS_BENCH_ISOLATED"
 
@@ -36,6 +38,7 @@ def main() -> None:
     option("--rcssserver", type=program, metavar="PATH", help="rcssserver 19")
     option("--helics-ring", type=program, metavar="PATH", help="helics_ring.c, compiled")
     option("--python", type=program, metavar="PATH", help="one with fuss-sim, helics and mosaik")
+    option("--rescue-map", type=Path, metavar="DIR", help="a map folder of the league's")
     yardsticks = ROOT.parent / "shared/yardsticks"
     option("--yardsticks", type=Path, metavar="DIR", default=yardsticks, help="it has `cycles`")
     option("--rounds", type=int, choices=range(1, 100), metavar="N", default=5, help="5 by default")

@@ -23,6 +23,7 @@ class Setting:
     rcssserver: Path | None
     helics_ring: Path | None
     python: Path | None
+    rescue_map: Path | None
     yardsticks: Path
     rounds: int
 

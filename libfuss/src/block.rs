@@ -154,6 +154,14 @@ pub struct Rows<'a, T> {
     holds: PhantomData<fn() -> T>,
 }
 
+impl<T> Copy for Rows<'_, T> {}
+
+impl<T> Clone for Rows<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 impl<'a, T: Data> Rows<'a, T> {
     /// The row with this key, if there is one.
     pub fn get(&self, key: u64) -> Option<&'a T> {

@@ -56,6 +56,15 @@ impl<'a> Cycle<'a> {
         self.change(block, key, Some(payload_of(data)))
     }
 
+    /// Sets a table's row unless it is that already, so that only changes travel. The module must
+    /// read the table too.
+    pub fn update<T: Data + PartialEq>(&mut self, table: Table<T>, key: u64, row: T) -> Result {
+        match self.download(table)?.get(key) {
+            Some(old) if *old == row => Ok(()),
+            _ => self.upload(table, (key, row)),
+        }
+    }
+
     /// Removes a table's row, if it is there.
     pub fn remove<T: Data>(&mut self, table: Table<T>, key: u64) -> Result {
         self.change(table, key, None)

@@ -44,7 +44,7 @@ mod declaration;
 #[allow(missing_docs, reason = "it serves only the bindings")]
 pub mod foreign;
 mod harness;
-#[allow(missing_docs, reason = "all but `Program` is internal")]
+#[allow(missing_docs, reason = "all but `Program` and `Trial` is internal")]
 mod launch;
 mod link;
 mod module;
@@ -60,7 +60,7 @@ pub use data::Data;
 pub use declaration::{Declaration, Membership};
 pub use fskernel::Report;
 pub use harness::Harness;
-pub use launch::Program;
+pub use launch::{Program, Trial};
 pub use link::{Due, Link};
 pub use module::{Edge, Module};
 pub use phase::Phase;

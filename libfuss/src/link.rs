@@ -57,6 +57,11 @@ impl Link {
         None
     }
 
+    /// The name of a phase that is due, for an edge that must wait for something before it answers.
+    pub fn phase_of(&self, due: &Due) -> &str {
+        self.session.declaration.phases.get(due.0.phase as usize).map_or("", |join| &join.phase)
+    }
+
     /// Does the work of a phase, and answers the kernel.
     pub fn cycle(&mut self, due: Due, work: impl FnOnce(&mut Cycle) -> Result) -> Result {
         let unanswered = due.0.unanswered;

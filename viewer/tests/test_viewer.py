@@ -255,3 +255,21 @@ def test_another_site_can_neither_read_nor_control(sandbox, browser):
     assert sandbox.status_when(lambda status: status["state"] == "paused")["step"] == 0
     page.close()
     site.shutdown()
+
+
+def test_a_rescue_run_shows_its_city_and_its_score(sandbox, page):
+    command = [FUSS, "rescue", "run", "--buildings=60", "--fire", "--seed=3", "--agents=rest"]
+    result = json.loads(sandbox.succeeds(sandbox.start(*command, "--record=r.mcap", "--json")))
+    view(sandbox, page, "r.mcap")
+    page.keyboard.press("ArrowLeft")
+    count_burning = """canvas => {
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        return new Uint32Array(data.buffer).filter((pixel) => pixel === 0xff2b6aff).length;
+    }"""
+    seek(page, 20)
+    assert page.locator("canvas").evaluate(count_burning) > 100
+    press(page, "Zoom in")
+    seek(page, 300)
+    expect(page.locator("[data-figure=burnt_area]")).to_have_text(f"{result['burnt_area']:,}")
+    score = page.locator("#rescue-score b").inner_text()
+    assert float(score) == pytest.approx(result["score"], rel=1e-4)

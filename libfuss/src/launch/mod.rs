@@ -13,6 +13,7 @@ mod program;
 mod run;
 mod serve;
 mod target;
+mod trial;
 mod watch;
 
 pub use attendance::{attend, reach};
@@ -24,6 +25,7 @@ pub use program::Program;
 pub use run::{Run, RunOptions};
 pub use serve::{leave, registration};
 pub use target::Target;
+pub use trial::Trial;
 
 /// Tells a module's process where its kernel is...
 const KERNEL_VARIABLE: &str = "FUSS_KERNEL";

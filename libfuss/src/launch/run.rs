@@ -6,10 +6,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use fskernel::{Ending, Kernel, KernelOptions, ModuleSpec, Report, Scenario, Server};
-use fuss_proto::kernel::{DownloadRequest, Row};
 
 use super::children::{Children, Launch};
 use super::program::{Maker, Program};
+use super::trial::rows_of;
 use super::watch::{Watch, WatchOptions};
 use super::{elsewhere, hosted};
 use crate::{Block, Data, Result, Value};
@@ -86,10 +86,7 @@ impl Run {
 
     /// What a block holds, as last committed.
     pub fn rows<B: Block>(&self, block: B) -> Vec<B::Data> {
-        let request = DownloadRequest { block: block.name().into(), as_json: false };
-        let rows = self.look(|kernel| kernel.download(&request)).unwrap_or_default().rows;
-        let decoded = |row: Row| B::Data::from_bytes(row.payload?.bytes()).ok();
-        rows.into_iter().filter_map(decoded).collect()
+        rows_of(&self.server.hub, block).unwrap_or_default().into_values().collect()
     }
 
     /// Says whether the setup phase is over.

@@ -1,0 +1,61 @@
+//! What every agent can work out before the start, from the map alone.
+
+use std::collections::BTreeMap;
+
+use fuss_rescue_model::area::Kind;
+use fuss_rescue_model::atlas::{Atlas, Place};
+use fuss_rescue_model::geometry::Bounds;
+use fuss_rescue_model::{Id, Map, Point, Role};
+
+pub struct Briefing {
+    pub atlas: Atlas,
+    /// The buildings that each agent is to search. Each service covers the whole city.
+    pub districts: BTreeMap<Id, Vec<Id>>,
+    pub refuges: Vec<Id>,
+    /// Refuges and hydrants.
+    pub taps: Vec<Id>,
+}
+
+impl Briefing {
+    pub fn new(map: &Map) -> Self {
+        let atlas = Atlas::new(map);
+        let of_kinds = |kinds: &[Kind]| -> Vec<_> {
+            atlas.places.iter().filter(|it| kinds.contains(&it.kind)).map(|it| it.id).collect()
+        };
+        let buildings = atlas.places.iter().filter(|place| place.kind.is_building());
+        let mut buildings: Vec<_> =
+            buildings.map(|place: &Place| (place.centre, place.id)).collect();
+        let mut districts = BTreeMap::new();
+        for role in [Role::AmbulanceTeam, Role::FireBrigade, Role::PoliceForce] {
+            let agents = map.agents.iter().filter(|agent| agent.role() == role);
+            let mut starts: Vec<_> =
+                agents.filter_map(|it| Some((atlas.place(it.area)?.centre, it.id))).collect();
+            share_out(&mut starts, &mut buildings, &mut districts);
+        }
+        let (refuges, taps) = (of_kinds(&[Kind::Refuge]), of_kinds(&[Kind::Refuge, Kind::Hydrant]));
+        Self { atlas, districts, refuges, taps }
+    }
+}
+
+/// Halves the agents and the buildings along the same axis, again and again, so that each agent
+/// gets an equal share near its start.
+fn share_out(
+    agents: &mut [(Point, Id)],
+    buildings: &mut [(Point, Id)],
+    districts: &mut BTreeMap<Id, Vec<Id>>,
+) {
+    if agents.len() < 2 {
+        let district = || buildings.iter().map(|&(_, id)| id).collect();
+        districts.extend(agents.first().map(|&(_, id)| (id, district())));
+        return;
+    }
+    let Bounds { low, high } = Bounds::of(&buildings.iter().map(|&(at, _)| at).collect::<Vec<_>>());
+    let is_wide = high.x - low.x > high.y - low.y;
+    for things in [&mut *agents, &mut *buildings] {
+        things.sort_by_key(|&(at, id)| (if is_wide { at.x } else { at.y }, id));
+    }
+    let (half, count) = (agents.len() / 2, agents.len());
+    let (near, far) = buildings.split_at_mut(buildings.len() * half / count);
+    share_out(&mut agents[..half], near, districts);
+    share_out(&mut agents[half..], far, districts);
+}

@@ -1,0 +1,80 @@
+//! Built-in ambulance teams, fire brigades and police. Each knows the map, its own senses and what
+//! it is told by radio, as an outside agent would. Their memories are in a table.
+#![doc(hidden)]
+
+mod ambulance;
+mod briefing;
+mod brigade;
+mod news;
+mod police;
+mod search;
+mod travel;
+mod turn;
+
+use fuss_rescue_model::blocks::COMMANDS;
+use fuss_rescue_model::selection::{Service, Share, select};
+use fuss_rescue_model::senses::Senses;
+use fuss_rescue_model::wayfinding::Wayfinder;
+use fuss_rescue_model::{Command, phases};
+use libfuss::{Cycle, Declaration, Module, Result, Table, protobuf_data};
+
+use crate::briefing::Briefing;
+use crate::schema::Mind;
+use crate::turn::Turn;
+
+mod schema {
+    include!(concat!(env!("OUT_DIR"), "/fuss.rescue.agents.v1.rs"));
+}
+
+const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/mind.descriptors"));
+protobuf_data!(DESCRIPTORS, "fuss.rescue.agents.v1": Mind);
+const MINDS: Table<Mind> = Table::new("rescue.minds");
+
+#[derive(serde::Deserialize)]
+#[serde(default)]
+pub struct Agents {
+    services: Vec<Service>,
+    share: Share,
+    #[serde(skip)]
+    briefing: Option<Briefing>,
+    #[serde(skip)]
+    wayfinder: Wayfinder,
+}
+
+impl Default for Agents {
+    fn default() -> Self {
+        Self {
+            services: Service::ALL.into(),
+            share: Share::WHOLE,
+            briefing: None,
+            wayfinder: Wayfinder::new(0.0),
+        }
+    }
+}
+
+impl Module for Agents {
+    fn declare(&self, me: &mut Declaration) {
+        Senses::declare(me.join_phase(phases::placed(phases::THINK)))
+            .updates(MINDS)
+            .writes(COMMANDS);
+    }
+
+    fn cycle(&mut self, cycle: &mut Cycle) -> Result {
+        let (senses, minds) = (Senses::download(cycle)?, cycle.download(MINDS)?);
+        if senses.step < senses.settings.first_heeded_step {
+            return Ok(());
+        }
+        let briefing = self.briefing.get_or_insert_with(|| Briefing::new(senses.map));
+        let mut bulletins = news::Bulletins::default();
+        for agent in select(senses.map, &self.services, self.share) {
+            let mind = minds.get(agent.id.into()).cloned().unwrap_or_default();
+            let Some(turn) = Turn::new(briefing, &senses, agent, mind) else { continue };
+            let (mind, orders) = turn.play(&mut bulletins, &mut self.wayfinder);
+            for order in orders {
+                cycle.upload(COMMANDS, Command { agent: agent.id, order: Some(order) })?;
+            }
+            cycle.update(MINDS, agent.id.into(), mind)?;
+        }
+        Ok(())
+    }
+}

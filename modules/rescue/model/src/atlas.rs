@@ -1,0 +1,134 @@
+//! The map, indexed. It follows from a block that never changes, so a module may keep one between
+//! phases and still lose nothing in a restart.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use foldhash::HashMap;
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+
+use crate::area::Kind;
+use crate::geometry::{self, Bounds, Segment};
+use crate::{Area, Id, Map, Point};
+
+pub struct Atlas {
+    /// In the map's order.
+    pub places: Vec<Place>,
+    indices: HashMap<Id, usize>,
+    tree: Index<usize>,
+}
+
+pub struct Place {
+    pub id: Id,
+    /// In the map's order.
+    pub index: usize,
+    pub kind: Kind,
+    pub outline: Vec<Point>,
+    /// One for each side.
+    beyond: Vec<Option<Id>>,
+    /// It is inside.
+    pub centre: Point,
+    pub bounds: Bounds,
+}
+
+impl Atlas {
+    pub fn new(map: &Map) -> Self {
+        let places: Vec<_> = map.areas.iter().enumerate().map(Place::new).collect();
+        Self {
+            indices: places.iter().map(|place| (place.id, place.index)).collect(),
+            tree: Index::new(places.iter().map(|place| (place.bounds, place.index))),
+            places,
+        }
+    }
+
+    pub fn place(&self, id: Id) -> Option<&Place> {
+        self.indices.get(&id).map(|&index| &self.places[index])
+    }
+
+    /// Those whose bounds touch these, by id.
+    pub fn near(&self, bounds: Bounds) -> impl Iterator<Item = &Place> {
+        self.tree.touching(bounds).into_iter().map(|index| &self.places[index])
+    }
+
+    pub fn neighbours(&self, place: &Place) -> impl Iterator<Item = &Place> {
+        place.beyond.iter().filter_map(|&id| self.place(id?))
+    }
+
+    /// For each place, the next on its cheapest way to any goal. A goal leads to itself.
+    pub fn signposts(
+        &self,
+        is_goal: impl Fn(&Place) -> bool,
+        cost: impl Fn(&Place, &Place) -> u64,
+    ) -> Vec<Option<usize>> {
+        let mut next = vec![None; self.places.len()];
+        let goals = self.places.iter().filter(|place| is_goal(place));
+        let mut frontier: BinaryHeap<_> =
+            goals.map(|goal| Reverse((0, goal.index, goal.index))).collect();
+        while let Some(Reverse((so_far, index, towards))) = frontier.pop() {
+            if next[index].is_none() {
+                next[index] = Some(towards);
+                let here = &self.places[index];
+                let entry = |from: &Place| Reverse((so_far + cost(from, here), from.index, index));
+                frontier.extend(self.neighbours(here).map(entry));
+            }
+        }
+        next
+    }
+
+    /// The places that signposts lead through, after `start`.
+    pub fn follow(&self, posts: &[Option<usize>], start: &Place) -> impl Iterator<Item = &Place> {
+        let onwards = |&index: &usize| posts[index].filter(|&next| next != index);
+        std::iter::successors(Some(start.index), onwards).skip(1).map(|index| &self.places[index])
+    }
+}
+
+impl Place {
+    fn new((index, area): (usize, &Area)) -> Self {
+        let outline = area.outline();
+        Self {
+            id: area.id,
+            index,
+            kind: area.kind(),
+            beyond: area.edges.iter().map(|edge| edge.neighbour).collect(),
+            centre: geometry::interior(&outline),
+            bounds: Bounds::of(&outline),
+            outline,
+        }
+    }
+
+    /// Each with the neighbour beyond it.
+    pub fn sides(&self) -> impl Iterator<Item = (Segment, Option<Id>)> {
+        geometry::sides(&self.outline).zip(self.beyond.iter().copied())
+    }
+
+    pub fn walls(&self) -> impl Iterator<Item = Segment> {
+        self.sides().filter_map(|(side, beyond)| beyond.is_none().then_some(side))
+    }
+
+    pub fn opens_to(&self, neighbour: Id) -> bool {
+        self.beyond.contains(&Some(neighbour))
+    }
+}
+
+/// Finds things by where they are.
+pub struct Index<T>(RTree<GeomWithData<Rectangle<[f64; 2]>, T>>);
+
+impl<T: Copy + Ord> Index<T> {
+    pub fn new(things: impl Iterator<Item = (Bounds, T)>) -> Self {
+        let entry = |(bounds, thing)| GeomWithData::new(envelope(bounds).into(), thing);
+        Self(RTree::bulk_load(things.map(entry).collect()))
+    }
+
+    /// Sorted, since the tree's order must not reach the state.
+    pub fn touching(&self, bounds: Bounds) -> Vec<T> {
+        let found = self.0.locate_in_envelope_intersecting(envelope(bounds));
+        let mut things: Vec<_> = found.map(|entry| entry.data).collect();
+        things.sort_unstable();
+        things
+    }
+}
+
+fn envelope(bounds: Bounds) -> AABB<[f64; 2]> {
+    AABB::from_corners(bounds.low.into(), bounds.high.into())
+}

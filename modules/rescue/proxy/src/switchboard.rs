@@ -1,0 +1,86 @@
+//! The port and its connections.
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use bytes::Bytes;
+use libfuss::Result;
+use tokio::net::TcpListener;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep, timeout_at};
+
+use crate::connection::Connection;
+use crate::desk::{Caller, Event};
+use crate::wire;
+
+/// Beside one for each agent. A launcher keeps those on which it was refused.
+const SPARE_CONNECTIONS: usize = 256;
+const WAITING_EVENTS: usize = 256;
+const FAREWELL: Duration = Duration::from_millis(500);
+
+pub struct Switchboard {
+    listener: TcpListener,
+    connections: BTreeMap<Caller, Connection>,
+    most_connections: usize,
+    last_caller: Caller,
+    reporter: mpsc::Sender<(Caller, Event)>,
+    events: mpsc::Receiver<(Caller, Event)>,
+}
+
+impl Switchboard {
+    pub fn open(address: SocketAddr, agents: usize) -> Result<Self> {
+        let listener = std::net::TcpListener::bind(address).map_err(|error| {
+            format!("cannot listen on {address}: {error}. Give another port, or end what uses it.")
+        })?;
+        listener.set_nonblocking(true)?;
+        tracing::info!("{agents} agents can connect to {}", listener.local_addr()?);
+        let (reporter, events) = mpsc::channel(WAITING_EVENTS);
+        Ok(Self {
+            listener: TcpListener::from_std(listener)?,
+            connections: BTreeMap::new(),
+            most_connections: agents + SPARE_CONNECTIONS,
+            last_caller: 0,
+            reporter,
+            events,
+        })
+    }
+
+    /// It is safe to cancel.
+    pub async fn next_event(&mut self) -> (Caller, Event) {
+        loop {
+            tokio::select! {
+                Some((caller, event)) = self.events.recv() => {
+                    if let Event::Closed = event {
+                        self.connections.remove(&caller).inspect(|gone| gone.abandon());
+                    }
+                    return (caller, event);
+                }
+                accepted = self.listener.accept() => match accepted {
+                    Ok(_) if self.connections.len() >= self.most_connections => {}
+                    Ok((stream, _)) => {
+                        self.last_caller += 1;
+                        let connection = Connection::serve(stream, self.last_caller, self.reporter.clone());
+                        self.connections.insert(self.last_caller, connection);
+                    }
+                    Err(error) => {
+                        tracing::warn!("cannot take an agent's connection: {error}");
+                        sleep(Duration::from_millis(100)).await;
+                    }
+                },
+            }
+        }
+    }
+
+    pub fn send(&self, caller: Caller, frame: Bytes) {
+        self.connections.get(&caller).inspect(|connection| connection.send(frame));
+    }
+
+    pub async fn shut_down(self) {
+        let deadline = Instant::now() + FAREWELL;
+        self.connections.values().for_each(|connection| connection.send(wire::shutdown()));
+        for sent in self.connections.into_values().map(Connection::close).collect::<Vec<_>>() {
+            timeout_at(deadline, sent).await.ok();
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Map folders as people save them, and broken ones.
+
+use std::fs;
+
+use crate::support::Sandbox;
+use crate::{fuss, street, trial};
+
+const CAST: &str = "civilian@11 policeforce@3 firebrigade@4 ambulanceteam@5";
+const FILES: [&str; 4] =
+    ["map/map.gml", "map/scenario.xml", "config/kernel.cfg", "config/common.cfg"];
+
+#[test]
+fn line_ends_marks_and_prefixes_make_no_difference() {
+    let sandbox = Sandbox::new("");
+    street::write(
+        sandbox.path(),
+        CAST,
+        "collapse.wood.p-severe = 1\nrandom.seed: 7\nviewer.width: 9",
+    );
+    let run = |folder| fuss(&sandbox, &format!("rescue run {folder} --single-process --json"));
+    let clean = run(".").finish();
+    assert!(clean.stderr.contains("these settings are not honoured: viewer.width\n"), "{clean:?}");
+    assert!(
+        clean.stdout.contains("\"seed\":7,") && clean.stdout.contains("\"broken_buildings\":5,")
+    );
+    for file in FILES.map(|name| sandbox.path().join(name)) {
+        let text = fs::read_to_string(&file).unwrap().replace('\n', "\r\n\r\n");
+        let renamed = text
+            .replace("rcr:", "a:")
+            .replace(":rcr", ":a")
+            .replace("gml:", "")
+            .replace(":gml=", "=");
+        fs::write(file, format!("\u{feff}{renamed}")).unwrap();
+    }
+    assert_eq!(run("map").succeeds(), clean.stdout);
+}
+
+#[test]
+fn a_broken_file_is_refused_with_its_line_and_element() {
+    for (file, from, to, words) in [
+        (0, "30.0,0.0", "30.0;0.0", "in <coordinates>: a node needs coordinates"),
+        (0, "30.0,0.0", "NaN,0", "in <coordinates>: a node needs coordinates"),
+        (0, "30.0,0.0", "1e9,0", "in <Node>: it is more than 100 km"),
+        (0, "\"#102\"/></", "\"#99\"/></", "in <directedNode>: the map has no node 99"),
+        (0, "\"#101\"/>\n", "\"#99\"/>\n", "in <directedEdge>: the map has no edge 99"),
+        (
+            0,
+            "+\" xlink:href=\"#101\"/>\n",
+            "-\" xlink:href=\"#101\"/>\n",
+            "in <directedEdge>: in area 1, this edge does not start",
+        ),
+        (0, "neighbour=\"2\"", "neighbour=\"77\"", "in <directedEdge>: its neighbour 77 is no"),
+        (0, "road gml:id=\"2\"", "road gml:id=\"1\"", "in <road>: the id 1 is used twice"),
+        (0, "road gml:id=\"2\"", "road", "in <road>: it needs `id`"),
+        (0, "</gml:Face></rcr:road>", "</rcr:road>", "this is not well-formed XML"),
+        (1, "\"11\"", "\"99\"", "in <civilian>: the map has no area 99"),
+        (1, "\"12\"", "\"1\"", "in <refuge>: 1 is a road, and must be a building"),
+        (1, "Capacity=\"1\"", "Capacity=\"-1\"", "in <refuge>: `bedCapacity` is \"-1\""),
+        (1, "s:civilian", "s:civillian", "in <civillian>: a scenario has only"),
+        (3, "rate: 15", "rate: fast", "clear.repair.rate is \"fast\", but must be a whole number"),
+        (
+            3,
+            "p-slight: 0",
+            "p-slight: 1.5",
+            "collapse.wood.p-slight is \"1.5\", but must be a number from 0 to 1",
+        ),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        street::write(folder.path(), CAST, "");
+        let path = folder.path().join(FILES[file]);
+        let text = fs::read_to_string(&path).unwrap();
+        let line = text[..text.find(from).unwrap()].matches('\n').count() + 1;
+        fs::write(&path, text.replacen(from, to, 1)).unwrap();
+        let error =
+            trial(1, &format!("folder = {:?}", folder.path()), "").err().unwrap().to_string();
+        assert!(error.contains(&format!("{}:{line}: {words}", path.display())), "{line}: {error}");
+    }
+}

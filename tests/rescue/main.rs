@@ -1,0 +1,31 @@
+//! The rescue simulation: single actions, whole runs, its files, and outside agents.
+#![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
+
+mod actions;
+mod client;
+mod drill;
+mod files;
+mod outside;
+mod runs;
+mod senses;
+mod street;
+#[path = "../../libfuss/tests/support/mod.rs"]
+mod support;
+
+use std::path::Path;
+
+use libfuss::{Program, Trial};
+use support::{Process, Sandbox};
+
+fn fuss(sandbox: &Sandbox, arguments: &str) -> Process {
+    sandbox.start(Path::new(env!("CARGO_BIN_EXE_fuss")), arguments)
+}
+
+/// `city` is its parameters, and `more` names modules beside those that every run needs.
+fn trial(seed: u64, city: &str, more: &str) -> libfuss::Result<Trial> {
+    let names = "perception dispatch injury traffic clearing radio collapse score".split(' ');
+    let modules: String =
+        names.chain(more.split_whitespace()).map(|name| format!("{name} = {{}}\n")).collect();
+    let scenario = format!("seed = {seed}\n[modules]\ncity.parameters = {{ {city} }}\n{modules}");
+    Trial::start(&fuss_sim::rescue::add_modules(Program::new()), &scenario)
+}
