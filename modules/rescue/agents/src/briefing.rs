@@ -1,23 +1,29 @@
 //! What every agent can work out before the start, from the map alone.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use fuss_rescue_model::area::Kind;
 use fuss_rescue_model::atlas::{Atlas, Place};
 use fuss_rescue_model::geometry::Bounds;
-use fuss_rescue_model::{Id, Map, Point, Role};
+use fuss_rescue_model::{Id, Map, Point, RadioSettings, Role};
+
+/// A larger city gets more channels, if it has them, so that nobody hears more.
+const BUILDINGS_PER_CHANNEL: usize = 600;
 
 pub struct Briefing {
     pub atlas: Atlas,
     /// The buildings that each agent is to search. Each service covers the whole city.
     pub districts: BTreeMap<Id, Vec<Id>>,
+    /// By area: the radio channel that is used there or, if there is none, the voice.
+    pub channels: BTreeMap<Id, u32>,
     pub refuges: Vec<Id>,
     /// Refuges and hydrants.
     pub taps: Vec<Id>,
 }
 
 impl Briefing {
-    pub fn new(map: &Map) -> Self {
+    pub fn new(map: &Map, radio: &RadioSettings) -> Self {
         let atlas = Atlas::new(map);
         let of_kinds = |kinds: &[Kind]| -> Vec<_> {
             atlas.places.iter().filter(|it| kinds.contains(&it.kind)).map(|it| it.id).collect()
@@ -33,8 +39,26 @@ impl Briefing {
             share_out(&mut starts, &mut buildings, &mut districts);
         }
         let (refuges, taps) = (of_kinds(&[Kind::Refuge]), of_kinds(&[Kind::Refuge, Kind::Hydrant]));
-        Self { atlas, districts, refuges, taps }
+        Self { channels: channels(&atlas, buildings.len(), radio), atlas, districts, refuges, taps }
     }
+}
+
+/// The widest come first.
+fn channels(atlas: &Atlas, buildings: usize, radio: &RadioSettings) -> BTreeMap<Id, u32> {
+    let has_radio =
+        radio.most_for_platoons > 0 && radio.channels.iter().any(|it| it.range.is_none());
+    let mut usable: Vec<_> =
+        (0..).zip(&radio.channels).filter(|(_, it)| it.range.is_none() == has_radio).collect();
+    usable.sort_by_key(|(_, channel)| Reverse(channel.most_bytes));
+    let needed = usable.iter().take((buildings / BUILDINGS_PER_CHANNEL).max(1));
+    let mut masts: Vec<_> = needed.map(|&(number, _)| (Point::default(), number)).collect();
+    let mut places: Vec<_> = atlas.places.iter().map(|place| (place.centre, place.id)).collect();
+    let mut regions = BTreeMap::new();
+    share_out(&mut masts, &mut places, &mut regions);
+    regions
+        .into_iter()
+        .flat_map(|(channel, areas)| areas.into_iter().map(move |it| (it, channel)))
+        .collect()
 }
 
 /// Halves the agents and the buildings along the same axis, again and again, so that each agent

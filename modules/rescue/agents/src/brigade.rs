@@ -45,7 +45,7 @@ impl Turn<'_> {
     fn fight(&mut self, building: Id) -> Option<Order> {
         let (settings, water) = (&self.senses.settings.fire, self.percept.water());
         let is_at_tap = self.briefing.taps.contains(&self.here.id);
-        let in_reach = self.percept.areas().filter(|it| {
+        let in_reach = self.in_sight.iter().filter(|it| {
             it.fire.is_burning()
                 && self.distance_to(it.area.id) * METRE < settings.hose_reach.into()
         });

@@ -64,7 +64,8 @@ impl Module for Agents {
         if senses.step < senses.settings.first_heeded_step {
             return Ok(());
         }
-        let briefing = self.briefing.get_or_insert_with(|| Briefing::new(senses.map));
+        let briefing =
+            self.briefing.get_or_insert_with(|| Briefing::new(senses.map, &senses.settings.radio));
         let mut bulletins = news::Bulletins::default();
         for agent in select(senses.map, &self.services, self.share) {
             let mind = minds.get(agent.id.into()).cloned().unwrap_or_default();

@@ -69,7 +69,7 @@ impl<'a> Turn<'a> {
                 });
             }
         }
-        for seen in percept.areas().filter(|seen| seen.area.kind().is_building()) {
+        for seen in self.in_sight.clone().iter().filter(|seen| seen.area.kind().is_building()) {
             let topic = if seen.fire.is_burning() { Topic::Burning } else { Topic::Settled };
             let (subject, area) = (seen.area.id, seen.area.id);
             self.report(Note { topic: topic.into(), subject, area, step, ..Note::default() });
@@ -157,17 +157,11 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// All use the widest radio channel or, if there is none, their voices.
     pub fn speak(&mut self) -> Vec<Order> {
-        let settings = self.senses.settings;
-        let can_tune_in = settings.radio.most_for_platoons > 0;
-        let channels = (0..settings.radio.channels.len() as u32).zip(&settings.radio.channels);
-        let best =
-            channels.max_by_key(|(_, it)| (it.range.is_none() == can_tune_in, it.most_bytes));
-        let Some((channel, _)) = best else { return Vec::new() };
-        let is_first = self.senses.step == settings.first_heeded_step.max(1);
+        let Some(&channel) = self.briefing.channels.get(&self.here.id) else { return Vec::new() };
+        let is_new = self.mind.channel.replace(channel) != Some(channel);
         let subscription =
-            is_first.then(|| Order::Subscribe(Subscription { channels: vec![channel] }));
+            is_new.then(|| Order::Subscribe(Subscription { channels: vec![channel] }));
         let speech = (self.bulletin != Bulletin::default()).then(|| {
             Order::Speak(Speak {
                 channel,

@@ -80,7 +80,7 @@ impl Turn<'_> {
 
     fn blockades_on(&self, line: Segment) -> impl Iterator<Item = &Blockade> {
         let swept = line.bounds().grown(CLEARANCE);
-        self.percept.areas().flat_map(|seen| seen.blockades).filter(move |blockade| {
+        self.in_sight.iter().flat_map(|seen| seen.blockades).filter(move |blockade| {
             let mut near =
                 geometry::sides(&blockade.outline).filter(|side| side.bounds().touches(swept));
             // What the agent is moving away from does not matter.

@@ -60,7 +60,7 @@ impl Turn<'_> {
 
     /// One that it sees, and in which somebody at this point is stuck.
     pub fn blockade_over(&self, point: Point) -> Option<Id> {
-        let mut blockades = self.percept.areas().flat_map(|seen| seen.blockades);
+        let mut blockades = self.in_sight.iter().flat_map(|seen| seen.blockades);
         blockades.find(|it| geometry::contains(&it.outline, point.vector())).map(|it| it.id)
     }
 
@@ -97,7 +97,7 @@ impl Turn<'_> {
         };
         // Too high for open roads, which makes the search narrow and its result nearly as good.
         let estimate =
-            |&index: &usize| (atlas.places[index].centre.distance(goal.centre) * 1.5) as u64;
+            |&index: &usize| (atlas.places[index].centre.distance(goal.centre) * 3.0) as u64;
         let (way, _) = astar(&self.here.index, onwards, estimate, |&index| index == goal.index)?;
         Some(way.into_iter().map(|index| atlas.places[index].id).collect())
     }

@@ -3,7 +3,7 @@
 use fuss_rescue_model::atlas::Place;
 use fuss_rescue_model::command::Order;
 use fuss_rescue_model::geometry::METRE;
-use fuss_rescue_model::senses::{Percept, SeenPerson, Senses};
+use fuss_rescue_model::senses::{Percept, SeenArea, SeenPerson, Senses};
 use fuss_rescue_model::wayfinding::Wayfinder;
 use fuss_rescue_model::{Agent, Id, Role};
 
@@ -20,6 +20,7 @@ pub struct Turn<'a> {
     pub briefing: &'a Briefing,
     pub senses: &'a Senses<'a>,
     pub percept: Percept<'a>,
+    pub in_sight: Vec<SeenArea<'a>>,
     pub me: SeenPerson<'a>,
     pub here: &'a Place,
     pub mind: Mind,
@@ -37,7 +38,17 @@ impl<'a> Turn<'a> {
         let percept = senses.of(agent);
         let me = percept.me().filter(|me| me.hp > 0)?;
         let here = briefing.atlas.place(me.person.area)?;
-        Some(Self { briefing, senses, percept, me, here, mind, bulletin: Bulletin::default() })
+        let in_sight = percept.areas().collect();
+        Some(Self {
+            briefing,
+            senses,
+            percept,
+            in_sight,
+            me,
+            here,
+            mind,
+            bulletin: Bulletin::default(),
+        })
     }
 
     pub fn play(

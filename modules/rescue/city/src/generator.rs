@@ -190,7 +190,10 @@ fn populate(areas: &mut [Area], random: &mut Random) -> Vec<(Role, Id)> {
         let places = if role == Role::Civilian { &buildings } else { &roads };
         (role, places[random.below(places.len())].id)
     };
-    roles.map(place).collect()
+    let mut people: Vec<_> = roles.map(place).collect();
+    // Modules go through people by id, and neighbours need the same parts of the map in the cache.
+    people.sort_by_key(|&(_, area)| area);
+    people
 }
 
 #[cfg(test)]

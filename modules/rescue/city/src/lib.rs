@@ -96,6 +96,11 @@ impl City {
         }
         let folder = self.folder.as_deref().map(Folder::find).transpose()?;
         let mut config = folder.as_ref().map(Folder::config).transpose()?.unwrap_or_default();
+        if folder.is_none() {
+            let radios = (self.buildings.unwrap_or(BUILDINGS) / BUILDINGS)
+                .clamp(1, MOST_BUILDINGS / BUILDINGS);
+            config.set("comms.channels.count", &(1 + radios).to_string());
+        }
         for (name, setting) in &self.settings {
             let text = match setting {
                 Setting::Flag(flag) => flag.to_string(),

@@ -38,6 +38,7 @@ pub struct SeenPerson<'a> {
     pub buriedness: u32,
 }
 
+#[derive(Clone, Copy)]
 pub struct SeenArea<'a> {
     pub area: &'a Area,
     pub brokenness: u32,
