@@ -75,10 +75,14 @@ impl Contestant {
             }
             _ => return Ok(()),
         };
+        Err(format!("the {} team {what}\n{}", word(self.side), self.evidence()).into())
+    }
+
+    /// Its command, and the end of its output.
+    pub fn evidence(&self) -> String {
         let output = end_of(&self.output).unwrap_or_else(|error| error.to_string());
         let heading = if output.is_empty() { "It printed nothing." } else { "Its output ends:" };
-        let (side, command) = (word(self.side), &self.command);
-        Err(format!("the {side} team {what}\nThe command was: {command}\n{heading}{output}").into())
+        format!("The {} team's command was: {}\n{heading}{output}", word(self.side), self.command)
     }
 }
 

@@ -1,6 +1,7 @@
 //! `fuss soccer match`: one whole match, from starting the teams to the result.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
 use std::net::{IpAddr, Ipv4Addr, UdpSocket};
 use std::ops::Range;
@@ -11,6 +12,7 @@ use std::time::Duration;
 use fuss_soccer_model::blocks::{ROSTERS, WORLD};
 use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_model::{PlayerId, Side, World};
+use fuss_soccer_player_proxy::LOST_PATIENCE;
 use fuss_soccer_wire::agent::team_name;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use libfuss::internal::{Output, Run};
@@ -21,7 +23,7 @@ use super::contestant::{Contestant, word};
 use super::result::{MatchResult, Score};
 use super::setup::Setup;
 
-const BUILT_IN: &str = "builtin";
+pub const BUILT_IN: &str = "builtin";
 
 /// Below the ports that a system hands out by itself, so that no client can be given one of ours.
 const PORTS: Range<u16> = 10_000..32_000;
@@ -102,7 +104,13 @@ impl Arguments {
             run.finish().ok();
             return Err(error);
         }
-        let result = MatchResult::wait_for(&run)?;
+        let with_output = |error: &dyn Display| {
+            teams.iter().fold(error.to_string(), |text, team| text + "\n" + &team.evidence())
+        };
+        let result = MatchResult::wait_for(&run).map_err(|error| with_output(&error))?;
+        if self.setup.need_players.is_some() && result.report.outcome == LOST_PATIENCE {
+            return Err(with_output(&LOST_PATIENCE).into());
+        }
         output.result(&result, format!("{result}\n{}", where_logs_are(server)))?;
         Ok(result.report.exit_code())
     }

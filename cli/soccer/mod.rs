@@ -1,6 +1,7 @@
 //! `fuss soccer`
 
 mod analyze;
+mod batch;
 mod configuration;
 mod contestant;
 mod game_log;
@@ -11,6 +12,7 @@ mod restored;
 mod result;
 mod server;
 mod setup;
+mod steward;
 mod team;
 mod team_process;
 
@@ -25,6 +27,8 @@ pub use self::invocation::Invocation;
 pub enum Command {
     /// Play a whole match, as fast as the teams can
     Match(r#match::Arguments),
+    /// Play many matches, and say which team is better
+    Batch(batch::Arguments),
     /// Wait for outside teams, as rcssserver does
     #[command(version, display_name = "fuss")]
     Server(server::Arguments),
@@ -39,6 +43,7 @@ impl Command {
     pub fn execute(self, program: &Program, invocation: &Invocation) -> Result<ExitCode> {
         match self {
             Self::Match(arguments) => arguments.execute(program),
+            Self::Batch(arguments) => arguments.execute(program),
             Self::Server(arguments) => arguments.execute(program, invocation.as_rcssserver),
             Self::Analyze(arguments) => arguments.execute(),
             Self::Team(arguments) => arguments.execute(),
@@ -56,6 +61,7 @@ pub fn add_modules(program: Program) -> Program {
         .edge::<fuss_soccer_monitor_proxy::MonitorProxy>("monitor-proxy")
         .module::<fuss_soccer_analysis::Analyst>("analyst")
         .module::<fuss_soccer_analysis::Commentator>("commentator")
+        .module::<steward::Steward>("steward")
         .module::<game_log::GameLog>(game_log::KIND)
         .picture(picture.with_module("analyst").with_module("commentator"))
         .playing(game_log::scenario)

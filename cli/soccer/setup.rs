@@ -43,6 +43,9 @@ pub struct Setup {
     /// Disable a player from a cycle on, as in l7@3000; may be repeated
     #[arg(long, value_name = "PLAYER@CYCLE", value_parser = disablement)]
     disable: Vec<String>,
+    /// Fail if a team has fewer players than this during play
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=11))]
+    pub need_players: Option<u8>,
     #[command(flatten)]
     pub proxy: Proxy,
     #[command(flatten)]
@@ -122,7 +125,10 @@ impl Setup {
             player-proxy = { parameters = player_proxy }
             monitor-proxy = { parameters = monitor_proxy }
         };
-        Ok(Scenario::parse(Path::new("the match's scenario"), &toml::to_string(&scenario)?)?)
+        let steward =
+            self.need_players.map(|it| format!("[modules.steward]\nparameters.players = {it}"));
+        let text = toml::to_string(&scenario)? + &steward.unwrap_or_default();
+        Ok(Scenario::parse(Path::new("the match's scenario"), &text)?)
     }
 }
 
@@ -146,7 +152,7 @@ fn disablement(text: &str) -> Result<String> {
         .ok_or("give a player from l1 to r11 and a cycle, as in l7@3000".into())
 }
 
-fn time_or_forever(text: &str) -> Result<String> {
+pub fn time_or_forever(text: &str) -> Result<String> {
     if text == "forever" || humantime::parse_duration(text).is_ok() {
         Ok(text.into())
     } else {

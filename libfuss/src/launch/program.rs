@@ -123,7 +123,8 @@ impl Program {
             .filter(|_| own_modules.any(|spec| self.maker(&spec.kind).is_err()))
     }
 
-    pub(super) fn own_command(&self) -> Result<Vec<OsString>> {
+    #[doc(hidden)]
+    pub fn own_command(&self) -> Result<Vec<OsString>> {
         match &self.embedding {
             Some((command, _)) => Ok(command.clone()),
             None => Ok(vec![env::current_exe()?.into()]),

@@ -27,6 +27,10 @@ use libfuss::{Declaration, Edge, Link, Phase, Result};
 use crate::office::Office;
 use crate::parameters::Parameters;
 
+/// The outcome of a match whose clients have stopped answering.
+pub const LOST_PATIENCE: &str =
+    "waited too long for clients; --synch-wait and --miss-limit allow more";
+
 /// `A` plays for the built-in teams, if the scenario asks for any.
 #[derive(serde::Deserialize)]
 #[serde(transparent)]

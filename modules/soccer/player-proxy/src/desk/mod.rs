@@ -132,7 +132,7 @@ impl Desk {
             cycle.upload(TRANSCRIPTS, Transcript { clock: self.scene.world.clock, lines })?;
         }
         if self.has_lost_patience() {
-            cycle.end_run("waited too long for clients; --synch-wait and --miss-limit allow more");
+            cycle.end_run(crate::LOST_PATIENCE);
         }
         Ok(())
     }

@@ -1,0 +1,149 @@
+//! What a batch is to play, and how one match went. Both are stored.
+
+use std::str::FromStr;
+
+use libfuss::Result;
+use serde::{Deserialize, Serialize};
+
+/// Of the files in a batch's folder.
+pub const FORMAT: u32 = 1;
+const MOST_VERSIONS: usize = 23;
+const MOST_FIXTURES: usize = 2_000_000;
+
+#[derive(Clone, Deserialize, PartialEq, Serialize)]
+pub struct Plan {
+    pub format: u32,
+    /// Of each pairing.
+    pub matches: u32,
+    pub seed: u64,
+    pub left: Vec<String>,
+    pub right: Vec<String>,
+    pub swap: bool,
+    pub need_players: u8,
+    pub synch_wait: String,
+    pub parameters: Vec<String>,
+}
+
+/// One match. Those of one opponent and round have the same seed and sides for every version.
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub struct Fixture {
+    /// From 1.
+    pub round: u32,
+    pub opponent: usize,
+    pub version: usize,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Outcome {
+    pub format: u32,
+    /// Those of the version, and those of its opponent. An invalid match has none.
+    pub goals: Option<[u32; 2]>,
+    /// The same of a shoot-out, which decides a match but adds no goals.
+    pub penalties: Option<[u32; 2]>,
+    pub digest: Option<String>,
+    /// Why it is invalid.
+    pub error: Option<String>,
+}
+
+/// Such as 2/4.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    part: u32,
+    parts: u32,
+}
+
+impl Plan {
+    pub fn check(&self) -> Result {
+        let pairings = self.left.len() * self.right.len();
+        if self.left.len() > MOST_VERSIONS
+            || pairings.saturating_mul(self.matches as usize) > MOST_FIXTURES
+        {
+            return Err(format!(
+                "a batch may have {MOST_VERSIONS} versions and {MOST_FIXTURES} matches"
+            )
+            .into());
+        }
+        Ok(())
+    }
+
+    /// Round by round, so that a batch that is cut short is still fair.
+    pub fn fixtures(&self) -> impl Iterator<Item = Fixture> {
+        let pairings = (0..self.right.len())
+            .flat_map(|it| (0..self.left.len()).map(move |version| (it, version)));
+        (1..=self.matches).flat_map(move |round| {
+            pairings.clone().map(move |(opponent, version)| Fixture { round, opponent, version })
+        })
+    }
+
+    pub fn fixture(&self, name: &str) -> Result<Fixture> {
+        let found =
+            self.fixtures().find(|&fixture| self.name_of(fixture).eq_ignore_ascii_case(name));
+        Ok(found.ok_or_else(|| {
+            format!("the batch has no match {name:?}. Give one from its matches.csv.")
+        })?)
+    }
+
+    /// On the pitch and in the tables.
+    pub fn version_name(&self, version: usize) -> String {
+        char::from(b'A' + version as u8).into()
+    }
+
+    pub fn opponent_name(&self, opponent: usize) -> String {
+        if self.right.len() == 1 { "X".into() } else { format!("X{}", opponent + 1) }
+    }
+
+    pub fn name_of(&self, Fixture { round, opponent, version }: Fixture) -> String {
+        format!("{}-{}-{round}", self.version_name(version), self.opponent_name(opponent))
+    }
+
+    /// No two opponents share one, so that their results are independent.
+    pub fn seed_of(&self, Fixture { round, opponent, .. }: Fixture) -> u64 {
+        self.seed.wrapping_add(u64::from(round - 1) * self.right.len() as u64 + opponent as u64)
+    }
+
+    /// Whether the version plays on the right.
+    pub fn is_swapped(&self, fixture: Fixture) -> bool {
+        self.swap && fixture.round.is_multiple_of(2)
+    }
+
+    /// The first option in which they differ, other than the number of matches.
+    pub fn difference(&self, other: &Self) -> Option<&'static str> {
+        let options = [
+            ("--left", self.left == other.left),
+            ("--right", self.right == other.right),
+            ("--seed", self.seed == other.seed),
+            ("--no-swap", self.swap == other.swap),
+            ("--need-players", self.need_players == other.need_players),
+            ("--synch-wait", self.synch_wait == other.synch_wait),
+            ("its parameters", self.parameters == other.parameters),
+        ];
+        options.into_iter().find(|(_, is_same)| !is_same).map(|(option, _)| option)
+    }
+}
+
+impl Outcome {
+    pub fn balance(&self) -> Option<i64> {
+        self.goals.map(|[ours, theirs]| i64::from(ours) - i64::from(theirs))
+    }
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { part: 1, parts: 1 };
+
+    /// Rounds go in twos, so that each shard has both sides.
+    pub fn has(self, fixture: Fixture) -> bool {
+        (fixture.round - 1) / 2 % self.parts == self.part - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let numbers = text.split_once('/').and_then(|(k, n)| k.parse().ok().zip(n.parse().ok()));
+        match numbers {
+            Some((part @ 1.., parts)) if part <= parts => Ok(Self { part, parts }),
+            _ => Err("give a shard and the number of shards, from 1/4 to 4/4"),
+        }
+    }
+}

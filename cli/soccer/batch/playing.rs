@@ -1,0 +1,146 @@
+//! Playing a batch's matches, each as a `soccer match` in a process of its own.
+
+use std::fs::{self, File};
+use std::num::NonZeroUsize;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use libfuss::internal::GroupGuard;
+use libfuss::{Program, Result};
+use serde::Deserialize;
+
+use super::folder::Folder;
+use super::plan::{FORMAT, Fixture, Outcome};
+
+/// A match's own parameters come after these. The command log is as large again, and seldom read.
+const LOGGING: [&str; 2] = ["server::game_log_compression=1", "server::text_logging=off"];
+/// Of a match's error output, that an outcome keeps.
+const MOST_LINES: usize = 40;
+
+/// What `soccer match --json` prints.
+#[derive(Deserialize)]
+struct Printed {
+    digest: String,
+    left: Team,
+    right: Team,
+}
+
+#[derive(Deserialize)]
+struct Team {
+    score: u32,
+    penalties: Option<u32>,
+}
+
+pub fn play(
+    program: &Program,
+    folder: &Folder,
+    fixtures: &[Fixture],
+    jobs: NonZeroUsize,
+) -> Result {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} matches, {eta} left")?;
+    let bar = ProgressBar::new(fixtures.len() as u64)
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
+    if !fixtures.is_empty() {
+        let (count, path) = (fixtures.len(), folder.path.display());
+        tracing::info!("playing {count} matches. If it is cut short, go on with --run-dir {path}");
+        bar.tick();
+    }
+    let next = AtomicUsize::new(0);
+    let work = || -> Result {
+        while let Some(&fixture) = fixtures.get(next.fetch_add(1, Ordering::Relaxed)) {
+            // After a fault of the batch's own, no further match is begun.
+            let outcome = play_one(program, folder, fixture)
+                .inspect_err(|_| next.store(fixtures.len(), Ordering::Relaxed))?;
+            if let Some(error) = outcome.error {
+                bar.suspend(|| {
+                    tracing::warn!("match {} is invalid:\n{error}", folder.plan.name_of(fixture))
+                });
+            }
+            bar.inc(1);
+        }
+        Ok(())
+    };
+    thread::scope(|scope| {
+        let start = |_| thread::Builder::new().spawn_scoped(scope, work);
+        let workers =
+            (0..jobs.get().min(fixtures.len())).map(start).collect::<std::io::Result<Vec<_>>>()?;
+        workers
+            .into_iter()
+            .try_for_each(|worker| worker.join().map_err(|_| "a match's thread has failed")?)
+    })
+}
+
+fn play_one(program: &Program, folder: &Folder, fixture: Fixture) -> Result<Outcome> {
+    let lock = folder.reserve(fixture)?;
+    let log = folder.of_match(fixture).join("match.log");
+    let mut command = command(program, folder, fixture)?;
+    // In a group of its own, so that Ctrl-C makes no invalid matches. The guard ends it with us.
+    command
+        .process_group(0)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(File::create(&log)?);
+    let child = command.spawn().map_err(|error| format!("cannot start a match: {error}"))?;
+    let guard = GroupGuard::new(child.id())?;
+    let finished = child.wait_with_output()?;
+    drop(guard);
+    let mut outcome =
+        Outcome { format: FORMAT, goals: None, penalties: None, digest: None, error: None };
+    match serde_json::from_slice(&finished.stdout) {
+        Ok(Printed { digest, left, right }) if finished.status.success() => {
+            let [ours, theirs] =
+                if folder.plan.is_swapped(fixture) { [right, left] } else { [left, right] };
+            outcome.goals = Some([ours.score, theirs.score]);
+            outcome.penalties = ours.penalties.zip(theirs.penalties).map(Into::into);
+            outcome.digest = Some(digest);
+        }
+        _ => {
+            outcome.error = Some(
+                last_words(&fs::read(&log)?)
+                    .unwrap_or_else(|| format!("it ended with {}", finished.status)),
+            )
+        }
+    }
+    folder.record(fixture, &outcome)?;
+    folder.release(fixture, lock);
+    Ok(outcome)
+}
+
+fn command(program: &Program, folder: &Folder, fixture: Fixture) -> Result<Command> {
+    let (plan, words) = (&folder.plan, program.own_command()?);
+    let mut teams = [
+        (&plan.left[fixture.version], plan.version_name(fixture.version)),
+        (&plan.right[fixture.opponent], plan.opponent_name(fixture.opponent)),
+    ];
+    if plan.is_swapped(fixture) {
+        teams.reverse();
+    }
+    let mut command = Command::new(words.first().ok_or("this program has no name")?);
+    command.args(&words[1..]).args(["soccer", "match", "--json", "--single-process", "--run-dir"]);
+    command.arg(std::path::absolute(folder.of_match(fixture))?);
+    for (side, (team, name)) in ["left", "right"].into_iter().zip(teams) {
+        command.args([format!("--{side}={team}"), format!("--{side}-name={name}")]);
+    }
+    command.arg(format!("--seed={}", plan.seed_of(fixture)));
+    command.arg(format!("--need-players={}", plan.need_players));
+    if [&plan.left[fixture.version], &plan.right[fixture.opponent]]
+        .iter()
+        .any(|team| *team != super::BUILT_IN)
+    {
+        command.arg(format!("--synch-wait={}", plan.synch_wait));
+    }
+    command.args(LOGGING).args(&plan.parameters);
+    Ok(command)
+}
+
+/// From its error on, if it has one.
+fn last_words(log: &[u8]) -> Option<String> {
+    let log = String::from_utf8_lossy(log);
+    let lines: Vec<_> =
+        log.lines().skip_while(|line| !line.starts_with("error")).take(MOST_LINES).collect();
+    Some(lines.join("\n")).filter(|text| !text.is_empty())
+}

@@ -1,0 +1,112 @@
+//! `fuss soccer batch`
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+
+use crate::support::{Sandbox, eventually};
+use crate::{FUSS, fuss};
+
+const BATCH: &str = "soccer batch --json --seed 5 server::half_time=20";
+
+fn rows(sandbox: &Sandbox, file: &str) -> Vec<BTreeMap<String, String>> {
+    let reader = csv::Reader::from_path(sandbox.path().join(file)).unwrap();
+    reader.into_deserialize().map(Result::unwrap).collect()
+}
+
+#[test]
+fn a_batch_that_is_killed_or_split_ends_as_one_that_is_not() {
+    let sandbox = Sandbox::new("");
+    let whole = fuss(&sandbox, &format!("{BATCH} --matches 6")).json();
+    let count = |name: &str| whole[name].as_u64().unwrap();
+    assert_eq!((count("wins") + count("draws") + count("losses"), count("invalid")), (6, 0));
+    let matches = rows(&sandbox, "batch-1/matches.csv");
+    assert_eq!(
+        matches.iter().map(|row| row["goals_for"].parse::<u64>().unwrap()).sum::<u64>(),
+        count("goals_for")
+    );
+    assert_eq!(
+        rows(&sandbox, "batch-1/summary.csv")[0]["goals_against"],
+        whole["goals_against"].to_string()
+    );
+    assert!(
+        fs::read_to_string(sandbox.path().join("batch-1/summary.svg")).unwrap().contains("A v X")
+    );
+
+    // A played the second match on the right.
+    let alone = fuss(
+        &sandbox,
+        "soccer match --json --seed 6 --left-name X --right-name A server::half_time=20",
+    )
+    .json();
+    assert_eq!(
+        [&matches[1]["goals_for"], &matches[1]["goals_against"]],
+        [&alone["right"]["score"].to_string(), &alone["left"]["score"].to_string()]
+    );
+
+    let killed = fuss(&sandbox, &format!("{BATCH} --matches 6 --run-dir killed --jobs 1"));
+    eventually(|| sandbox.path().join("killed/A-X-2/match.log").exists().then_some(()));
+    kill_process(Pid::from_raw(killed.pid() as i32).unwrap(), Signal::KILL).unwrap();
+    killed.finish();
+    assert_eq!(fuss(&sandbox, "soccer batch --json --run-dir killed").json(), whole);
+    assert!(!sandbox.path().join("killed/A-X-1.try1").exists());
+    assert_eq!(fuss(&sandbox, "soccer batch --json --run-dir killed --rerun a-x-1").json(), whole);
+    assert!(sandbox.path().join("killed/A-X-1.try1/outcome.json").exists());
+    fuss(&sandbox, "soccer batch --run-dir killed --seed 6").fails_with("differs in --seed");
+
+    for (shard, unplayed) in [(1, 2), (2, 4)] {
+        let part =
+            fuss(&sandbox, &format!("{BATCH} --matches 6 --shard {shard}/2 --run-dir s{shard}"))
+                .json();
+        assert_eq!(part["unplayed"], unplayed);
+    }
+    assert_eq!(fuss(&sandbox, "soccer batch --json --merge s1 s2").json(), whole);
+}
+
+#[test]
+fn versions_get_the_same_seeds_and_sides() {
+    let sandbox = Sandbox::new("");
+    let teams = "--left builtin --left builtin --right builtin --right builtin --matches 2";
+    let summary = fuss(&sandbox, &format!("{BATCH} {teams}")).json();
+    let comparison = &summary["comparisons"][0];
+    assert_eq!(
+        [&comparison["pairs"], &comparison["significant"]],
+        [&Value::from(4), &false.into()]
+    );
+    assert_eq!(comparison["balance_gain_per_game"]["high"], 0.0);
+    let fixtures = rows(&sandbox, "batch-1/matches.csv");
+    let fixtures = Vec::from_iter(
+        fixtures.iter().map(|row| ["match", "seed", "side"].map(|it| &*row[it]).join(" ")),
+    );
+    assert_eq!(
+        fixtures[..5],
+        ["A-X1-1 5 left", "B-X1-1 5 left", "A-X2-1 6 left", "B-X2-1 6 left", "A-X1-2 7 right"]
+    );
+}
+
+#[test]
+fn a_team_that_fails_to_start_or_drops_out_makes_its_match_invalid() {
+    let sandbox = Sandbox::new("");
+    let team = format!("{FUSS} soccer team --port {{port}} --name {{name}}");
+    let after_kick_off = format!(
+        "until {FUSS} get soccer.world --run-dir batch-*/B-X-1 | grep -q play_on; do sleep 0.1; done"
+    );
+    let quitter = format!("{team} & {after_kick_off}; echo giving up; kill $!");
+    let batch = format!(
+        "exec {FUSS} {BATCH} server::half_time=10000 --matches 1 --left 'echo no formation >&2; false' --left '{quitter}'"
+    );
+    let finished = sandbox.shell(&batch).finish();
+    let summary: Value = serde_json::from_str(&finished.stdout).unwrap();
+    assert_eq!(
+        (finished.status.code(), &summary["invalid"], &summary["draws"]),
+        (Some(1), &2.into(), &0.into())
+    );
+    let matches = rows(&sandbox, "batch-1/matches.csv");
+    assert!(
+        matches[0]["error"].ends_with("\n  no formation") && matches[0]["goals_for"].is_empty()
+    );
+    let error = &matches[1]["error"];
+    assert!(error.contains("the left team has") && error.ends_with("\n  giving up"), "{error}");
+}
