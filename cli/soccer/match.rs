@@ -20,10 +20,10 @@ use libfuss::{Program, Result};
 
 use super::configuration::Configuration;
 use super::contestant::{Contestant, word};
+use super::restored;
 use super::result::{MatchResult, Score};
 use super::setup::Setup;
-
-pub const BUILT_IN: &str = "builtin";
+use super::team_file::{self, BUILT_IN};
 
 /// Below the ports that a system hands out by itself, so that no client can be given one of ours.
 const PORTS: Range<u16> = 10_000..32_000;
@@ -39,7 +39,7 @@ const POLL: Duration = Duration::from_millis(25);
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Arguments {
-    /// `builtin`, or a shell command that starts the left team, in which {host}, {port},
+    /// `builtin`, a team file (.toml), or a shell command that starts the left team, in which {host}, {port},
     /// {coach_port} and {name} are filled in
     #[arg(long, value_name = "TEAM", default_value = BUILT_IN)]
     left: String,
@@ -52,6 +52,10 @@ pub struct Arguments {
     /// The right team's name
     #[arg(long, value_name = "NAME", default_value = "Right", value_parser = team_name)]
     right_name: String,
+    /// Have built-in players give their beliefs, and their reasons down to a depth of 1 to 3
+    #[arg(long, value_name = "DEPTH", num_args = 0..=1, require_equals = true, default_missing_value = "3")]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=3))]
+    disclose: Option<u8>,
     #[command(flatten)]
     setup: Setup,
 }
@@ -63,7 +67,8 @@ impl Arguments {
             return Err(format!("both teams are named {name}. Give another --right-name.").into());
         }
         let listen = *self.setup.proxy.listen.get_or_insert(Ipv4Addr::LOCALHOST.into());
-        let defaults = self.defaults(listen)?;
+        let files = [team_file::of(&self.left)?, team_file::of(&self.right)?];
+        let defaults = self.defaults(listen, files.iter().all(Option::is_some))?;
         let Some(options) = self.setup.options::<Self>("fuss soccer match", defaults)? else {
             return Ok(ExitCode::SUCCESS);
         };
@@ -80,11 +85,19 @@ impl Arguments {
             (Side::Left, &self.left, &self.left_name),
             (Side::Right, &self.right, &self.right_name),
         ];
-        let (built_in, outside): (Vec<_>, Vec<_>) =
-            teams.into_iter().partition(|(_, team, _)| *team == BUILT_IN);
-        let built_in =
-            built_in.into_iter().map(|(side, _, name)| (word(side).into(), name.as_str().into()));
-        self.setup.proxy.builtin = built_in.collect();
+        let (proxy, mut outside) = (&mut self.setup.proxy, Vec::new());
+        proxy.disclose = self.disclose.unwrap_or(0);
+        if let Some(saved) = &self.setup.run.kernel.restore {
+            proxy.team_files = restored::team_files(saved)?;
+        }
+        for (team @ (side, _, name), file) in teams.into_iter().zip(files) {
+            let Some(text) = file else {
+                outside.push(team);
+                continue;
+            };
+            proxy.builtin.insert(word(side).into(), name.as_str().into());
+            proxy.team_files.extend((!text.is_empty()).then(|| (word(side).into(), text.into())));
+        }
         if outside.is_empty() {
             // Then nothing depends on how fast anything runs.
             self.setup.proxy.expect_players = Some(PlayerId::COUNT);
@@ -115,12 +128,8 @@ impl Arguments {
         Ok(result.report.exit_code())
     }
 
-    fn is_all_built_in(&self) -> bool {
-        self.left == BUILT_IN && self.right == BUILT_IN
-    }
-
     /// What the command line's parameters are laid over.
-    fn defaults(&self, listen: IpAddr) -> Result<Configuration> {
+    fn defaults(&self, listen: IpAddr, is_all_built_in: bool) -> Result<Configuration> {
         let mut defaults = Configuration::default();
         let server = &mut defaults.options.server;
         [server.port, server.coach_port, server.olcoach_port] = free_ports(listen)?.map(i32::from);
@@ -129,7 +138,7 @@ impl Arguments {
         server.nr_extra_halfs = 0;
         server.penalty_shoot_outs = false;
         server.game_over_wait = SHORT_WAIT;
-        if self.is_all_built_in() {
+        if is_all_built_in {
             server.kick_off_wait = SHORT_WAIT;
         } else {
             server.connect_wait = OUTSIDE_CONNECT_WAIT;

@@ -14,6 +14,7 @@ mod server;
 mod setup;
 mod steward;
 mod team;
+mod team_file;
 mod team_process;
 
 use std::process::ExitCode;

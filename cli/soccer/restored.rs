@@ -30,3 +30,10 @@ pub fn options(file: &Path, here: &Options) -> Result<(Options, Vec<String>)> {
     let disabled = field.parameters.get("disable").map(Vec::deserialize).transpose()?;
     Ok((options, disabled.unwrap_or_default()))
 }
+
+/// Those of the saved match's built-in teams, by side.
+pub fn team_files(file: &Path) -> Result<toml::Table> {
+    let scenario = Archive::open(file)?.scenario()?;
+    let files = scenario.modules.values().find_map(|module| module.parameters.get("team_files"));
+    Ok(files.map(toml::Table::deserialize).transpose()?.unwrap_or_default())
+}

@@ -70,6 +70,11 @@ pub struct Proxy {
     /// Team names, by side.
     #[arg(skip)]
     pub builtin: Table,
+    /// Their text, by side.
+    #[arg(skip)]
+    pub team_files: Table,
+    #[arg(skip)]
+    pub disclose: u8,
     #[arg(skip)]
     pub quiet: bool,
 }

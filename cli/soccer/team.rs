@@ -1,10 +1,11 @@
 //! `fuss soccer team`: the built-in team, as a client of any server.
 
 use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
 
-use fuss_soccer_team::Team;
+use fuss_soccer_team::{Agreement, Team};
 use fuss_soccer_wire::agent::team_name;
 use libfuss::Result;
 
@@ -20,12 +21,19 @@ pub struct Arguments {
     /// The team's name, which must differ from its opponent's
     #[arg(long, default_value = "FUSS", value_parser = team_name)]
     name: String,
+    /// A team file, with what differs from the built-in formations, roles and set plays
+    #[arg(long, value_name = "FILE")]
+    file: Option<PathBuf>,
 }
 
 impl Arguments {
     pub fn execute(self) -> Result<ExitCode> {
         let server = self.server()?;
-        let joined = Team::join(server, &self.name).map_err(|error| {
+        let agreement = match &self.file {
+            Some(path) => super::team_file::read(path)?.1,
+            None => Agreement::read("the built-in team", "")?,
+        };
+        let joined = Team::join(server, &self.name, agreement).map_err(|error| {
             format!("cannot join the server at {server}: {error}. Check --host, --port and --name.")
         });
         let played = joined?.play(&AtomicBool::new(false));

@@ -62,3 +62,20 @@ fn a_team_that_never_comes_fails_the_match() {
     let sandbox = Sandbox::new("");
     fuss(&sandbox, "soccer match --right false").fails_with("the right team did not join");
 }
+
+#[test]
+fn a_team_file_changes_the_match_and_is_saved_with_it() {
+    let sandbox = Sandbox::new("formation = '5-4-1'");
+    let run =
+        |options: &str| fuss(&sandbox, &format!("soccer match --json --single-process {options}"));
+    let saving = "--checkpoint {step}.mcap --checkpoint-every 200";
+    let variant =
+        run(&format!("--seed 7 server::half_time=30 --right scenario.toml {saving}")).json();
+    assert_ne!(variant["digest"], play("--seed 7")["digest"]);
+    let batch = "soccer batch --json --matches 2 --seed 7 server::half_time=30 --left builtin --left scenario.toml";
+    assert_eq!(fuss(&sandbox, batch).json()["comparisons"][0]["pairs"], 2);
+
+    std::fs::write(sandbox.path().join("scenario.toml"), "\nformation = '1-1-8'").unwrap();
+    assert_eq!(run("--restore 200.mcap").json(), variant);
+    run("--left scenario.toml").fails_with("scenario.toml:2: there is no formation \"1-1-8\"");
+}

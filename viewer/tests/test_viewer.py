@@ -273,3 +273,21 @@ def test_a_rescue_run_shows_its_city_and_its_score(sandbox, page):
     expect(page.locator("[data-figure=burnt_area]")).to_have_text(f"{result['burnt_area']:,}")
     score = page.locator("#rescue-score b").inner_text()
     assert float(score) == pytest.approx(result["score"], rel=1e-4)
+
+
+def test_a_recording_shows_a_players_beliefs_and_reasons(sandbox, page):
+    command = [FUSS, *MATCH, "--steps=60", "--json"]
+    disclosed = sandbox.succeeds(sandbox.start(*command, "--disclose", "--record=r.mcap"))
+    assert disclosed == sandbox.succeeds(sandbox.start(*command))
+    view(sandbox, page, "r.mcap")
+    page.keyboard.press("ArrowLeft")
+    seek(page, 50)
+    page.get_by_label("Follow a player").select_option("r2")
+    expect(page.locator(".reasons")).to_contain_text("Take my place at")
+    expect(page.locator(".layer-2")).to_have_count(0)
+    press(page, "Why?")
+    expect(page.locator(".reasons")).to_contain_text("I am a back in the 4-3-3")
+    me = page.locator(".belief.r").last
+    true = page.locator("[data-player=r2]").evaluate("player => player.style.translate")
+    believed = [float(me.get_attribute(name)) for name in ("cx", "cy")]
+    assert believed == pytest.approx([*map(float, re.findall(r"[-\d.]+", true))], abs=0.6)

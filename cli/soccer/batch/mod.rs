@@ -7,6 +7,7 @@ mod plot;
 mod statistics;
 mod summary;
 
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -19,7 +20,7 @@ use self::folder::Folder;
 use self::plan::{Fixture, Plan, Shard};
 use self::summary::Summary;
 use super::configuration::Configuration;
-use super::r#match::BUILT_IN;
+use super::team_file::{self, BUILT_IN};
 
 const MOST_MATCHES: i64 = 1_000_000;
 
@@ -112,11 +113,12 @@ impl Arguments {
             need_players: 11,
             synch_wait: "5s".into(),
             parameters: Vec::new(),
+            team_files: BTreeMap::new(),
         });
         let given_or = |given: &Vec<String>, before: &Vec<String>| {
             if given.is_empty() { before } else { given }.clone()
         };
-        let plan = Plan {
+        let mut plan = Plan {
             matches: self.matches.unwrap_or(before.matches),
             seed: self.seed.unwrap_or(before.seed),
             left: given_or(&self.left, &before.left),
@@ -127,6 +129,10 @@ impl Arguments {
             parameters: given_or(&self.parameters, &before.parameters),
             ..before
         };
+        let teams = self.left.iter().chain(&self.right);
+        for team in teams.filter(|team| *team != BUILT_IN) {
+            plan.team_files.extend(team_file::of(team)?.map(|text| (team.clone(), text)));
+        }
         let mut configuration = Configuration::default();
         configuration.read_arguments(&plan.parameters)?;
         if configuration.help.is_some() {

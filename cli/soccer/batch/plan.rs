@@ -1,5 +1,6 @@
 //! What a batch is to play, and how one match went. Both are stored.
 
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use libfuss::Result;
@@ -22,6 +23,8 @@ pub struct Plan {
     pub need_players: u8,
     pub synch_wait: String,
     pub parameters: Vec<String>,
+    /// Their text, by the names that were given, so that an edit does not change a batch midway.
+    pub team_files: BTreeMap<String, String>,
 }
 
 /// One match. Those of one opponent and round have the same seed and sides for every version.
@@ -115,6 +118,7 @@ impl Plan {
             ("--no-swap", self.swap == other.swap),
             ("--need-players", self.need_players == other.need_players),
             ("--synch-wait", self.synch_wait == other.synch_wait),
+            ("a team file's content", self.team_files == other.team_files),
             ("its parameters", self.parameters == other.parameters),
         ];
         options.into_iter().find(|(_, is_same)| !is_same).map(|(option, _)| option)

@@ -14,6 +14,7 @@ use serde::Deserialize;
 
 use super::folder::Folder;
 use super::plan::{FORMAT, Fixture, Outcome};
+use crate::soccer::team_file::BUILT_IN;
 
 /// A match's own parameters come after these. The command log is as large again, and seldom read.
 const LOGGING: [&str; 2] = ["server::game_log_compression=1", "server::text_logging=off"];
@@ -121,18 +122,21 @@ fn command(program: &Program, folder: &Folder, fixture: Fixture) -> Result<Comma
     }
     let mut command = Command::new(words.first().ok_or("this program has no name")?);
     command.args(&words[1..]).args(["soccer", "match", "--json", "--single-process", "--run-dir"]);
-    command.arg(std::path::absolute(folder.of_match(fixture))?);
+    let run_dir = std::path::absolute(folder.of_match(fixture))?;
+    command.arg(&run_dir);
+    let mut has_outsider = false;
     for (side, (team, name)) in ["left", "right"].into_iter().zip(teams) {
-        command.args([format!("--{side}={team}"), format!("--{side}-name={name}")]);
+        let copy = run_dir.join(format!("{side}-team.toml"));
+        command.args([format!("--{side}-name={name}"), format!("--{side}")]);
+        match plan.team_files.get(team) {
+            Some(text) => fs::write(&copy, text).map(|()| command.arg(&copy))?,
+            None => command.arg(team),
+        };
+        has_outsider |= team != BUILT_IN && !plan.team_files.contains_key(team);
     }
     command.arg(format!("--seed={}", plan.seed_of(fixture)));
     command.arg(format!("--need-players={}", plan.need_players));
-    if [&plan.left[fixture.version], &plan.right[fixture.opponent]]
-        .iter()
-        .any(|team| *team != super::BUILT_IN)
-    {
-        command.arg(format!("--synch-wait={}", plan.synch_wait));
-    }
+    command.args(has_outsider.then(|| format!("--synch-wait={}", plan.synch_wait)));
     command.args(LOGGING).args(&plan.parameters);
     Ok(command)
 }

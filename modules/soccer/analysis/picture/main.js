@@ -7,6 +7,7 @@ import { heatMaps, passNetworks, shotMap } from "./maps.js";
 import { idOf, Match } from "./match.js";
 import { commentary, portrait, scoreboard, totals } from "./panels.js";
 import { drawPitch } from "./pitch.js";
+import { reasons } from "./thoughts.js";
 
 const BLOCKS = ["soccer.world", "soccer.settings", "soccer.analysis", "soccer.speech"];
 const STAGES = ["Pitch", "Heat", "Passes", "Shots"];
@@ -18,7 +19,7 @@ const FASTEST_BALL = 4;
 
 /** @type {Mount} */
 export default function mount(element, run) {
-  const chosen = { stage: STAGES[0], panel: PANELS[0], followed: "" };
+  const chosen = { stage: STAGES[0], panel: PANELS[0], followed: "", depth: 1 };
   const layers = new Set(LAYERS.filter((layer) => layer !== "Speech"));
   const trail = new Trail(run);
   let lastStep = -1;
@@ -127,7 +128,14 @@ export default function mount(element, run) {
         "article",
         {},
         tabs("panel", PANELS),
-        h("div", {}, chosen.followed !== "" && portrait(match, chosen.followed)),
+        h(
+          "div",
+          { class: "followed-player" },
+          chosen.followed !== "" && [
+            portrait(match, chosen.followed),
+            ...reasons(match, chosen.followed, chosen.depth, (depth) => choose({ depth })),
+          ],
+        ),
         h(
           "div",
           { class: "scroll", tabindex: 0 },
@@ -137,10 +145,11 @@ export default function mount(element, run) {
     );
   }
 
-  const blocks = () =>
-    ["Heat", "Passes"].includes(chosen.stage)
-      ? [...BLOCKS, "soccer.heat", "soccer.passes"]
-      : BLOCKS;
+  const blocks = () => [
+    ...BLOCKS,
+    ...(["Heat", "Passes"].includes(chosen.stage) ? ["soccer.heat", "soccer.passes"] : []),
+    ...(chosen.followed ? ["soccer.thoughts"] : []),
+  ];
   return { title: "Match", blocks, draw };
 }
 

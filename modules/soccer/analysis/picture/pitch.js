@@ -5,6 +5,7 @@
 import { h } from "../dom.js";
 import { at, pitch } from "./markings.js";
 import { degrees, HALF_WIDTH, numberOf, SIDES, sideOf } from "./match.js";
+import { beliefs } from "./thoughts.js";
 
 /** Larger than life, so that a number fits. */
 const RADIUS = 1.35;
@@ -56,6 +57,7 @@ export function drawPitch(match, view) {
       {},
       players.map((/** @type {Json} */ player) => drawPlayer(match, player, view)),
     ),
+    h("g", {}, beliefs(match, view.followed)),
     h("circle", {
       class: `ball moving ${seer && !match.isSeen(seer, ball) ? "unseen" : ""}`,
       style: at(ball),

@@ -89,6 +89,7 @@ pub fn picture() -> Picture {
         ("markings.js", include_str!("../picture/markings.js")),
         ("pitch.js", include_str!("../picture/pitch.js")),
         ("panels.js", include_str!("../picture/panels.js")),
+        ("thoughts.js", include_str!("../picture/thoughts.js")),
         ("maps.js", include_str!("../picture/maps.js")),
     ])
 }

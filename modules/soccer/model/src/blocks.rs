@@ -5,7 +5,7 @@ use prost::Message;
 
 use crate::{
     Action, Analysis, Benches, Clock, Contact, Incident, News, Notebook, Orders, Play, PlayerId,
-    Remark, Request, Roster, Settings, Speech, Transcript, World, schema,
+    Remark, Request, Roster, Settings, Speech, Thought, Transcript, World, schema,
 };
 
 /// Written in setup, and again when the match is restored. It is no part of the digest, since it has ports and paths.
@@ -31,6 +31,9 @@ pub const CONTACTS: Channel<Contact> = Channel::new("soccer.contacts");
 pub const KICK_OFFS: Channel<Clock> = Channel::new("soccer.kick-offs");
 pub const NEWS: Channel<News> = Channel::new("soccer.news");
 
+/// By a player's index, if its proxy has been asked to `disclose` them.
+pub const THOUGHTS: Table<Thought> = Table::new("soccer.thoughts").transient();
+
 /// The analyst's totals. It and the next four are there only while an analyst and a commentator are.
 pub const ANALYSIS: Value<Analysis> = Value::new("soccer.analysis").transient();
 /// How often one player has passed to another. The key is `22 * passer + receiver`, by index.
@@ -44,7 +47,7 @@ const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/soccer.desc
 
 libfuss::protobuf_data!(DESCRIPTORS, "fuss.soccer.v1":
     Action, Analysis, Benches, Clock, Contact, Incident, News, Notebook, Orders, Play, Remark,
-    Request, Roster, Speech, Transcript);
+    Request, Roster, Speech, Thought, Transcript);
 
 impl Data for World {
     const TYPE_NAME: &'static str = "fuss.soccer.v1.World";

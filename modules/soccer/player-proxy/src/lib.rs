@@ -51,6 +51,7 @@ impl<A: Agent> Edge for PlayerProxy<A> {
         load.reads(SETTINGS).reads(WORLD).reads(BENCHES).reads(ROSTERS);
         me.uploads(REQUESTS);
         me.uploads(ROSTERS);
+        me.uploads(THOUGHTS);
     }
 
     async fn run(self, link: &mut Link) -> Result {

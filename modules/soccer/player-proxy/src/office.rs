@@ -18,7 +18,7 @@ use crate::residents::Residents;
 
 const HANDOVER: Duration = Duration::from_secs(1);
 
-pub struct Office<A> {
+pub struct Office<A: Agent> {
     pub desk: Desk,
     pub network: Network,
     residents: Residents<A>,
@@ -31,6 +31,7 @@ impl<A: Agent> Office<A> {
     pub fn open(name: &str, parameters: Parameters, cycle: &mut Cycle) -> Result<Self> {
         let (settings, world, now) =
             (cycle.download(SETTINGS)?.clone(), cycle.download(WORLD)?.clone(), Instant::now());
+        let residents = Residents::new(&parameters)?;
         let mut network = Network::open(&parameters, &settings.server);
         // An instance that has just been replaced may still have the ports.
         while network.is_err() && cycle.phase() == Phase::LOAD && now.elapsed() < HANDOVER {
@@ -53,7 +54,7 @@ impl<A: Agent> Office<A> {
         if let Some(reason) = desk.hold_for_clients(cycle.step() == 0, now) {
             cycle.hold(&reason, None);
         }
-        Ok(Self { desk, network, residents: Residents::new(), row })
+        Ok(Self { desk, network, residents, row })
     }
 
     pub fn achieve(&mut self, cycle: &mut Cycle) -> Result {
@@ -131,6 +132,9 @@ impl<A: Agent> Office<A> {
                 }
                 Ok(())
             })?;
+            for (player, thought) in residents.thoughts.drain(..) {
+                link.upload(THOUGHTS, (player.index() as u64, thought))?;
+            }
             has_news |= !(dead_lines.is_empty() && residents.commands.is_empty());
             dead_lines.into_iter().for_each(|line| desk.hang_up(line));
             for (line, commands) in residents.commands.drain(..) {

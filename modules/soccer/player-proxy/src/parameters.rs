@@ -29,7 +29,18 @@ pub struct Parameters {
     pub(crate) expect_players: Option<usize>,
     /// The names of the built-in teams that play inside this proxy.
     pub(crate) builtin: BuiltIn,
+    pub(crate) team_files: TeamFiles,
+    /// The deepest layer of reasons that built-in players give. Zero is none.
+    pub(crate) disclose: u32,
     pub(crate) quiet: bool,
+}
+
+/// Their text, so that a recording or a checkpoint has them.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct TeamFiles {
+    pub(crate) left: String,
+    pub(crate) right: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -59,6 +70,8 @@ impl Default for Parameters {
             miss_limit: 20,
             expect_players: None,
             builtin: BuiltIn::default(),
+            team_files: TeamFiles::default(),
+            disclose: 0,
             quiet: false,
         }
     }

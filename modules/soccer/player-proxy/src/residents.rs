@@ -2,53 +2,72 @@
 
 use std::collections::BTreeMap;
 
+use fuss_soccer_model::{PlayerId, Side, Thought};
 use fuss_soccer_wire::agent::Agent;
+use fuss_soccer_wire::sexp::Reader;
 use libfuss::Result;
 
 use crate::mail::{Line, LineAction};
+use crate::parameters::Parameters;
 
 enum Resident<A> {
     /// Of the team with this name.
     AwaitsGreeting(String),
-    Playing(A),
+    Playing(PlayerId, A),
 }
 
-impl<A: Agent> Resident<A> {
-    /// Returns its commands, if it has any.
-    fn receive(&mut self, message: &str) -> Option<String> {
-        match self {
-            Self::Playing(agent) => agent.receive(message),
-            Self::AwaitsGreeting(team) => {
-                *self = Self::Playing(A::admitted_by(message, team)?);
-                None
-            }
-        }
-    }
-}
-
-pub struct Residents<A> {
+pub struct Residents<A: Agent> {
     lines: BTreeMap<Line, Resident<A>>,
+    /// The left team's and the right one's.
+    agreements: [A::Agreement; 2],
+    depth: u32,
     /// What they have sent, in order.
     pub commands: Vec<(Line, String)>,
+    pub thoughts: Vec<(PlayerId, Thought)>,
 }
 
 impl<A: Agent> Residents<A> {
-    pub fn new() -> Self {
-        Self { lines: BTreeMap::new(), commands: Vec::new() }
+    pub fn new(Parameters { team_files, disclose, .. }: &Parameters) -> Result<Self> {
+        let agreements = [
+            A::agree("team_files.left", &team_files.left)?,
+            A::agree("team_files.right", &team_files.right)?,
+        ];
+        let (lines, commands, thoughts) = Default::default();
+        Ok(Self { lines, agreements, depth: *disclose, commands, thoughts })
     }
 
     pub fn host(&mut self, line: Line, team: &str) {
         self.lines.insert(line, Resident::AwaitsGreeting(team.into()));
     }
 
+    fn deliver(&mut self, line: Line, message: &str) -> Option<()> {
+        match self.lines.get_mut(&line)? {
+            Resident::Playing(id, agent) => {
+                self.commands.push((line, agent.receive(message)? + "\0"));
+                self.thoughts.push((*id, agent.thought()?));
+            }
+            Resident::AwaitsGreeting(team) => {
+                let mut reader = Reader::new(message);
+                let id = PlayerId::new(
+                    Side::from_name(reader.head().and(reader.word())?)?,
+                    reader.integer()?,
+                )?;
+                let agreement = &self.agreements[id.side().pick(0, 1)];
+                let agent = A::admitted_by(message, team, agreement, self.depth)?;
+                self.lines.insert(line, Resident::Playing(id, agent));
+            }
+        }
+        Some(())
+    }
+
     /// Says whether the line is one of theirs.
     pub fn act(&mut self, line: Line, action: LineAction, text: &str) -> bool {
-        let Some(resident) = self.lines.get_mut(&line) else { return false };
+        if !self.lines.contains_key(&line) {
+            return false;
+        }
         match action {
             LineAction::Send => {
-                let commands =
-                    text.split_terminator('\0').filter_map(|text| resident.receive(text));
-                self.commands.extend(commands.map(|commands| (line, commands + "\0")));
+                text.split_terminator('\0').for_each(|it| _ = self.deliver(line, it))
             }
             LineAction::Close => _ = self.lines.remove(&line),
             _ => {}
@@ -57,12 +76,12 @@ impl<A: Agent> Residents<A> {
     }
 
     pub fn memory(&self, line: Line) -> Option<Vec<u8>> {
-        let Resident::Playing(agent) = self.lines.get(&line)? else { return None };
+        let Resident::Playing(_, agent) = self.lines.get(&line)? else { return None };
         Some(agent.memory())
     }
 
     pub fn remind(&mut self, line: Line, memory: &[u8]) -> Result {
-        let Some(Resident::Playing(agent)) = self.lines.get_mut(&line) else { return Ok(()) };
+        let Some(Resident::Playing(_, agent)) = self.lines.get_mut(&line) else { return Ok(()) };
         Ok(agent
             .recall(memory)
             .map_err(|error| format!("a player's saved memory is unreadable: {error}"))?)

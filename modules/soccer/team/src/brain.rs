@@ -1,30 +1,55 @@
 //! One player, as a state machine: messages in, commands out.
 
+use std::sync::Arc;
+
 use fuss_soccer_model::settings::Options;
-use fuss_soccer_model::{PlayMode, PlayerId, Side};
+use fuss_soccer_model::{PlayMode, PlayerId, Side, Thought};
 use fuss_soccer_wire::agent::Agent;
 use fuss_soccer_wire::put;
 use fuss_soccer_wire::sexp::Reader;
 use prost::Message;
 
 use crate::action::degrees;
+use crate::agreement::Agreement;
+use crate::mind::{Layer, Mind};
 use crate::perception::{BodySense, Sight, World};
-use crate::{gaze, tactics};
+use crate::{call, gaze, tactics};
 
 pub struct Brain {
     world: World,
+    agreement: Arc<Agreement>,
+    /// The deepest layer of reasons that is wanted, and the last of them.
+    depth: u32,
+    thought: Option<Thought>,
     /// Whether the server has said that it will send no `(think)`.
     real_time: bool,
 }
 
 impl Agent for Brain {
-    fn admitted_by(greeting: &str, team: &str) -> Option<Self> {
+    type Agreement = Arc<Agreement>;
+
+    fn agree(origin: &str, team_file: &str) -> Result<Arc<Agreement>, String> {
+        Agreement::read(origin, team_file).map(Arc::new)
+    }
+
+    fn admitted_by(
+        greeting: &str,
+        team: &str,
+        agreement: &Arc<Agreement>,
+        depth: u32,
+    ) -> Option<Self> {
         let mut reader = Reader::new(greeting);
         reader.head().filter(|&head| head == "init")?;
         let id = PlayerId::new(Side::from_name(reader.word()?)?, reader.integer()?)?;
         let mut world = World::new(id, team);
         world.hear_referee(reader.word()?);
-        Some(Self { world, real_time: false })
+        Some(Self {
+            world,
+            agreement: Arc::clone(agreement),
+            depth,
+            thought: None,
+            real_time: false,
+        })
     }
 
     fn receive(&mut self, message: &str) -> Option<String> {
@@ -41,12 +66,21 @@ impl Agent for Brain {
             }
             "hear" => {
                 reader.integer()?;
-                reader.keyword("referee")?;
-                self.world.hear_referee(reader.word()?);
+                if reader.attempt(|reader| reader.keyword("referee")).is_some() {
+                    self.world.hear_referee(reader.word()?);
+                } else {
+                    reader.number().and(reader.keyword("our")).and(reader.integer())?;
+                    let (pos, vel) = call::ball_in(reader.quoted()?.trim_matches('"'))?;
+                    self.world.hear_of_ball(pos, vel);
+                }
             }
             _ => {}
         }
         None
+    }
+
+    fn thought(&mut self) -> Option<Thought> {
+        self.thought.take()
     }
 
     fn memory(&self) -> Vec<u8> {
@@ -75,9 +109,18 @@ impl Brain {
         if self.world.mode == PlayMode::TimeOver {
             return commands;
         }
-        let action = tactics::decide(&self.world);
-        self.world.expect(action);
+        let mind = Mind::new(&self.world, self.agreement.duty(&self.world), self.depth);
+        let (action, earshot) = (tactics::decide(&mind), mind.duty.tells_of_ball_within);
         put!(&mut commands, action);
+        mind.because(Layer::Detail, format_args!("so I send {commands}"));
+        self.thought = (self.depth > 0).then(|| self.world.disclose(mind.into_reasons()));
+        self.world.expect(action);
+
+        let World { ball, rules, mode, .. } = &self.world;
+        if *mode == PlayMode::PlayOn && ball.age == 0 && self.world.ball_distance() < earshot {
+            let call = call::of_ball(ball.pos + ball.vel, ball.vel * rules.ball_decay);
+            put!(&mut commands, "(say \"", &call, "\")");
+        }
 
         let neck_turn = degrees(gaze::neck_angle(&self.world) - self.world.me.neck);
         if neck_turn != 0.0 {
@@ -97,6 +140,8 @@ impl Brain {
 
 #[cfg(test)]
 mod tests {
+    use fuss_soccer_model::Vec2;
+
     use super::*;
 
     const CYCLE: [&str; 3] = [
@@ -106,7 +151,8 @@ mod tests {
     ];
 
     fn brain(number: u32, mode: &str) -> Brain {
-        Brain::admitted_by(&format!("(init l {number} {mode})"), "A").unwrap()
+        let agreement = Brain::agree("", "").unwrap();
+        Brain::admitted_by(&format!("(init l {number} {mode})"), "A", &agreement, 2).unwrap()
     }
 
     fn answers(brain: &mut Brain, messages: &[&str]) -> Vec<String> {
@@ -150,6 +196,28 @@ mod tests {
         let expected = answers(&mut first, &blind);
         assert_eq!(answers(&mut heir, &blind), expected);
         assert_ne!(answers(&mut stranger, &blind), expected);
+    }
+
+    #[test]
+    fn a_player_believes_a_teammate_but_not_an_opponent_and_gives_its_reasons() {
+        let words = call::of_ball(Vec2::new(-20.0, 8.0), Vec2::ZERO);
+        let thought_after = |speaker| {
+            let mut brain = brain(7, "play_on");
+            answers(&mut brain, &CYCLE);
+            answers(
+                &mut brain,
+                &[CYCLE[0], &format!("(hear 1 -30 {speaker} \"{words}\")"), CYCLE[2]],
+            );
+            brain.thought().unwrap()
+        };
+        let [told, teased] = ["our 4", "opp"].map(thought_after);
+        assert_eq!([&told, &teased].map(|it| it.ball.y.round()), [8.0, 0.0]);
+        assert!(told.reasons.iter().any(|it| it.text == "Go for the ball"), "{told:?}");
+        assert!(
+            teased.reasons.iter().any(|it| it.text == "I am a half in the 4-3-3"),
+            "{teased:?}"
+        );
+        assert!(told.reasons.iter().all(|it| it.layer <= 2));
     }
 
     #[test]

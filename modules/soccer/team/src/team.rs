@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,7 @@ use fuss_soccer_wire::agent::{Agent, PROTOCOL};
 use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token};
 
+use crate::agreement::Agreement;
 use crate::brain::Brain;
 
 /// The longest sleep, and so how soon a wish to stop is noticed.
@@ -24,6 +26,7 @@ const SILENCE_AFTER_CLOSED_PORT: Duration = Duration::from_secs(2);
 /// Eleven players whom a server has admitted.
 pub struct Team {
     name: String,
+    agreement: Arc<Agreement>,
     poll: Poll,
     events: Events,
     clients: Vec<Client>,
@@ -34,10 +37,11 @@ pub struct Team {
 impl Team {
     /// Joins the players one after another, the goalie first. Waits up to ten seconds for the port
     /// to open. A server in synch mode waits for them from now on, so call [`Team::play`] soon.
-    pub fn join(server: SocketAddr, name: &str) -> io::Result<Self> {
+    pub fn join(server: SocketAddr, name: &str, agreement: Agreement) -> io::Result<Self> {
         wait_for_port(server)?;
         let mut team = Self {
             name: name.to_owned(),
+            agreement: agreement.into(),
             poll: Poll::new()?,
             events: Events::with_capacity(PlayerId::COUNT),
             clients: Vec::new(),
@@ -88,7 +92,7 @@ impl Team {
         for event in &self.events {
             let client = &mut self.clients[event.token().0];
             loop {
-                let patience = match client.answer_next(&mut buffer, &self.name) {
+                let patience = match client.answer_next(&mut buffer, &self.name, &self.agreement) {
                     Ok(()) => SILENCE,
                     Err(error) => match error.kind() {
                         ErrorKind::WouldBlock => break,
@@ -110,7 +114,12 @@ struct Client {
 }
 
 impl Client {
-    fn answer_next(&mut self, buffer: &mut [u8], team: &str) -> io::Result<()> {
+    fn answer_next(
+        &mut self,
+        buffer: &mut [u8],
+        team: &str,
+        agreement: &Arc<Agreement>,
+    ) -> io::Result<()> {
         let (length, sender) = self.socket.recv_from(buffer)?;
         let message = String::from_utf8_lossy(&buffer[..length]);
         let message = message.trim_end_matches(['\0', '\n']);
@@ -118,7 +127,7 @@ impl Client {
             if let Some(commands) = brain.receive(message) {
                 self.socket.send((commands + "\0").as_bytes())?;
             }
-        } else if let Some(brain) = Brain::admitted_by(message, team) {
+        } else if let Some(brain) = Brain::admitted_by(message, team, agreement, 0) {
             // The server answers each player from a port of its own.
             self.socket.connect(sender)?;
             self.brain = Some(brain);

@@ -1,5 +1,7 @@
 //! A player with no socket of its own, so that a proxy can host it.
 
+use fuss_soccer_model::Thought;
+
 const LONGEST_NAME: usize = 15;
 
 /// The protocol that an [`Agent`] speaks.
@@ -7,11 +9,25 @@ pub const PROTOCOL: u32 = 19;
 
 /// Messages in, commands out.
 pub trait Agent: Sized + 'static {
-    /// `greeting` is such as `(init l 7 before_kick_off)`.
-    fn admitted_by(greeting: &str, team: &str) -> Option<Self>;
+    /// What the players of a team have settled before the match.
+    type Agreement;
+
+    /// `origin` is what a message calls the text. An empty text is the default team's.
+    fn agree(origin: &str, team_file: &str) -> Result<Self::Agreement, String>;
+
+    /// `greeting` is such as `(init l 7 before_kick_off)`. It is to give reasons down to `depth`.
+    fn admitted_by(
+        greeting: &str,
+        team: &str,
+        agreement: &Self::Agreement,
+        depth: u32,
+    ) -> Option<Self>;
 
     /// Takes in a message, and gives the answer if one is due.
     fn receive(&mut self, message: &str) -> Option<String>;
+
+    /// That behind its last action, once.
+    fn thought(&mut self) -> Option<Thought>;
 
     /// All that it has learnt since it was told the parameters.
     fn memory(&self) -> Vec<u8>;

@@ -31,6 +31,10 @@ pub struct Memory {
     home: Side,
     #[prost(uint32, repeated, tag = 12)]
     unseen: Vec<u32>,
+    #[prost(uint32, tag = 13)]
+    time: u32,
+    #[prost(uint32, repeated, tag = 14)]
+    goals: Vec<u32>,
 }
 
 impl World {
@@ -49,6 +53,8 @@ impl World {
             shoot_out_end,
             ref map,
             unseen,
+            time,
+            goals,
             id: _,
             rules: _,
             team: _,
@@ -66,6 +72,8 @@ impl World {
             shoot_out_end,
             home: map.home,
             unseen: unseen.into(),
+            time,
+            goals: goals.into(),
         }
     }
 
@@ -75,6 +83,7 @@ impl World {
         (self.touch_ban, self.our_penalties) = (memory.touch_ban, memory.our_penalties);
         (self.has_narrow_view, self.shoot_out_end) = (memory.has_narrow_view, memory.shoot_out_end);
         self.map = Map::new(memory.home, self.rules.goal_width);
+        (self.time, self.goals) = (memory.time, memory.goals.try_into().unwrap_or_default());
         self.unseen = memory.unseen.try_into().unwrap_or_default();
     }
 }

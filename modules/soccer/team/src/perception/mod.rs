@@ -1,5 +1,6 @@
 //! One player's picture of the match. Whichever side it is on, it attacks towards positive x.
 
+mod disclosure;
 mod map;
 mod memory;
 mod referee;
@@ -56,6 +57,9 @@ impl Me {
 pub struct World {
     pub id: PlayerId,
     pub rules: ServerOptions,
+    pub time: u32,
+    /// Ours and theirs.
+    goals: [u32; 2],
     pub mode: PlayMode,
     /// Cycles since the play mode changed.
     pub mode_age: u32,
@@ -83,6 +87,8 @@ impl World {
             id,
             map: Map::new(id.side(), rules.goal_width),
             rules,
+            time: 0,
+            goals: [0; 2],
             mode: PlayMode::default(),
             mode_age: 0,
             me: Me::default(),
@@ -113,7 +119,7 @@ impl World {
 
     /// Moves everything on by a cycle, as best we can without looking.
     pub fn begin_cycle(&mut self, sense: &BodySense) {
-        self.has_narrow_view = sense.has_narrow_view;
+        (self.time, self.has_narrow_view) = (sense.time, sense.has_narrow_view);
         let me = &mut self.me;
         (me.neck, me.stamina, me.effort) = (sense.neck, sense.stamina, sense.effort);
         let full_capacity = self.rules.stamina_capacity;
@@ -149,6 +155,17 @@ impl World {
         for offset in [-0.7, -0.35, 0.0, 0.35, 0.7] {
             self.unseen[sector(self.me.face() + offset * HALF_VIEW)] = 0;
         }
+    }
+
+    /// What a teammate says of the ball counts unless we are near enough to know better.
+    pub fn hear_of_ball(&mut self, pos: Vec2, vel: Vec2) {
+        if self.me.pos.distance(pos) > tracking::FEELING_RANGE {
+            (self.ball.pos, self.ball.vel, self.ball.age) = (pos, vel, 1);
+        }
+    }
+
+    pub fn lead(&self) -> i32 {
+        self.goals[0].wrapping_sub(self.goals[1]).cast_signed()
     }
 
     fn note_touch(&mut self) {

@@ -10,6 +10,8 @@ impl World {
         if let Some(mode) = PlayMode::from_name(call) {
             self.enter(mode);
         } else if let Some(scorer) = side_after("goal_") {
+            let goals = call.rsplit('_').next().and_then(|count| count.parse().ok());
+            self.goals[usize::from(scorer != self.id.side())] = goals.unwrap_or(0);
             self.enter(PlayMode::Goal(scorer));
         } else if let Some(catcher) = side_after("goalie_catch_ball_") {
             self.catcher = Some(catcher);

@@ -5,6 +5,7 @@ use fuss_soccer_wire::sexp::Reader;
 
 #[derive(Default)]
 pub struct BodySense {
+    pub time: u32,
     pub has_narrow_view: bool,
     pub stamina: f64,
     pub effort: f64,
@@ -17,8 +18,7 @@ pub struct BodySense {
 impl BodySense {
     /// `reader` is just after the message's name.
     pub fn read(mut reader: Reader) -> Option<Self> {
-        reader.integer()?;
-        let mut sense = Self::default();
+        let mut sense = Self { time: reader.integer()?.unsigned_abs(), ..Self::default() };
         while let Some(name) = reader.head() {
             match name {
                 "view_mode" => {

@@ -10,6 +10,10 @@ pub const FEELING_RANGE: f64 = 3.0;
 /// The age at which a sighting is worth nothing.
 const STALE: u32 = 25;
 
+pub fn confidence(age: u32) -> f64 {
+    1.0 - f64::from(age.min(STALE)) / f64::from(STALE)
+}
+
 #[derive(Clone, Copy, prost::Message)]
 pub struct Ball {
     #[prost(message, required, tag = 1)]

@@ -1,0 +1,196 @@
+//! The locker-room agreement: what the players have settled before the match, from a team file.
+
+mod duty;
+mod values;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use fuss_soccer_model::{PlayerId, Vec2};
+use serde::Deserialize;
+use toml::Spanned;
+
+pub use self::duty::Duty;
+use self::values::{Length, Number, Span, Spot};
+pub use self::values::{Occasion, SeeksSpace};
+
+const DEFAULT: &str = include_str!("../../team.toml");
+const FORMAT: u32 = 1;
+
+/// A team file's entries replace the default's of the same name.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Agreement {
+    format: Option<Spanned<u32>>,
+    formation: Option<Spanned<String>>,
+    switches: Vec<Switch>,
+    roles: BTreeMap<String, Role>,
+    formations: BTreeMap<String, Spanned<BTreeMap<Number, Position>>>,
+    set_plays: BTreeMap<Occasion, SetPlay>,
+    say: Option<Say>,
+}
+
+/// The last that applies is in force.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Switch {
+    formation: Spanned<String>,
+    #[serde(default)]
+    from_cycle: u32,
+    least_lead: Option<i32>,
+    most_lead: Option<i32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Role {
+    pub follows: Spot,
+    pub range: Span,
+    pub behind_ball: Option<Length>,
+    #[serde(default)]
+    pub seeks_space: SeeksSpace,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Position {
+    role: Spanned<String>,
+    home: Spot,
+    kick_off: Spanned<Spot>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct SetPlay {
+    pause: Option<u16>,
+    places: BTreeMap<Number, Place>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Place {
+    At(Spot),
+    FromBall(Spot),
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Say {
+    /// Who is this near the ball and sees it tells the others.
+    ball_within: Length,
+}
+
+type Mistake = (Range<usize>, String);
+
+impl Agreement {
+    /// `origin` is what a message calls the text. An empty one gives the built-in team's.
+    pub fn read(origin: &str, text: &str) -> Result<Self, String> {
+        let parse = |text| {
+            toml::from_str::<Self>(text)
+                .map_err(|e| (e.span().unwrap_or_default(), e.message().into()))
+        };
+        let merged = parse(DEFAULT).and_then(|default| parse(text)?.over(default));
+        merged.map_err(|(span, fault): Mistake| {
+            let line = text.get(..span.start).unwrap_or_default().matches('\n').count() + 1;
+            format!("{origin}:{line}: {fault}")
+        })
+    }
+
+    fn over(mut self, mut default: Self) -> Result<Self, Mistake> {
+        if let Some(format) = self.format.as_ref().filter(|format| *format.get_ref() != FORMAT) {
+            return Err((
+                format.span(),
+                format!("this release reads team files of format {FORMAT}"),
+            ));
+        }
+        default.roles.append(&mut self.roles);
+        default.formations.append(&mut self.formations);
+        default.set_plays.append(&mut self.set_plays);
+        let (formation, say) = (self.formation.or(default.formation), self.say.or(default.say));
+        let merged = Self { formation, say, switches: self.switches, ..default };
+        merged.check().map(|()| merged)
+    }
+
+    fn check(&self) -> Result<(), Mistake> {
+        let mut named = self.formation.iter().chain(self.switches.iter().map(|it| &it.formation));
+        named.try_for_each(|name| check_name("formation", name, &self.formations))?;
+        for (name, formation) in &self.formations {
+            if let Some(number) = (2..=PlayerId::PER_SIDE)
+                .find(|&it| !formation.get_ref().contains_key(&Number(it.into())))
+            {
+                return Err((
+                    formation.span(),
+                    format!("formation {name:?} has no place for number {number}"),
+                ));
+            }
+            for Position { role, kick_off, .. } in formation.get_ref().values() {
+                check_name("role", role, &self.roles)?;
+                if Vec2::from(*kick_off.get_ref()).x >= 0.0 {
+                    return Err((
+                        kick_off.span(),
+                        "a kick-off spot must be in our half, where x is negative".into(),
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_name<T>(
+    what: &str,
+    name: &Spanned<String>,
+    known: &BTreeMap<String, T>,
+) -> Result<(), Mistake> {
+    if known.contains_key(name.get_ref()) {
+        return Ok(());
+    }
+    let known: Vec<_> = known.keys().collect();
+    Err((
+        name.span(),
+        format!("there is no {what} {:?}. Define it, or give one of {known:?}.", name.get_ref()),
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mistake_is_told_at_its_line() {
+        let one_place = |place: &str| {
+            DEFAULT
+                .replace("2 = { role = \"back\", home = [-16, -6], kick_off = [-25, -6] }", place)
+        };
+        for (text, line, words) in [
+            ("\nformaton = 'x'".into(), 2, "unknown field `formaton`"),
+            ("\n\nformation = '4-4-2'".into(), 3, "there is no formation \"4-4-2\""),
+            ("format = 2".into(), 1, "of format 1"),
+            ("[[switches]]\nleast_lead = 1\nformation = 'bus'".into(), 3, "there is no formation"),
+            ("[roles.a]\nfollows = [1, 0]\nrange = [5, -5]".into(), 3, "the lower"),
+            ("[roles.a]\nfollows = [nan, 0]\nrange = [0, 5]".into(), 2, "from -200 to 200"),
+            ("[set_plays.our-throw]".into(), 1, "expected one of `our-corner`"),
+            ("[set_plays.our-corner.places]\n12 = { at = [0, 0] }".into(), 2, "from 2 to 11"),
+            (one_place(""), 15, "has no place for number 2"),
+            (
+                one_place("2 = { role = 'bak', home = [0, 0], kick_off = [-1, 0] }"),
+                16,
+                "no role \"bak\"",
+            ),
+            (
+                one_place("2 = { role = 'back', home = [0, 0], kick_off = [1, 0] }"),
+                16,
+                "in our half",
+            ),
+        ] {
+            let text: String = text;
+            for saved in [format!("\u{feff}{}", text.replace('\n', "\r\n")), text] {
+                let error = Agreement::read("t.toml", &saved).unwrap_err();
+                assert!(
+                    error.starts_with(&format!("t.toml:{line}: ")) && error.contains(words),
+                    "{error}"
+                );
+            }
+        }
+    }
+}
