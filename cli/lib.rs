@@ -3,7 +3,7 @@
 #![doc(hidden)]
 
 pub mod rescue;
-mod soccer;
+pub mod soccer;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

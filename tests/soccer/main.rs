@@ -3,6 +3,7 @@
 
 mod analysis;
 mod batch;
+mod beliefs;
 mod client;
 mod conformance;
 mod crashes;

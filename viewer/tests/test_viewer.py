@@ -286,7 +286,7 @@ def test_a_recording_shows_a_players_beliefs_and_reasons(sandbox, page):
     expect(page.locator(".reasons")).to_contain_text("Take my place at")
     expect(page.locator(".layer-2")).to_have_count(0)
     press(page, "Why?")
-    expect(page.locator(".reasons")).to_contain_text("I am a back in the 4-3-3")
+    expect(page.locator(".reasons")).to_contain_text("my role is back in the 4-3-3")
     me = page.locator(".belief.r").last
     true = page.locator("[data-player=r2]").evaluate("player => player.style.translate")
     believed = [float(me.get_attribute(name)) for name in ("cx", "cy")]

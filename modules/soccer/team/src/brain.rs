@@ -214,7 +214,7 @@ mod tests {
         assert_eq!([&told, &teased].map(|it| it.ball.y.round()), [8.0, 0.0]);
         assert!(told.reasons.iter().any(|it| it.text == "Go for the ball"), "{told:?}");
         assert!(
-            teased.reasons.iter().any(|it| it.text == "I am a half in the 4-3-3"),
+            teased.reasons.iter().any(|it| it.text == "my role is half in the 4-3-3"),
             "{teased:?}"
         );
         assert!(told.reasons.iter().all(|it| it.layer <= 2));

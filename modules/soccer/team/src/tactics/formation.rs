@@ -23,7 +23,7 @@ pub fn place(mind: &Mind) -> Vec2 {
         mind.because(Choice, "I have a place of my own in this set play");
         return PITCH.grown(-1.5).clamp(Vec2::new(agreed.x.min(onside), agreed.y));
     }
-    mind.because(Choice, format_args!("I am a {} in the {}", duty.role_name, duty.formation));
+    mind.because(Choice, format_args!("my role is {} in the {}", duty.role_name, duty.formation));
     let (ball, follows) =
         (PITCH.clamp(mind.ball.pos + mind.ball.vel * 3.0), Vec2::from(duty.role.follows));
     let x = bound(follows.x * ball.x + duty.home.x, duty.role.range.low, duty.role.range.high);
