@@ -155,11 +155,25 @@ impl Arguments {
             some => some.iter().any(|it| it == service),
         };
         let (outside, others): (Vec<_>, Vec<_>) = SERVICES.into_iter().partition(is_outside);
-        if self.agents == Agents::Builtin && !others.is_empty() {
-            modules.insert("agents".into(), with(toml! { services = others }));
+        match self.agents {
+            _ if others.is_empty() => {}
+            Agents::Builtin => {
+                _ = modules.insert("agents".into(), with(toml! { services = others }))
+            }
+            Agents::Rest => {}
+            Agents::Outside => {
+                return Err(
+                    "with --outside, --agents is for the others. Give builtin or rest.".into()
+                );
+            }
         }
         if !outside.is_empty() {
             modules.extend(self.proxy.modules(&outside, launch.port)?);
+        } else if self.proxy.port.is_some()
+            || self.proxy.proxies > 1
+            || !self.proxy.listen.is_loopback()
+        {
+            return Err("no agent is to connect. Add --agents outside, or --outside.".into());
         }
         let mut scenario = toml! { modules = modules };
         scenario.extend(launch.seed.map(|seed| ("seed".into(), (seed as i64 & i64::MAX).into())));

@@ -65,6 +65,8 @@ impl Contestant {
         let vacancies = roster.vacancies.iter().filter(|player| player.side() == self.side).count();
         let is_absent = world[self.side].size == 0
             || vacancies > 0 && vacancies == world.squad(self.side).count();
+        let is_early = (world.clock.time, world.mode) == (0, PlayMode::BeforeKickOff);
+        let has_left = is_early && world[self.side].size > 0 && world.squad(self.side).count() == 0;
         let what = match &self.process {
             Some((process, _)) if is_absent && process.has_failed() => {
                 "did not join, since its command failed."
@@ -73,6 +75,7 @@ impl Contestant {
                 "did not join in time. Its command must pass on {host}, {port} and {name}; if it \
                  is just slow, raise server::connect_wait."
             }
+            Some(_) if has_left => "has left before kick-off.",
             _ => return Ok(()),
         };
         Err(format!("the {} team {what}\n{}", word(self.side), self.evidence()).into())

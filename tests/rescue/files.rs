@@ -23,6 +23,7 @@ fn line_ends_marks_and_prefixes_make_no_difference() {
     assert!(
         clean.stdout.contains("\"seed\":7,") && clean.stdout.contains("\"broken_buildings\":5,")
     );
+    run(". --set kernel.timestep=5").fails_with("Did you mean \"kernel.timesteps\"?");
     for file in FILES.map(|name| sandbox.path().join(name)) {
         let text = fs::read_to_string(&file).unwrap().replace('\n', "\r\n\r\n");
         let renamed = text

@@ -170,7 +170,7 @@ fn the_run_waits_for_a_silent_or_absent_agent_only_as_long_as_its_settings_say()
     let finished = run.finish();
     assert!(
         finished.stdout.contains("\"steps\":5,")
-            && finished.stderr.contains("goes on without 1 agents"),
+            && finished.stderr.contains("not connected (police force: 1)"),
         "{finished:?}"
     );
 }

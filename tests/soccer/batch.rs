@@ -55,6 +55,8 @@ fn a_batch_that_is_killed_or_split_ends_as_one_that_is_not() {
     assert_eq!(fuss(&sandbox, "soccer batch --json --run-dir killed --rerun a-x-1").json(), whole);
     assert!(sandbox.path().join("killed/A-X-1.try1/outcome.json").exists());
     fuss(&sandbox, "soccer batch --run-dir killed --seed 6").fails_with("differs in --seed");
+    fuss(&sandbox, "soccer batch --run-dir killed --matches 2").fails_with("can only grow");
+    fuss(&sandbox, "soccer batch --run-dir typo --rerun A-X-1").fails_with("is no batch");
 
     for (shard, unplayed) in [(1, 2), (2, 4)] {
         let part =

@@ -49,20 +49,13 @@ impl Folder {
         let folder = Self { path: path.unwrap_or_default(), plan };
         Self::plan_in(&folder.path)?
             .iter()
-            .try_for_each(|saved| folder.check_same(saved, &folder.path))?;
+            .try_for_each(|saved| folder.plan.check_same(saved, &folder.path))?;
         folder.write(PLAN, &serde_json::to_vec_pretty(&folder.plan)?)?;
         Ok(folder)
     }
 
-    fn check_same(&self, other: &Plan, path: &Path) -> Result {
-        self.plan.difference(other).map_or(Ok(()), |option| {
-            Err(format!("{} holds another batch, which differs in {option}. See its {PLAN}, or use a new folder.", path.display()).into())
-        })
-    }
-
     /// Copies a shard's outcomes, and leaves its logs where they are. A valid one is never replaced.
     pub fn take_from(&self, shard: &Self) -> Result {
-        self.check_same(&shard.plan, &shard.path)?;
         for (fixture, outcome) in shard.results()? {
             if !self.is_played(fixture)? {
                 fs::create_dir_all(self.of_match(fixture))?;

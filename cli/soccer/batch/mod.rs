@@ -79,6 +79,10 @@ impl Arguments {
             self.merge.iter().map(|path| Folder::existing(path)).collect::<Result<Vec<_>>>()?;
         let saved = self.run_dir.as_deref().map(Folder::plan_in).transpose()?.flatten();
         let plan = self.plan(saved.as_ref().or(shards.first().map(|shard| &shard.plan)))?;
+        if let (Some(path), Some(_)) = (&self.run_dir, &self.rerun) {
+            Folder::existing(path)?;
+        }
+        shards.iter().try_for_each(|shard| plan.check_same(&shard.plan, &shard.path))?;
         let rerun = self.rerun.as_deref().map(|name| plan.fixture(name)).transpose()?;
         let folder = Folder::create(self.run_dir.as_deref(), plan)?;
         shards.iter().try_for_each(|shard| folder.take_from(shard))?;
@@ -98,7 +102,7 @@ impl Arguments {
         Ok(if summary.total.invalid > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 
-    /// What the command line leaves out is as it was. Only the number of matches may change.
+    /// What the command line leaves out is as it was. Only the number of matches may grow.
     fn plan(&self, saved: Option<&Plan>) -> Result<Plan> {
         if saved.is_none() && self.shard.is_some() && self.seed.is_none() {
             return Err("shards must have the same seeds. Give each the same --seed.".into());
@@ -115,6 +119,10 @@ impl Arguments {
             parameters: Vec::new(),
             team_files: BTreeMap::new(),
         });
+        if saved.is_some() && self.matches.is_some_and(|count| count < before.matches) {
+            let count = before.matches;
+            return Err(format!("the batch has --matches {count}, and can only grow.").into());
+        }
         let given_or = |given: &Vec<String>, before: &Vec<String>| {
             if given.is_empty() { before } else { given }.clone()
         };

@@ -1,6 +1,7 @@
 //! What a batch is to play, and how one match went. Both are stored.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::str::FromStr;
 
 use libfuss::Result;
@@ -109,8 +110,8 @@ impl Plan {
         self.swap && fixture.round.is_multiple_of(2)
     }
 
-    /// The first option in which they differ, other than the number of matches.
-    pub fn difference(&self, other: &Self) -> Option<&'static str> {
+    /// But for the number of matches. `other` is that of the batch at `path`.
+    pub fn check_same(&self, other: &Self, path: &Path) -> Result {
         let options = [
             ("--left", self.left == other.left),
             ("--right", self.right == other.right),
@@ -121,7 +122,11 @@ impl Plan {
             ("a team file's content", self.team_files == other.team_files),
             ("its parameters", self.parameters == other.parameters),
         ];
-        options.into_iter().find(|(_, is_same)| !is_same).map(|(option, _)| option)
+        let Some((option, _)) = options.into_iter().find(|(_, is_same)| !is_same) else {
+            return Ok(());
+        };
+        let (path, advice) = (path.display(), "See its batch.json, or use a new folder.");
+        Err(format!("{path} holds another batch, which differs in {option}. {advice}").into())
     }
 }
 

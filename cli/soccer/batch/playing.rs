@@ -46,8 +46,9 @@ pub fn play(
         .with_style(style)
         .with_finish(ProgressFinish::AndClear);
     if !fixtures.is_empty() {
-        let (count, path) = (fixtures.len(), folder.path.display());
-        tracing::info!("playing {count} matches. If it is cut short, go on with --run-dir {path}");
+        let (count, path) = (fixtures.len(), folder.path.to_string_lossy());
+        let path = shlex::try_quote(&path)?;
+        tracing::info!("{count} to play. If it is cut short, go on with --run-dir {path}");
         bar.tick();
     }
     let next = AtomicUsize::new(0);

@@ -38,7 +38,7 @@ pub struct Record {
     pub team: String,
     pub opponent: String,
     /// The valid ones.
-    matches: usize,
+    pub matches: usize,
     wins: usize,
     draws: usize,
     losses: usize,
@@ -273,7 +273,7 @@ impl fmt::Display for Summary {
             )?;
         }
         if self.unplayed > 0 {
-            writeln!(f, "{} matches have not been played.", self.unplayed)?;
+            writeln!(f, "Matches still to be played: {}.", self.unplayed)?;
         }
         write!(
             f,

@@ -31,7 +31,11 @@ struct Entry {
 impl Config {
     pub fn load(path: &Path) -> Result<Self> {
         let mut config = Self::default();
-        config.include(path, &folder::read(path)?, 0).map(|()| config)
+        config.include(path, &folder::read(path)?, 0)?;
+        match config.entries.is_empty() {
+            true => Err(format!("{} has no settings. Copy the league's.", path.display()).into()),
+            false => Ok(config),
+        }
     }
 
     fn include(&mut self, path: &Path, text: &str, depth: usize) -> Result {
@@ -125,6 +129,19 @@ impl Config {
             }
             None => format!("the setting {key} is missing, and must be {wanted}").into(),
         }
+    }
+
+    /// For one that was given by hand, and so is most likely misspelt.
+    pub fn check_used(&self, key: &str) -> Result {
+        if self.used.contains_key(key) {
+            return Ok(());
+        }
+        let nearest = self.used.keys().min_by_key(|known| strsim::levenshtein(known, key));
+        Err(format!(
+            "the setting {key:?} would have no effect. Did you mean {:?}?",
+            nearest.map_or("", |it| it)
+        )
+        .into())
     }
 
     pub fn used(&self) -> &BTreeMap<String, String> {

@@ -22,17 +22,15 @@ pub struct Folder {
 impl Folder {
     /// Takes the folder that holds `map` and `config` or, as the league's scripts do, `map` itself.
     pub fn find(path: &Path) -> Result<Self> {
-        if !path.is_dir() {
-            let advice = "Give the one that holds `map` and `config`.";
-            return Err(format!("{} is no folder. {advice}", path.display()).into());
+        let map = Some(path.join("map")).filter(|it| it.is_dir()).unwrap_or(path.into());
+        match [path.join("config"), map.join("../config")].into_iter().find(|it| it.is_dir()) {
+            Some(config) => Ok(Self { map, config }),
+            None => Err(format!(
+                "{} is no map folder. Give one that holds `map` and `config`.",
+                path.display()
+            )
+            .into()),
         }
-        Ok(match path.join("map") {
-            map if map.is_dir() => Self { map, config: path.join("config") },
-            _ if path.join("config").is_dir() => {
-                Self { map: path.into(), config: path.join("config") }
-            }
-            _ => Self { map: path.into(), config: path.join("../config") },
-        })
     }
 
     pub fn config(&self) -> Result<Config> {

@@ -53,8 +53,8 @@ pub fn areas(xml: &Xml) -> Result<Vec<Area>> {
             sides.iter().map(|&(_, [start, _], neighbour)| Edge { start, neighbour }).collect();
         areas.push(Area { id, edges, ..kind_of(xml, element)? });
     }
-    match areas.is_empty() {
-        true => Err(xml.mistake(root, "it has no buildings or roads")),
+    match areas.iter().all(|area| area.ground_area() < 1.0) {
+        true => Err(xml.mistake(root, "it has no building or road of a square metre or more")),
         false => Ok(areas),
     }
 }

@@ -14,8 +14,8 @@ mod xml;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use fuss_rescue_model::Health;
 use fuss_rescue_model::blocks::*;
+use fuss_rescue_model::{Health, Role};
 use libfuss::{Cycle, Declaration, Module, Phase, Picture, Result};
 
 use crate::config::Config;
@@ -74,6 +74,10 @@ impl Module for City {
         let (map, people) = plan.build(&mut config, cycle.seed())?;
         cycle.upload(SETTINGS, settings::read(&mut config, &map)?)?;
         launch(&mut config)?;
+        self.settings.keys().try_for_each(|name| config.check_used(name))?;
+        if people.iter().all(|(_, person)| person.role() != Role::Civilian) {
+            tracing::warn!("the scenario has no civilians, so the score will be zero");
+        }
         config.unused().inspect(|list| tracing::warn!("these settings are not honoured: {list}"));
         let last_id = people.last().map(|(id, _)| *id).or(map.areas.last().map(|area| area.id));
         cycle.upload(LAST_ID, last_id.unwrap_or(0).into())?;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bytes::Bytes;
 use fuss_rescue_model::command::Order;
 use fuss_rescue_model::senses::Senses;
-use fuss_rescue_model::{Agent, Command, Id, Map, Person, Settings};
+use fuss_rescue_model::{Agent, Command, Id, Map, Person, Role, Settings};
 
 use crate::wire::{self, Request};
 
@@ -69,6 +69,18 @@ impl Desk {
 
     pub fn absent(&self) -> usize {
         self.seats.values().filter(|seat| !seat.is_acknowledged).count()
+    }
+
+    /// Such as "fire brigade: 2, police office: 1".
+    pub fn describe_absent(&self) -> String {
+        let mut counts = BTreeMap::<_, usize>::new();
+        for seat in self.seats.values().filter(|seat| !seat.is_acknowledged) {
+            *counts.entry(seat.agent.role()).or_default() += 1;
+        }
+        let entry = |(role, count): (Role, _)| {
+            format!("{}: {count}", role.as_str_name().to_lowercase().replace('_', " "))
+        };
+        counts.into_iter().map(entry).collect::<Vec<_>>().join(", ")
     }
 
     pub fn is_anyone_awaited(&self) -> bool {

@@ -87,7 +87,7 @@ impl AgentProxy {
         if is_holding {
             cycle.hold(&waiting_for(&desk), Some(milliseconds(settings.proxy.connect_ms)));
         }
-        let switchboard = Switchboard::open((self.listen, self.port).into(), desk.seats())?;
+        let switchboard = Switchboard::open((self.listen, self.port).into(), &desk)?;
         Ok(Office {
             desk,
             switchboard,
@@ -116,10 +116,7 @@ impl Office {
         link.cycle(due, |cycle| {
             if cycle.phase() == SENSE {
                 if std::mem::take(&mut self.is_holding) {
-                    tracing::warn!(
-                        "the run goes on without {} agents, who have not connected",
-                        self.desk.absent()
-                    );
+                    tracing::warn!("the run goes on, though {}", waiting_for(&self.desk));
                 }
                 for (caller, frame) in self.desk.open_step(&Senses::download(cycle)?) {
                     self.switchboard.send(caller, frame);
@@ -167,7 +164,7 @@ impl Office {
 }
 
 fn waiting_for(desk: &Desk) -> String {
-    format!("{} of its {} agents have not connected", desk.absent(), desk.seats())
+    format!("some agents have not connected ({})", desk.describe_absent())
 }
 
 fn milliseconds(count: u32) -> Duration {

@@ -11,7 +11,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::connection::Connection;
-use crate::desk::{Caller, Event};
+use crate::desk::{Caller, Desk, Event};
 use crate::wire;
 
 /// Beside one for each agent. A launcher keeps those on which it was refused.
@@ -29,17 +29,21 @@ pub struct Switchboard {
 }
 
 impl Switchboard {
-    pub fn open(address: SocketAddr, agents: usize) -> Result<Self> {
+    pub fn open(address: SocketAddr, desk: &Desk) -> Result<Self> {
         let listener = std::net::TcpListener::bind(address).map_err(|error| {
             format!("cannot listen on {address}: {error}. Give another port, or end what uses it.")
         })?;
         listener.set_nonblocking(true)?;
-        tracing::info!("{agents} agents can connect to {}", listener.local_addr()?);
+        tracing::info!(
+            "agents ({}) can connect to {}",
+            desk.describe_absent(),
+            listener.local_addr()?
+        );
         let (reporter, events) = mpsc::channel(WAITING_EVENTS);
         Ok(Self {
             listener: TcpListener::from_std(listener)?,
             connections: BTreeMap::new(),
-            most_connections: agents + SPARE_CONNECTIONS,
+            most_connections: desk.seats() + SPARE_CONNECTIONS,
             last_caller: 0,
             reporter,
             events,
