@@ -77,3 +77,24 @@ fn a_broken_file_is_refused_with_its_line_and_element() {
         assert!(error.contains(&format!("{}:{line}: {words}", path.display())), "{line}: {error}");
     }
 }
+
+#[test]
+fn a_map_with_twisted_or_flat_areas_still_runs() {
+    let mut random = libfuss::Random::new(1, "twist", 0, 0);
+    for seed in 0..40 {
+        let folder = tempfile::tempdir().unwrap();
+        street::write(folder.path(), &format!("{CAST} fire@13"), "collapse.wood.p-severe: 0.8");
+        let path = folder.path().join(FILES[0]);
+        let mut text = fs::read_to_string(&path).unwrap();
+        for _ in 0..8 {
+            let mut corner = || {
+                let x = 30 * random.below(5) + [0, 5, 13, 17, 25][random.below(5)];
+                format!(">{x}.0,{}.0<", [0, 6, 16][random.below(3)])
+            };
+            text = text.replace(&corner(), &corner());
+        }
+        fs::write(&path, text).unwrap();
+        let city = format!("folder = {:?}", folder.path());
+        trial(seed, &city, "civilians agents fire").unwrap().step(60).unwrap();
+    }
+}
