@@ -91,7 +91,8 @@ fn a_map_with_twisted_or_flat_areas_still_runs() {
                 let x = 30 * random.below(5) + [0, 5, 13, 17, 25][random.below(5)];
                 format!(">{x}.0,{}.0<", [0, 6, 16][random.below(3)])
             };
-            text = text.replace(&corner(), &corner());
+            let (old, new) = (corner(), corner());
+            text = text.replace(&old, &new);
         }
         fs::write(&path, text).unwrap();
         let city = format!("folder = {:?}", folder.path());
