@@ -3,9 +3,8 @@
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::AtomicBool;
 
-use fuss_soccer_team::{Agreement, Team};
+use fuss_soccer_team::{Agreement, Team, tactics};
 use fuss_soccer_wire::agent::team_name;
 use libfuss::Result;
 
@@ -36,7 +35,7 @@ impl Arguments {
         let joined = Team::join(server, &self.name, agreement).map_err(|error| {
             format!("cannot join the server at {server}: {error}. Check --host, --port and --name.")
         });
-        let played = joined?.play(&AtomicBool::new(false));
+        let played = joined?.play(tactics::decide);
         played.map_err(|error| format!("cannot play on against {server}: {error}"))?;
         Ok(ExitCode::SUCCESS)
     }

@@ -9,10 +9,10 @@ use crate::free_ports;
 
 /// Each with a mean error, in metres, that is somewhat above the measured one.
 const SUBJECTS: [(&str, f64); 4] = [
-    ("own place", 0.25),
-    ("ball within 10 m", 0.6),
-    ("any ball", 1.0),
-    ("players within 20 m", 3.5),
+    ("own place", 0.06),
+    ("ball within 10 m", 0.35),
+    ("any ball", 0.7),
+    ("players within 20 m", 1.8),
 ];
 /// For each subject, the sum of the errors and their number.
 const ERRORS: Table<Vec<f64>> = Table::new("errors");

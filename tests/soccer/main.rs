@@ -7,14 +7,17 @@ mod beliefs;
 mod client;
 mod conformance;
 mod crashes;
+mod drill;
 mod hosts;
 mod matches;
 mod network;
 mod proxies;
 mod saving;
 mod server;
+mod skills;
 #[path = "../../libfuss/tests/support/mod.rs"]
 mod support;
+mod techniques;
 
 use std::fs;
 use std::net::UdpSocket;

@@ -79,3 +79,14 @@ fn a_team_file_changes_the_match_and_is_saved_with_it() {
     assert_eq!(run("--restore 200.mcap").json(), variant);
     run("--left scenario.toml").fails_with("scenario.toml:2: there is no formation \"1-1-8\"");
 }
+
+#[test]
+fn the_example_of_a_new_player_plays_a_match() {
+    let sandbox = Sandbox::new("");
+    let team = "new-player {host}:{port} {name}";
+    let options = "--json --seed 1 --need-players 11 --run-dir run server::half_time=20";
+    sandbox.shell(&format!("{} soccer match {options} --left '{team}'", crate::FUSS)).json();
+    let (_, commands) = crate::log(&sandbox.path().join("run"), "rcl");
+    let sent = |what| commands.lines().any(|it| it.contains("Recv Left_") && it.contains(what));
+    assert!(sent("(kick ") && sent("(change_player_type 11 "), "{commands}");
+}

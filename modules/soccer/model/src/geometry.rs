@@ -20,6 +20,7 @@ pub fn wrap(angle: f64) -> f64 {
 }
 
 /// Like `clamp`, but with no panic if a user's limits are the wrong way round.
+#[inline]
 pub fn bound(value: f64, low: f64, high: f64) -> f64 {
     value.max(low).min(high)
 }
@@ -27,6 +28,7 @@ pub fn bound(value: f64, low: f64, high: f64) -> f64 {
 impl Vec2 {
     pub const ZERO: Self = Self::new(0.0, 0.0);
 
+    #[inline]
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
     }
@@ -41,23 +43,28 @@ impl Vec2 {
         Self::polar(random.uniform(0.0, longest), random.uniform(-PI, PI))
     }
 
+    #[inline]
     pub fn dot(self, other: Self) -> f64 {
         self.x * other.x + self.y * other.y
     }
 
     /// Positive if `other` points at a larger angle.
+    #[inline]
     pub fn cross(self, other: Self) -> f64 {
         self.x * other.y - self.y * other.x
     }
 
+    #[inline]
     pub fn length_squared(self) -> f64 {
         self.dot(self)
     }
 
+    #[inline]
     pub fn length(self) -> f64 {
         self.length_squared().sqrt()
     }
 
+    #[inline]
     pub fn distance(self, other: Self) -> f64 {
         (self - other).length()
     }
@@ -72,6 +79,7 @@ impl Vec2 {
         Self::new(self.x * cos - self.y * sin, self.x * sin + self.y * cos)
     }
 
+    #[inline]
     pub fn with_length(self, length: f64) -> Self {
         self * (length / self.length().max(EPSILON))
     }
@@ -95,12 +103,14 @@ impl Vec2 {
 impl Add for Vec2 {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
 }
 
 impl AddAssign for Vec2 {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
@@ -109,6 +119,7 @@ impl AddAssign for Vec2 {
 impl Sub for Vec2 {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -125,6 +136,7 @@ impl Neg for Vec2 {
 impl Mul<f64> for Vec2 {
     type Output = Self;
 
+    #[inline]
     fn mul(self, factor: f64) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }
@@ -133,6 +145,7 @@ impl Mul<f64> for Vec2 {
 impl Div<f64> for Vec2 {
     type Output = Self;
 
+    #[inline]
     fn div(self, divisor: f64) -> Self {
         Self::new(self.x / divisor, self.y / divisor)
     }
@@ -151,16 +164,19 @@ impl Rect {
         Self { min: Vec2::new(x1.min(x2), -width / 2.0), max: Vec2::new(x1.max(x2), width / 2.0) }
     }
 
+    #[inline]
     pub fn grown(self, margin: f64) -> Self {
         let margin = Vec2::new(margin, margin);
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    #[inline]
     pub fn contains(self, point: Vec2) -> bool {
         self.clamp(point) == point
     }
 
     /// The nearest point inside.
+    #[inline]
     pub fn clamp(self, point: Vec2) -> Vec2 {
         Vec2::new(bound(point.x, self.min.x, self.max.x), bound(point.y, self.min.y, self.max.y))
     }

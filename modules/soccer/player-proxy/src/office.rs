@@ -40,8 +40,9 @@ impl<A: Agent> Office<A> {
         }
         let network = network?;
         let coach_file = read_coach_file(&settings.server.coach_msg_file)?;
+        let line_up = A::line_up(&settings.types);
         let mut desk = Desk::new(name.into(), parameters, settings, world, now);
-        desk.coach_file = coach_file;
+        (desk.coach_file, desk.line_up) = (coach_file, line_up);
         let row = xxh3_64(name.as_bytes());
         if cycle.phase() == Phase::LOAD {
             let roster = match cycle.saved_state() {

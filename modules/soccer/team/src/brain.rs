@@ -2,27 +2,33 @@
 
 use std::sync::Arc;
 
-use fuss_soccer_model::settings::Options;
-use fuss_soccer_model::{PlayMode, PlayerId, Side, Thought};
+use fuss_soccer_model::{PlayMode, PlayerId, PlayerType, Side, Thought};
 use fuss_soccer_wire::agent::Agent;
 use fuss_soccer_wire::put;
 use fuss_soccer_wire::sexp::Reader;
 use prost::Message;
 
-use crate::action::degrees;
-use crate::agreement::Agreement;
-use crate::mind::{Layer, Mind};
-use crate::perception::{BodySense, Sight, World};
-use crate::{call, gaze, tactics};
+use crate::action::{Action, degrees};
+use crate::agreement::{Agreement, Technique};
+use crate::call::Call;
+use crate::mind::{Layer, Mind, Wishes};
+use crate::perception::{BodySense, Sight, World, ball_error};
+use crate::{gaze, line_up, speech, tactics};
 
+/// The external behaviour: from what a player believes to its body command.
+pub type Behaviour<'a> = &'a mut dyn FnMut(&Mind) -> Action;
+
+#[doc(hidden)]
 pub struct Brain {
     world: World,
     agreement: Arc<Agreement>,
     /// The deepest layer of reasons that is wanted, and the last of them.
     depth: u32,
     thought: Option<Thought>,
-    /// Whether the server has said that it will send no `(think)`.
-    real_time: bool,
+    /// A cycle has begun, and we have sent no command in it.
+    owes_action: bool,
+    /// The server has agreed to blur distances with normal noise, which averages out.
+    sees_gaussian: bool,
 }
 
 impl Agent for Brain {
@@ -30,6 +36,10 @@ impl Agent for Brain {
 
     fn agree(origin: &str, team_file: &str) -> Result<Arc<Agreement>, String> {
         Agreement::read(origin, team_file).map(Arc::new)
+    }
+
+    fn line_up(types: &[PlayerType]) -> Vec<usize> {
+        line_up::choose(types)
     }
 
     fn admitted_by(
@@ -41,42 +51,20 @@ impl Agent for Brain {
         let mut reader = Reader::new(greeting);
         reader.head().filter(|&head| head == "init")?;
         let id = PlayerId::new(Side::from_name(reader.word()?)?, reader.integer()?)?;
-        let mut world = World::new(id, team);
+        let (mut world, agreement) = (World::new(id, team), Arc::clone(agreement));
         world.hear_referee(reader.word()?);
         Some(Self {
             world,
-            agreement: Arc::clone(agreement),
+            agreement,
             depth,
             thought: None,
-            real_time: false,
+            owes_action: false,
+            sees_gaussian: false,
         })
     }
 
     fn receive(&mut self, message: &str) -> Option<String> {
-        let mut reader = Reader::new(message);
-        match reader.head()? {
-            "think" => return Some(self.act() + "(done)"),
-            "server_param" => self.learn_rules(reader),
-            "sense_body" => {
-                self.world.begin_cycle(&BodySense::read(reader)?);
-            }
-            "see" => {
-                self.world.see(&Sight::read(reader)?);
-                return self.real_time.then(|| self.act()).filter(|commands| !commands.is_empty());
-            }
-            "hear" => {
-                reader.integer()?;
-                if reader.attempt(|reader| reader.keyword("referee")).is_some() {
-                    self.world.hear_referee(reader.word()?);
-                } else {
-                    reader.number().and(reader.keyword("our")).and(reader.integer())?;
-                    let (pos, vel) = call::ball_in(reader.quoted()?.trim_matches('"'))?;
-                    self.world.hear_of_ball(pos, vel);
-                }
-            }
-            _ => {}
-        }
-        None
+        self.answer(message, &mut tactics::decide)
     }
 
     fn thought(&mut self) -> Option<Thought> {
@@ -94,47 +82,101 @@ impl Agent for Brain {
 }
 
 impl Brain {
-    fn learn_rules(&mut self, mut reader: Reader) {
-        let mut options = Options::default();
-        while let (Some(name), Some(value)) = (reader.head(), reader.finish_list()) {
-            // A parameter that we do not know is one that we do not use.
-            let _ = options.set(&format!("server::{name}"), value.trim());
-        }
-        self.real_time = !options.server.synch_mode;
-        self.world.learn_rules(options.server);
+    pub(crate) fn world(&self) -> &World {
+        &self.world
     }
 
-    fn act(&mut self) -> String {
+    pub(crate) fn answer(&mut self, message: &str, behaviour: Behaviour) -> Option<String> {
+        let mut reader = Reader::new(message);
+        match reader.head()? {
+            "think" => return Some(self.act(behaviour) + "(done)"),
+            "sense_body" => {
+                self.world.begin_cycle(&BodySense::read(reader)?);
+                self.owes_action = true;
+            }
+            "see" => {
+                self.world.see(&Sight::read(reader)?);
+                return self.act_if_due(behaviour);
+            }
+            "hear" => self.hear(reader)?,
+            "ok" => self.sees_gaussian |= reader.keyword("gaussian_see").is_some(),
+            name => self.world.learn(name, reader),
+        }
+        None
+    }
+
+    /// In real time there is no `(think)`: we act on the cycle's sight or, failing that, without.
+    pub(crate) fn act_if_due(&mut self, behaviour: Behaviour) -> Option<String> {
+        let is_due = self.owes_action && !self.world.rules.synch_mode;
+        is_due.then(|| self.act(behaviour)).filter(|commands| !commands.is_empty())
+    }
+
+    fn hear(&mut self, mut reader: Reader) -> Option<()> {
+        reader.integer()?;
+        if reader.keyword("referee").is_some() {
+            self.world.hear_referee(reader.word()?);
+        } else {
+            reader.number().and(reader.keyword("our")).and(reader.integer())?;
+            self.world.hear(&Call::read(reader.quoted()?)?);
+        }
+        Some(())
+    }
+
+    fn act(&mut self, behaviour: Behaviour) -> String {
         let mut commands = String::new();
+        self.owes_action = false;
         if self.world.mode == PlayMode::TimeOver {
             return commands;
         }
+        // The correction is for this decision alone. Left in the picture, it would add up.
+        let seen = self.world.ball.pos;
+        if self.agreement.uses(Technique::BallErrorNetwork) {
+            self.world.ball.pos += ball_error::correction(seen, self.world.me.pos);
+        }
         let mind = Mind::new(&self.world, self.agreement.duty(&self.world), self.depth);
-        let (action, earshot) = (tactics::decide(&mind), mind.duty.tells_of_ball_within);
+        let (action, ball_within) = (behaviour(&mind), mind.duty.tells_of_ball_within);
+        let attention = speech::attention(&mind, &mind.race);
         put!(&mut commands, action);
         mind.because(Layer::Detail, format_args!("so I send {commands}"));
-        self.thought = (self.depth > 0).then(|| self.world.disclose(mind.into_reasons()));
-        self.world.expect(action);
-
-        let World { ball, rules, mode, .. } = &self.world;
-        if *mode == PlayMode::PlayOn && ball.age == 0 && self.world.ball_distance() < earshot {
-            let call = call::of_ball(ball.pos + ball.vel, ball.vel * rules.ball_decay);
-            put!(&mut commands, "(say \"", &call, "\")");
-        }
-
-        let neck_turn = degrees(gaze::neck_angle(&self.world) - self.world.me.neck);
-        if neck_turn != 0.0 {
-            put!(&mut commands, "(turn_neck ", neck_turn, ')');
-        }
-        if !self.world.has_narrow_view {
-            // The only width that gives a sight in every cycle.
-            commands.push_str("(change_view narrow high)");
-        }
+        let (reasons, wishes) = mind.conclude();
+        self.thought = (self.depth > 0).then(|| self.world.disclose(reasons));
+        self.world.ball.pos = seen;
+        self.world.expect(action, wishes.receiver);
+        self.use_head(&mut commands, &wishes, attention, ball_within);
         if self.world.mode == PlayMode::BeforeKickOff {
             // So that the match does not depend on how long we waited for it.
             self.world.forget();
         }
         commands
+    }
+
+    /// The voice, the ears and the eyes, all of which work beside the body.
+    fn use_head(
+        &self,
+        out: &mut String,
+        wishes: &Wishes,
+        attention: Option<u32>,
+        ball_within: f64,
+    ) {
+        let world = &self.world;
+        if let Some(call) = speech::call(world, wishes, ball_within) {
+            put!(out, "(say \"", call.words(), "\")");
+        }
+        match attention {
+            _ if attention == world.attention || world.mode == PlayMode::BeforeKickOff => {}
+            Some(number) => put!(out, "(attentionto our ", number, ')'),
+            None => out.push_str("(attentionto off)"),
+        }
+        let neck_turn = degrees(gaze::neck_angle(world, wishes) - world.me.neck).round();
+        if neck_turn != 0.0 {
+            put!(out, "(turn_neck ", neck_turn, ')');
+        }
+        if !world.has_narrow_view {
+            out.push_str("(change_view narrow high)");
+        }
+        if !self.sees_gaussian {
+            out.push_str("(gaussian_see)");
+        }
     }
 }
 
@@ -143,6 +185,7 @@ mod tests {
     use fuss_soccer_model::Vec2;
 
     use super::*;
+    use crate::call::BallNews;
 
     const CYCLE: [&str; 3] = [
         "(sense_body 0 (view_mode high narrow) (stamina 8000 1 130600) (speed 0 0) (head_angle 0))",
@@ -152,7 +195,10 @@ mod tests {
 
     fn brain(number: u32, mode: &str) -> Brain {
         let agreement = Brain::agree("", "").unwrap();
-        Brain::admitted_by(&format!("(init l {number} {mode})"), "A", &agreement, 2).unwrap()
+        let greeting = format!("(init l {number} {mode})");
+        let mut brain = Brain::admitted_by(&greeting, "A", &agreement, 2).unwrap();
+        answers(&mut brain, &["(server_param (synch_mode 1))", "(ok gaussian_see)"]);
+        brain
     }
 
     fn answers(brain: &mut Brain, messages: &[&str]) -> Vec<String> {
@@ -169,10 +215,14 @@ mod tests {
     }
 
     #[test]
-    fn in_real_time_see_is_answered() {
+    fn in_real_time_each_cycle_gets_one_command_with_or_without_a_sight() {
         let mut goalie = brain(1, "before_kick_off");
         goalie.receive("(server_param (synch_mode 0))");
-        assert_eq!(answers(&mut goalie, &CYCLE[..2]), ["(move -50 0)"]);
+        assert_eq!(answers(&mut goalie, &[CYCLE[0], CYCLE[1], CYCLE[1]]), ["(move -50 0)"]);
+        assert_eq!(goalie.act_if_due(&mut tactics::decide), None);
+        goalie.receive(CYCLE[0]);
+        assert_eq!(goalie.act_if_due(&mut tactics::decide).unwrap(), "(move -50 0)");
+        assert_eq!(answers(&mut goalie, &[CYCLE[1]]), [""; 0]);
     }
 
     #[test]
@@ -200,7 +250,8 @@ mod tests {
 
     #[test]
     fn a_player_believes_a_teammate_but_not_an_opponent_and_gives_its_reasons() {
-        let words = call::of_ball(Vec2::new(-20.0, 8.0), Vec2::ZERO);
+        let ball = BallNews { pos: Vec2::new(-20.0, 8.0), vel: Vec2::ZERO, receiver: Some(7) };
+        let words = Call { ball: Some(ball), players: Vec::new() }.words();
         let thought_after = |speaker| {
             let mut brain = brain(7, "play_on");
             answers(&mut brain, &CYCLE);
@@ -218,6 +269,16 @@ mod tests {
             "{teased:?}"
         );
         assert!(told.reasons.iter().all(|it| it.layer <= 2));
+    }
+
+    #[test]
+    fn a_player_knows_its_own_type() {
+        let mut brain = brain(7, "play_on");
+        let types = [0.7, 0.8, 0.6].map(|it| format!("(player_type (id 0)(kickable_margin {it}))"));
+        answers(&mut brain, &types.each_ref().map(String::as_str));
+        let changes = ["7 1", "8 2", "7"].map(|it| format!("(change_player_type {it})"));
+        answers(&mut brain, &changes.each_ref().map(String::as_str));
+        assert_eq!(brain.world.build().kickable_margin, 0.8);
     }
 
     #[test]

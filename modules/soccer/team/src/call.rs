@@ -1,49 +1,125 @@
-//! What a player says: where the ball will be in the next cycle and how it will move, in the ten
-//! characters that the rules allow.
+//! The say protocol: the ball and one player, or three players, in the ten characters that the
+//! rules allow. A call is one number, whose digits in mixed bases are its fields.
 
 use fuss_soccer_model::Vec2;
 
-const DIGITS: &[u8; 64] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz+-";
-/// It names the kind of call, so that there can be others.
-const BALL: char = 'b';
-const LENGTH: usize = 9;
-/// The largest size and the bits of the place's x and y, and then the velocity's.
-const FIELDS: [(f64, u32); 4] = [(60.0, 14), (60.0, 14), (3.0, 13), (3.0, 13)];
+use crate::perception::Rumour;
 
-pub fn of_ball(pos: Vec2, vel: Vec2) -> String {
-    let packed = [pos.x, pos.y, vel.x, vel.y].into_iter().zip(FIELDS).fold(
-        0,
-        |packed, (value, (size, bits))| {
-            let top = (1u64 << bits) - 1;
-            packed << bits | (((value / size + 1.0) / 2.0 * top as f64).round() as u64).min(top)
-        },
-    );
-    let digits =
-        (0..LENGTH).rev().map(|place| char::from(DIGITS[(packed >> (6 * place)) as usize % 64]));
-    [BALL].into_iter().chain(digits).collect()
+const DIGITS: &[u8; 64] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz+-";
+const LENGTH: usize = 10;
+/// Nobody, or a number.
+const NUMBERS: u64 = 12;
+
+/// The largest x and y, and the steps from minus those to them.
+struct Grid([(f64, u64); 2]);
+
+const BALL_PLACES: Grid = Grid([(55.0, 1101), (36.0, 721)]);
+const BALL_VELOCITIES: Grid = Grid([(3.0, 201), (3.0, 201)]);
+const PLAYER_PLACES: Grid = Grid([(55.0, 221), (36.0, 145)]);
+
+/// The ball as it will be in the next cycle, when the call is heard.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BallNews {
+    pub pos: Vec2,
+    pub vel: Vec2,
+    /// For whom the speaker has just kicked it.
+    pub receiver: Option<u32>,
 }
 
-/// The place and the velocity.
-pub fn ball_in(text: &str) -> Option<(Vec2, Vec2)> {
-    let mut digits = text.strip_prefix(BALL).filter(|it| it.len() == LENGTH)?.bytes();
-    let value_of = |digit| DIGITS.iter().position(|&known| known == digit);
-    let packed = digits.try_fold(0, |packed, digit| Some(packed << 6 | value_of(digit)? as u64))?;
-    let mut below = 6 * LENGTH as u32;
-    let [x, y, vx, vy] = FIELDS.map(|(size, bits)| {
-        below -= bits;
-        let top = (1u64 << bits) - 1;
-        ((packed >> below & top) as f64 / top as f64 * 2.0 - 1.0) * size
-    });
-    Some((Vec2::new(x, y), Vec2::new(vx, vy)))
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Call {
+    pub ball: Option<BallNews>,
+    /// Those for whom there is no room are left out.
+    pub players: Vec<Rumour>,
+}
+
+impl Call {
+    pub fn words(&self) -> String {
+        let mut packed = Packed(0);
+        for index in (0..room(self.ball.is_some())).rev() {
+            let player = self.players.get(index);
+            packed.push_vector(player.map_or(Vec2::ZERO, |it| it.pos), &PLAYER_PLACES);
+            // A teammate with no number stands for nobody.
+            packed.push(player.and_then(|it| it.number).unwrap_or(0).into(), NUMBERS);
+            packed.push(player.is_none_or(|it| it.is_mate).into(), 2);
+        }
+        if let Some(BallNews { pos, vel, receiver }) = self.ball {
+            packed.push(receiver.unwrap_or(0).into(), NUMBERS);
+            packed.push_vector(vel, &BALL_VELOCITIES);
+            packed.push_vector(pos, &BALL_PLACES);
+        }
+        packed.push(self.ball.is_some().into(), 2);
+        (0..LENGTH).map(|_| char::from(DIGITS[packed.pop(64) as usize])).collect()
+    }
+
+    pub fn read(words: &str) -> Option<Self> {
+        let mut packed = Packed(0);
+        for digit in Some(words).filter(|it| it.len() == LENGTH)?.bytes().rev() {
+            packed.push(DIGITS.iter().position(|&known| known == digit)? as u64, 64);
+        }
+        let ball = (packed.pop(2) == 1).then(|| BallNews {
+            pos: packed.pop_vector(&BALL_PLACES),
+            vel: packed.pop_vector(&BALL_VELOCITIES),
+            receiver: packed.pop_number(),
+        });
+        let players = (0..room(ball.is_some())).map(|_| Rumour {
+            is_mate: packed.pop(2) == 1,
+            number: packed.pop_number(),
+            pos: packed.pop_vector(&PLAYER_PLACES),
+        });
+        Some(Self {
+            ball,
+            players: players.filter(|it| !it.is_mate || it.number.is_some()).collect(),
+        })
+    }
+}
+
+fn room(has_ball: bool) -> usize {
+    if has_ball { 1 } else { 3 }
+}
+
+/// A stack of digits.
+struct Packed(u64);
+
+impl Packed {
+    fn push(&mut self, digit: u64, base: u64) {
+        self.0 = self.0 * base + digit.min(base - 1);
+    }
+
+    fn pop(&mut self, base: u64) -> u64 {
+        let digit = self.0 % base;
+        self.0 /= base;
+        digit
+    }
+
+    fn pop_number(&mut self) -> Option<u32> {
+        Some(self.pop(NUMBERS) as u32).filter(|&number| number > 0)
+    }
+
+    fn push_vector(&mut self, vector: Vec2, Grid([x, y]): &Grid) {
+        for (value, &(size, steps)) in [(vector.y, y), (vector.x, x)] {
+            self.push(((value / size + 1.0) / 2.0 * (steps - 1) as f64).round() as u64, steps);
+        }
+    }
+
+    fn pop_vector(&mut self, Grid(axes): &Grid) -> Vec2 {
+        let [x, y] = axes
+            .map(|(size, steps)| (self.pop(steps) as f64 / (steps - 1) as f64 * 2.0 - 1.0) * size);
+        Vec2::new(x, y)
+    }
 }
 
 #[test]
-fn a_call_keeps_the_ball_to_a_centimetre() {
-    for (pos, vel) in
-        [(Vec2::new(-52.5, 34.0), Vec2::new(3.0, -3.0)), (Vec2::new(0.1, -7.77), Vec2::ZERO)]
-    {
-        let (heard_pos, heard_vel) = ball_in(&of_ball(pos, vel)).unwrap();
-        assert!(heard_pos.distance(pos) < 0.01 && heard_vel.distance(vel) < 0.001);
+fn a_call_keeps_what_it_has_room_for() {
+    let player = |is_mate, number| Rumour { pos: Vec2::new(55.0, 36.0), is_mate, number };
+    let (pos, vel) = (Vec2::new(55.0, -36.0), Vec2::new(3.0, 0.0));
+    let players = vec![player(true, Some(11)), player(false, None), player(true, Some(11))];
+    let of_players = Call { ball: None, players };
+    let of_ball =
+        Call { ball: Some(BallNews { pos, vel, receiver: Some(11) }), ..of_players.clone() };
+    for (call, kept) in [(of_players, 3), (of_ball, 1), (Call::default(), 0)] {
+        let heard = Call::read(&call.words()).unwrap();
+        assert_eq!((heard.ball, &heard.players[..]), (call.ball, &call.players[..kept]));
     }
-    assert_eq!(["", "b123", "b12345678?", "x123456789"].map(ball_in), [None; 4]);
+    assert_eq!(["", "b123", "b12345678?"].map(Call::read), [None, None, None]);
 }

@@ -4,50 +4,106 @@ use std::cell::RefCell;
 use std::fmt::Display;
 use std::ops::Deref;
 
-use fuss_soccer_model::Vec2;
 use fuss_soccer_model::thought::Reason;
+use fuss_soccer_model::{PlayMode, Side, Vec2};
 
 use crate::agreement::Duty;
 use crate::perception::World;
+use crate::race::Race;
 
-/// Each layer explains the one before.
-#[derive(Clone, Copy)]
+/// How deep a reason lies. Each layer explains the one before.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Layer {
+    /// What the player is trying to do.
     Aim = 1,
+    /// Why it chose that.
     Choice = 2,
+    /// What the choice rested on.
     Detail = 3,
 }
 
+/// What an action asks of the head and the voice.
+#[derive(Default)]
+pub struct Wishes {
+    /// For whom we play the ball, which may be ourselves.
+    pub receiver: Option<u32>,
+    pub look_at: Option<Vec2>,
+    pub watches_ball: bool,
+}
+
+/// A player in one cycle: its [`World`], and its internal state.
 pub struct Mind<'a> {
     world: &'a World,
-    pub duty: Duty<'a>,
+    pub(crate) duty: Duty<'a>,
+    pub(crate) race: Race,
     /// The deepest layer that anybody wants. Zero is none.
     depth: u32,
     reasons: RefCell<Vec<Reason>>,
+    wishes: RefCell<Wishes>,
 }
 
 impl<'a> Mind<'a> {
-    pub fn new(world: &'a World, duty: Duty<'a>, depth: u32) -> Self {
-        Self { world, duty, depth, reasons: RefCell::default() }
-    }
-
-    /// Give it `format_args!`, which costs nothing unless the layer is wanted.
+    /// Gives a reason for this cycle's action. `format_args!` costs nothing unless it is wanted.
     pub fn because(&self, layer: Layer, reason: impl Display) {
-        if layer as u32 <= self.depth {
-            self.reasons
-                .borrow_mut()
-                .push(Reason { layer: layer as u32, text: reason.to_string() });
+        if self.is_asked(layer) {
+            let reason = Reason { layer: layer as u32, text: reason.to_string() };
+            self.reasons.borrow_mut().push(reason);
         }
     }
 
+    /// Whether no outfield teammate can get to the ball sooner.
+    pub fn is_first_to_ball(&self) -> bool {
+        self.race.me.cycles <= self.race.mate.cycles
+    }
+
+    /// Whether our team will be the next to play the ball.
+    pub fn has_ball(&self) -> bool {
+        let is_called = self.ball.receiver.is_some()
+            && self.race.ours().cycles < self.race.opponent.cycles + 2.0;
+        self.restarter().map_or(self.race.is_ours() || is_called, |side| side == self.id.side())
+    }
+
+    /// Asks for the head to be turned there, unless the ball needs watching.
+    pub fn look_at(&self, point: Vec2) {
+        self.wishes.borrow_mut().look_at = Some(point);
+    }
+
+    pub(crate) fn new(world: &'a World, duty: Duty<'a>, depth: u32) -> Self {
+        let (reasons, wishes) = Default::default();
+        Self { world, duty, race: Race::new(world), depth, reasons, wishes }
+    }
+
+    pub(crate) fn is_asked(&self, layer: Layer) -> bool {
+        layer as u32 <= self.depth
+    }
+
+    pub(crate) fn watch_ball(&self) {
+        self.wishes.borrow_mut().watches_ball = true;
+    }
+
+    pub(crate) fn play_to(&self, receiver: Option<u32>) {
+        self.wishes.borrow_mut().receiver = receiver;
+    }
+
+    /// The side that is to put the ball back into play, now or after a pause.
+    pub(crate) fn restarter(&self) -> Option<Side> {
+        self.mode.taker().or(self.mode.offender().map(Side::other))
+    }
+
+    pub(crate) fn is_offside_waived(&self) -> bool {
+        use PlayMode::{CornerKick, GoalKick, KickIn};
+        matches!(self.mode, GoalKick(_) | KickIn(_) | CornerKick(_))
+    }
+
     /// A point as a monitor would show it, whichever way we play.
-    pub fn spot(&self, point: Vec2) -> impl Display {
+    pub(crate) fn spot(&self, point: Vec2) -> impl Display + use<> {
         let Vec2 { x, y } = self.on_pitch(point);
         std::fmt::from_fn(move |f| write!(f, "({x:.0}, {y:.0})"))
     }
 
-    pub fn into_reasons(self) -> Vec<Reason> {
-        self.reasons.into_inner()
+    pub(crate) fn conclude(self) -> (Vec<Reason>, Wishes) {
+        (self.reasons.into_inner(), self.wishes.into_inner())
     }
 }
 

@@ -3,7 +3,6 @@
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use fuss_soccer_model::PlayerId;
@@ -12,11 +11,16 @@ use fuss_soccer_wire::agent::{Agent, PROTOCOL};
 use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token};
 
+use crate::action::Action;
 use crate::agreement::Agreement;
-use crate::brain::Brain;
+use crate::brain::{Behaviour, Brain};
+use crate::mind::Mind;
+use crate::{coach, line_up, tactics};
 
-/// The longest sleep, and so how soon a wish to stop is noticed.
-const TICK: Duration = Duration::from_millis(50);
+const TICK: Duration = Duration::from_millis(10);
+/// In real time, a player whose sight is this late acts without it.
+const SIGHT_WAIT: Duration = Duration::from_millis(50);
+const KNOCK: Duration = Duration::from_millis(50);
 const JOIN_WAIT: Duration = Duration::from_secs(10);
 const SILENCE: Duration = Duration::from_secs(15);
 /// One closed port may only mean that its player was sent off, so the others get this long to
@@ -35,8 +39,9 @@ pub struct Team {
 }
 
 impl Team {
-    /// Joins the players one after another, the goalie first. Waits up to ten seconds for the port
-    /// to open. A server in synch mode waits for them from now on, so call [`Team::play`] soon.
+    /// Joins the players one after another, the goalie first, and lets a coach choose their types.
+    /// Waits up to ten seconds for the port to open. A server in synch mode waits for them from now
+    /// on, so call [`Team::play`] soon.
     pub fn join(server: SocketAddr, name: &str, agreement: Agreement) -> io::Result<Self> {
         wait_for_port(server)?;
         let mut team = Self {
@@ -51,16 +56,32 @@ impl Team {
             let role = if index == 0 { " (goalie)" } else { "" };
             team.admit(server, &format!("(init {name} (version {PROTOCOL}){role})\0"))?;
         }
+        // Without a coach, the types are those that the server deals out.
+        let _ = team.coach(server);
         Ok(team)
     }
 
-    /// Plays until `stop` is set or the server has gone.
-    pub fn play(mut self, stop: &AtomicBool) -> io::Result<()> {
+    /// Plays until the server has gone. `behaviour` is asked once in a cycle for each player, and
+    /// [`tactics::decide`] is the built-in one.
+    pub fn play(mut self, mut behaviour: impl FnMut(&Mind) -> Action) -> io::Result<()> {
         self.deadline = Instant::now() + SILENCE;
-        while !stop.load(Ordering::Relaxed) && Instant::now() < self.deadline {
-            self.serve()?;
+        while Instant::now() < self.deadline {
+            self.serve(&mut behaviour)?;
         }
         Ok(())
+    }
+
+    fn coach(&self, server: SocketAddr) -> io::Result<()> {
+        let goalie = self.clients.first().and_then(|client| client.brain.as_ref());
+        let Some(world) = goalie.map(Brain::world).filter(|world| world.time == 0) else {
+            return Ok(());
+        };
+        // A proxy, or a port that is forwarded, has other numbers than those that it tells.
+        let port = i32::from(server.port()) + world.rules.olcoach_port - world.rules.port;
+        let port = u16::try_from(port).map_err(io::Error::other)?;
+        let socket = std::net::UdpSocket::bind(local_address(server))?;
+        let types = line_up::choose(world.rules.types());
+        coach::line_up(&socket, SocketAddr::new(server.ip(), port), &self.name, &types)
     }
 
     /// Sends `init` just once: if a slow server got two, it would admit two players.
@@ -69,7 +90,7 @@ impl Team {
         let index = self.clients.len();
         self.poll.registry().register(&mut socket, Token(index), Interest::READABLE)?;
         socket.send_to(init.as_bytes(), server)?;
-        self.clients.push(Client { socket, brain: None });
+        self.clients.push(Client { socket, brain: None, last_heard: Instant::now() });
 
         let deadline = Instant::now() + JOIN_WAIT;
         while self.clients[index].brain.is_none() {
@@ -77,13 +98,13 @@ impl Team {
                 let problem = format!("{server} did not answer player {}", index + 1);
                 return Err(io::Error::new(ErrorKind::TimedOut, problem));
             }
-            self.serve()?;
+            self.serve(&mut tactics::decide)?;
         }
         Ok(())
     }
 
     /// Waits a tick at most, and answers all that has come.
-    fn serve(&mut self) -> io::Result<()> {
+    fn serve(&mut self, behaviour: Behaviour) -> io::Result<()> {
         match self.poll.poll(&mut self.events, Some(TICK)) {
             Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
             result => result?,
@@ -92,15 +113,22 @@ impl Team {
         for event in &self.events {
             let client = &mut self.clients[event.token().0];
             loop {
-                let patience = match client.answer_next(&mut buffer, &self.name, &self.agreement) {
-                    Ok(()) => SILENCE,
-                    Err(error) => match error.kind() {
-                        ErrorKind::WouldBlock => break,
-                        ErrorKind::ConnectionRefused => SILENCE_AFTER_CLOSED_PORT,
-                        _ => return Err(error),
-                    },
-                };
+                let patience =
+                    match client.answer_next(&mut buffer, &self.name, &self.agreement, behaviour) {
+                        Ok(()) => SILENCE,
+                        Err(error) => match error.kind() {
+                            ErrorKind::WouldBlock => break,
+                            ErrorKind::ConnectionRefused => SILENCE_AFTER_CLOSED_PORT,
+                            _ => return Err(error),
+                        },
+                    };
                 self.deadline = Instant::now() + patience;
+            }
+        }
+        for client in self.clients.iter_mut().filter(|it| it.last_heard.elapsed() > SIGHT_WAIT) {
+            if let Some(commands) = client.brain.as_mut().and_then(|it| it.act_if_due(behaviour)) {
+                // A closed port is dealt with when we next listen.
+                let _ = client.socket.send((commands + "\0").as_bytes());
             }
         }
         Ok(())
@@ -111,6 +139,7 @@ struct Client {
     socket: UdpSocket,
     /// `None` until the server has admitted the player.
     brain: Option<Brain>,
+    last_heard: Instant,
 }
 
 impl Client {
@@ -119,12 +148,14 @@ impl Client {
         buffer: &mut [u8],
         team: &str,
         agreement: &Arc<Agreement>,
+        behaviour: Behaviour,
     ) -> io::Result<()> {
         let (length, sender) = self.socket.recv_from(buffer)?;
+        self.last_heard = Instant::now();
         let message = String::from_utf8_lossy(&buffer[..length]);
         let message = message.trim_end_matches(['\0', '\n']);
         if let Some(brain) = &mut self.brain {
-            if let Some(commands) = brain.receive(message) {
+            if let Some(commands) = brain.answer(message, behaviour) {
                 self.socket.send((commands + "\0").as_bytes())?;
             }
         } else if let Some(brain) = Brain::admitted_by(message, team, agreement, 0) {
@@ -143,11 +174,11 @@ impl Client {
 fn wait_for_port(server: SocketAddr) -> io::Result<()> {
     let socket = std::net::UdpSocket::bind(local_address(server))?;
     socket.connect(server)?;
-    socket.set_read_timeout(Some(TICK))?;
+    socket.set_read_timeout(Some(KNOCK))?;
     let deadline = Instant::now() + JOIN_WAIT;
     while Instant::now() < deadline {
         match socket.send(b"\0").and_then(|_| socket.recv(&mut [0; 64])) {
-            Err(error) if error.kind() == ErrorKind::ConnectionRefused => std::thread::sleep(TICK),
+            Err(error) if error.kind() == ErrorKind::ConnectionRefused => std::thread::sleep(KNOCK),
             _ => return Ok(()),
         }
     }

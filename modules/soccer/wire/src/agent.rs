@@ -1,6 +1,6 @@
 //! A player with no socket of its own, so that a proxy can host it.
 
-use fuss_soccer_model::Thought;
+use fuss_soccer_model::{PlayerType, Thought};
 
 const LONGEST_NAME: usize = 15;
 
@@ -14,6 +14,9 @@ pub trait Agent: Sized + 'static {
 
     /// `origin` is what a message calls the text. An empty text is the default team's.
     fn agree(origin: &str, team_file: &str) -> Result<Self::Agreement, String>;
+
+    /// The types that the team's coach would choose, from number 1.
+    fn line_up(types: &[PlayerType]) -> Vec<usize>;
 
     /// `greeting` is such as `(init l 7 before_kick_off)`. It is to give reasons down to `depth`.
     fn admitted_by(

@@ -59,7 +59,8 @@ impl PlayerType {
         [standard.clone()].into_iter().chain(drawn).collect()
     }
 
-    fn standard(Options { server, .. }: &Options) -> Self {
+    /// The default type, which has the `server::` parameters as they are.
+    pub fn standard(Options { server, .. }: &Options) -> Self {
         Self {
             player_speed_max: server.player_speed_max,
             stamina_inc_max: server.stamina_inc_max,

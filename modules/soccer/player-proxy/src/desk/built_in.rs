@@ -1,7 +1,7 @@
 //! Seating the built-in teams that play inside the proxy.
 
 use fuss_soccer_model::news::answer::Kind as Answer;
-use fuss_soccer_model::request::{Join, Kind};
+use fuss_soccer_model::request::{Join, Kind, Substitute};
 use fuss_soccer_model::{PlayerId, Request, Side};
 use fuss_soccer_wire::agent::PROTOCOL;
 use libfuss::Result;
@@ -39,7 +39,10 @@ impl Desk {
             return Ok(());
         };
         match answer.filter(|_| self.parameters.builtin.on(*side).is_some()) {
-            Some(&Answer::Player(player)) => _ = self.seat_built_in(player),
+            Some(&Answer::Player(player)) => {
+                self.seat_built_in(player);
+                self.choose_type(player);
+            }
             Some(Answer::Error(code)) if self.scene.world[*side].size == 0 => {
                 return Err(format!(
                     "the built-in team {team} was refused: {code}. Give it another name."
@@ -49,6 +52,18 @@ impl Desk {
             _ => {}
         }
         Ok(())
+    }
+
+    /// As the team's coach would, by the same rules.
+    fn choose_type(&mut self, player: PlayerId) {
+        let (side, number) = (player.side(), player.number() as i32);
+        let chosen =
+            self.line_up.get(number as usize - 1).filter(|_| self.scene.world.clock.time == 0);
+        if let Some(&chosen) = chosen {
+            let player_type = Some(chosen as i32);
+            let change = Substitute { side, number, player_type, by_trainer: false };
+            self.request(Kind::Substitute(change), None);
+        }
     }
 
     pub(super) fn seat_built_in(&mut self, player: PlayerId) -> Line {

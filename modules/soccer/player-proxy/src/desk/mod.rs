@@ -34,6 +34,8 @@ pub struct Desk {
     pub mail: Mail,
     /// The text of `server::coach_msg_file`.
     pub coach_file: Option<String>,
+    /// The player types of a built-in team, from number 1.
+    pub line_up: Vec<usize>,
     /// Who the clients are, or how they are served, has changed since this was last cleared.
     pub roster_has_changed: bool,
     name: String,
@@ -82,6 +84,7 @@ impl Desk {
         Self {
             mail: Mail::default(),
             coach_file: None,
+            line_up: Vec::new(),
             roster_has_changed: false,
             name,
             scene: Scene {

@@ -3,7 +3,7 @@
 
 use fuss_soccer_model::Vec2;
 
-use super::values::{Number, Occasion};
+use super::values::{Number, Occasion, Technique};
 use super::{Agreement, Place, Role, Switch};
 use crate::perception::World;
 
@@ -11,19 +11,48 @@ use crate::perception::World;
 const PAUSE: u32 = 25;
 
 /// All that tactics know of the agreement.
-#[derive(Default)]
 pub struct Duty<'a> {
     pub formation: &'a str,
+    /// Our own, which for the goalie is empty.
+    pub post: Post<'a>,
+    /// Those of all outfield players.
+    pub posts: Vec<Post<'a>>,
+    pub set_play_place: Option<Vec2>,
+    pub set_play_pause: u32,
+    pub tells_of_ball_within: f64,
+    agreement: &'a Agreement,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Post<'a> {
+    pub number: u32,
     pub role_name: &'a str,
     pub role: Role,
     pub home: Vec2,
     pub kick_off: Vec2,
-    pub set_play_place: Option<Vec2>,
-    pub set_play_pause: u32,
-    pub tells_of_ball_within: f64,
+}
+
+impl Post<'_> {
+    pub fn is_back(&self) -> bool {
+        self.role.behind_ball.is_some()
+    }
+}
+
+impl Duty<'_> {
+    pub fn uses(&self, technique: Technique) -> bool {
+        self.agreement.uses(technique)
+    }
+
+    pub fn post_of(&self, number: Option<u32>) -> Option<&Post<'_>> {
+        self.posts.iter().find(|post| Some(post.number) == number)
+    }
 }
 
 impl Agreement {
+    pub(crate) fn uses(&self, technique: Technique) -> bool {
+        self.techniques.get(&technique) == Some(&true)
+    }
+
     pub(crate) fn duty(&self, world: &World) -> Duty<'_> {
         let applies = |switch: &&Switch| {
             world.time >= switch.from_cycle
@@ -36,27 +65,27 @@ impl Agreement {
         let set_play =
             Occasion::of(world.mode, world.id.side()).and_then(|it| self.set_plays.get(&it));
         let mirrored = |spot: Vec2| Vec2::new(spot.x, spot.y * world.ball.pos.y.signum());
-        let duty = Duty {
+        let positions = self.formations.get(formation).into_iter().flat_map(|it| it.get_ref());
+        let posts = Vec::from_iter(positions.map(|(&Number(number), position)| Post {
+            number,
+            role_name: position.role.get_ref(),
+            role: self.roles.get(position.role.get_ref()).copied().unwrap_or_default(),
+            home: position.home.into(),
+            kick_off: (*position.kick_off.get_ref()).into(),
+        }));
+        Duty {
             formation,
-            role_name: "goalie",
+            post: posts.iter().find(|post| post.number == number.0).copied().unwrap_or_default(),
+            posts,
             set_play_place: set_play.and_then(|it| it.places.get(&number)).map(
                 |place| match *place {
                     Place::At(spot) => mirrored(spot.into()),
                     Place::FromBall(spot) => world.ball.pos + mirrored(spot.into()),
                 },
             ),
+            agreement: self,
             set_play_pause: set_play.and_then(|it| it.pause).map_or(PAUSE, u32::from),
             tells_of_ball_within: self.say.map_or(0.0, |say| say.ball_within.0),
-            ..Duty::default()
-        };
-        let position = self.formations.get(formation).and_then(|it| it.get_ref().get(&number));
-        let Some(position) = position else { return duty };
-        Duty {
-            role_name: position.role.get_ref(),
-            role: self.roles.get(position.role.get_ref()).copied().unwrap_or_default(),
-            home: position.home.into(),
-            kick_off: (*position.kick_off.get_ref()).into(),
-            ..duty
         }
     }
 }
@@ -78,7 +107,7 @@ mod tests {
         let mut role_after = |time, call| {
             world.time = time;
             world.hear_referee(call);
-            agreement.duty(&world).role_name
+            agreement.duty(&world).post.role_name
         };
         let calls = [(10, "goal_r_1"), (20, "goal_r_2"), (4000, "play_on"), (4100, "goal_l_1")];
         assert_eq!(

@@ -10,14 +10,15 @@ use fuss_soccer_model::{PlayerId, Vec2};
 use serde::Deserialize;
 use toml::Spanned;
 
-pub use self::duty::Duty;
+pub use self::duty::{Duty, Post};
 use self::values::{Length, Number, Span, Spot};
-pub use self::values::{Occasion, SeeksSpace};
+pub use self::values::{Occasion, Technique};
 
 const DEFAULT: &str = include_str!("../../team.toml");
 const FORMAT: u32 = 1;
 
-/// A team file's entries replace the default's of the same name.
+/// What a team's players have settled before the match: formations, roles, set plays, calls and
+/// techniques. A team file's entries replace the built-in one's of the same name.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Agreement {
@@ -28,6 +29,7 @@ pub struct Agreement {
     formations: BTreeMap<String, Spanned<BTreeMap<Number, Position>>>,
     set_plays: BTreeMap<Occasion, SetPlay>,
     say: Option<Say>,
+    techniques: BTreeMap<Technique, bool>,
 }
 
 /// The last that applies is in force.
@@ -47,8 +49,10 @@ pub struct Role {
     pub follows: Spot,
     pub range: Span,
     pub behind_ball: Option<Length>,
+    pub advances: Option<Length>,
+    pub marks_within: Option<Length>,
     #[serde(default)]
-    pub seeks_space: SeeksSpace,
+    pub seeks_space: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -83,7 +87,8 @@ struct Say {
 type Mistake = (Range<usize>, String);
 
 impl Agreement {
-    /// `origin` is what a message calls the text. An empty one gives the built-in team's.
+    /// Reads a team file's text. An empty one gives the built-in team's. An error begins with
+    /// `origin`, such as the file's name, and the line.
     pub fn read(origin: &str, text: &str) -> Result<Self, String> {
         let parse = |text| {
             toml::from_str::<Self>(text)
@@ -106,6 +111,7 @@ impl Agreement {
         default.roles.append(&mut self.roles);
         default.formations.append(&mut self.formations);
         default.set_plays.append(&mut self.set_plays);
+        default.techniques.append(&mut self.techniques);
         let (formation, say) = (self.formation.or(default.formation), self.say.or(default.say));
         let merged = Self { formation, say, switches: self.switches, ..default };
         merged.check().map(|()| merged)
@@ -171,6 +177,7 @@ mod tests {
             ("[roles.a]\nfollows = [nan, 0]\nrange = [0, 5]".into(), 2, "from -200 to 200"),
             ("[set_plays.our-throw]".into(), 1, "expected one of `our-corner`"),
             ("[set_plays.our-corner.places]\n12 = { at = [0, 0] }".into(), 2, "from 2 to 11"),
+            ("[techniques]\nrepulsoin = true".into(), 2, "expected one of `repulsion`"),
             (one_place(""), 15, "has no place for number 2"),
             (
                 one_place("2 = { role = 'bak', home = [0, 0], kick_off = [-1, 0] }"),

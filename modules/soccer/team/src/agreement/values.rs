@@ -58,13 +58,17 @@ impl TryFrom<String> for Number {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum SeeksSpace {
-    #[default]
-    Never,
-    InPossession,
-    Always,
+/// The published ones that a team file can switch on.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd)]
+#[serde(rename_all = "snake_case")]
+pub enum Technique {
+    Repulsion,
+    PotentialField,
+    PotentialFavoursCentre,
+    SetPlayMarking,
+    Goalie,
+    MarkAnalyzer,
+    BallErrorNetwork,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd)]

@@ -7,19 +7,14 @@ use super::World;
 
 impl World {
     /// From our picture's coordinates to the pitch's own, or back.
-    pub fn on_pitch(&self, point: Vec2) -> Vec2 {
+    pub(crate) fn on_pitch(&self, point: Vec2) -> Vec2 {
         point * self.map.home.forward()
     }
 
-    pub fn disclose(&self, reasons: Vec<Reason>) -> Thought {
+    pub(crate) fn disclose(&self, reasons: Vec<Reason>) -> Thought {
         let belief = |pos, age, is_mate| {
             let Vec2 { x, y } = self.on_pitch(pos);
-            Belief {
-                x: x as f32,
-                y: y as f32,
-                confidence: super::tracking::confidence(age) as f32,
-                is_mate,
-            }
+            Belief { x: x as f32, y: y as f32, confidence: super::confidence(age) as f32, is_mate }
         };
         Thought {
             reasons,

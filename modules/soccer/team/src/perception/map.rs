@@ -5,7 +5,19 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use fuss_soccer_model::{Side, Vec2, pitch, wrap};
 
-use super::senses::{Sight, Sighting};
+use super::senses::Sight;
+
+/// One over the variance of the face that a line gives, and of the one that we reckon without.
+const LINE_WEIGHT: f64 = 40_000.0;
+const GUESS_WEIGHT: f64 = 100.0;
+
+pub struct Fix {
+    pub pos: Vec2,
+    /// The way the head faces.
+    pub face: f64,
+    /// The variance of `pos`.
+    pub doubt: f64,
+}
 
 /// The pitch, turned so that the goal of `home` is at negative x.
 pub struct Map {
@@ -19,20 +31,29 @@ impl Map {
         Self { home, landmarks: landmarks.map(|l| (l.name, l.pos * home.forward())).collect() }
     }
 
-    /// The way the head faces.
-    pub fn face(&self, sight: &Sight) -> Option<f64> {
-        self.face_by_line(sight).or_else(|| self.face_by_landmarks(sight))
-    }
-
-    /// Errors grow with distance, so near landmarks count for more.
-    pub fn position(&self, sight: &Sight, face: f64) -> Option<Vec2> {
-        let (mut sum, mut total_weight) = (Vec2::ZERO, 0.0);
-        for (seen, pos) in self.known(sight) {
-            let weight = 1.0 / (seen.distance * seen.distance + 25.0);
-            sum += (pos - seen.offset(face)) * weight;
-            total_weight += weight;
+    /// Lays the landmarks that we see over the true ones. `face` is our guess before looking.
+    pub fn fix(&self, sight: &Sight, face: f64) -> Option<Fix> {
+        let pairs = Vec::from_iter(sight.landmarks.iter().filter_map(|seen| {
+            // Errors grow with distance, so near landmarks count for more.
+            let noise = 0.02 + 0.004 * seen.distance;
+            Some((seen.offset(0.0), *self.landmarks.get(seen.name)?, 1.0 / (noise * noise)))
+        }));
+        let total: f64 = pairs.iter().map(|pair| pair.2).sum();
+        let (seen_centre, true_centre) =
+            pairs.iter().fold((Vec2::ZERO, Vec2::ZERO), |sum, &(seen, pos, weight)| {
+                (sum.0 + seen * (weight / total), sum.1 + pos * (weight / total))
+            });
+        // Each witness pulls the face its way, as hard as it is sure.
+        let by_line = self.face_by_line(sight).map(|it| Vec2::polar(LINE_WEIGHT, it));
+        let mut pull = by_line.unwrap_or(Vec2::polar(GUESS_WEIGHT, face));
+        for &(seen, pos, weight) in &pairs {
+            let (seen, pos) = (seen - seen_centre, pos - true_centre);
+            pull += Vec2::new(seen.dot(pos), seen.cross(pos)) * weight;
         }
-        (total_weight > 0.0).then(|| sum / total_weight)
+        let (face, doubt) =
+            (pull.angle(), 1.0 / total + seen_centre.length_squared() / pull.length());
+        let pos = true_centre - seen_centre.rotated(face);
+        (total > 0.0 && doubt.is_finite()).then_some(Fix { pos, face, doubt })
     }
 
     fn face_by_line(&self, sight: &Sight) -> Option<f64> {
@@ -49,18 +70,6 @@ impl Map {
         // Seen exactly end on, a line does not tell one way along it from the other.
         (line.direction != 0.0).then(|| wrap(face + self.home.pick(0.0, PI)))
     }
-
-    fn face_by_landmarks(&self, sight: &Sight) -> Option<f64> {
-        let mut known = self.known(sight);
-        let (first, origin) = known.next()?;
-        let (second, pos) =
-            known.max_by(|a, b| a.1.distance(origin).total_cmp(&b.1.distance(origin)))?;
-        Some(wrap((pos - origin).angle() - (second.offset(0.0) - first.offset(0.0)).angle()))
-    }
-
-    fn known<'a>(&self, sight: &'a Sight) -> impl Iterator<Item = (&'a Sighting<'a>, Vec2)> {
-        sight.landmarks.iter().filter_map(|seen| Some((seen, *self.landmarks.get(seen.name)?)))
-    }
 }
 
 #[cfg(test)]
@@ -73,9 +82,9 @@ mod tests {
     fn check(home: Side, objects: &str, pos: Vec2, degrees: f64) {
         let (map, text) = (Map::new(home, 14.02), format!("0 {objects})"));
         let sight = Sight::read(Reader::new(&text)).unwrap();
-        let face = map.face(&sight).unwrap();
-        assert!(wrap(face - degrees.to_radians()).abs() < 0.02, "{}", face.to_degrees());
-        assert!(map.position(&sight, face).unwrap().distance(pos) < 0.3);
+        let fix = map.fix(&sight, 0.0).unwrap();
+        assert!(wrap(fix.face - degrees.to_radians()).abs() < 0.02, "{}", fix.face.to_degrees());
+        assert!(fix.pos.distance(pos) < 0.3);
     }
 
     #[test]

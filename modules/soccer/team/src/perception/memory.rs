@@ -38,7 +38,7 @@ pub struct Memory {
 }
 
 impl World {
-    pub fn memory(&self) -> Memory {
+    pub(crate) fn memory(&self) -> Memory {
         // With no `..`, so that a new field cannot be forgotten here.
         let Self {
             mode,
@@ -55,6 +55,8 @@ impl World {
             unseen,
             time,
             goals,
+            // Told afresh in every cycle.
+            attention: _,
             id: _,
             rules: _,
             team: _,
@@ -77,7 +79,7 @@ impl World {
         }
     }
 
-    pub fn recall(&mut self, memory: Memory) {
+    pub(crate) fn recall(&mut self, memory: Memory) {
         (self.mode, self.mode_age, self.catcher) = (memory.mode, memory.mode_age, memory.catcher);
         (self.me, self.ball, self.others) = (memory.me, memory.ball, memory.others);
         (self.touch_ban, self.our_penalties) = (memory.touch_ban, memory.our_penalties);

@@ -1,78 +1,69 @@
 //! One player's picture of the match. Whichever side it is on, it attacks towards positive x.
 
+mod ball;
+pub mod ball_error;
 mod disclosure;
 mod map;
+mod me;
 mod memory;
+mod others;
 mod referee;
+mod rules;
 mod senses;
-mod tracking;
 
-use std::f64::consts::{FRAC_PI_6, PI, TAU};
+use std::f64::consts::TAU;
 
-use fuss_soccer_model::settings::ServerOptions;
-use fuss_soccer_model::{PlayMode, PlayerId, Side, Vec2, wrap};
+use fuss_soccer_model::{PlayMode, PlayerId, Side, Vec2, pitch, wrap};
 
+pub use self::ball::Ball;
 use self::map::Map;
+pub use self::me::{FEELING_RANGE, HALF_VIEW, Me};
+pub use self::others::{Other, Rumour};
+pub use self::rules::Rules;
 pub use self::senses::{BodySense, Sight};
-pub use self::tracking::{Ball, Other};
 use crate::action::Action;
+use crate::call::Call;
 
-/// Half the width of the narrow view.
-pub const HALF_VIEW: f64 = FRAC_PI_6;
 const SECTORS: usize = 24;
+/// The age at which a sighting is worth nothing.
+const STALE: u32 = 30;
 /// Long enough for a set play to reach someone else.
 const TOUCH_BAN: u32 = 20;
 
-#[derive(Clone, Copy, prost::Message)]
-pub struct Me {
-    #[prost(message, required, tag = 1)]
-    pub pos: Vec2,
-    #[prost(message, required, tag = 2)]
-    pub vel: Vec2,
-    #[prost(double, required, tag = 3)]
-    pub body: f64,
-    /// From the body to the head.
-    #[prost(double, required, tag = 4)]
-    pub neck: f64,
-    #[prost(double, required, tag = 5)]
-    pub stamina: f64,
-    #[prost(double, required, tag = 6)]
-    pub effort: f64,
-    /// The share that is left of all the stamina that we can regain in this half.
-    #[prost(double, required, tag = 7)]
-    pub capacity: f64,
+fn confidence(age: u32) -> f64 {
+    1.0 - f64::from(age.min(STALE)) / f64::from(STALE)
 }
 
-impl Me {
-    pub fn face(&self) -> f64 {
-        self.body + self.neck
-    }
-
-    /// The angle from the body to a point.
-    pub fn bearing(&self, point: Vec2) -> f64 {
-        wrap((point - self.pos).angle() - self.body)
-    }
-}
-
+/// What one player believes, from its senses alone. Lengths are in metres, and whichever side it is
+/// on, it attacks towards positive x.
 pub struct World {
+    /// Its side and number.
     pub id: PlayerId,
-    pub rules: ServerOptions,
+    /// The server's parameters.
+    pub rules: Rules,
+    /// The match's clock, in cycles.
     pub time: u32,
-    /// Ours and theirs.
-    goals: [u32; 2],
+    /// What the referee called last.
     pub mode: PlayMode,
     /// Cycles since the play mode changed.
     pub mode_age: u32,
+    /// Its own body.
     pub me: Me,
+    /// The ball.
     pub ball: Ball,
+    /// Those of both teams whom it has seen or heard of lately.
     pub others: Vec<Other>,
     /// The side whose goalie holds the ball.
-    pub catcher: Option<Side>,
+    pub(crate) catcher: Option<Side>,
     /// Cycles for which we keep off the ball, as the taker of a set play may not touch it twice.
-    pub touch_ban: u32,
+    pub(crate) touch_ban: u32,
     /// How many of our shoot-out kicks have been called.
-    pub our_penalties: u32,
-    pub has_narrow_view: bool,
+    pub(crate) our_penalties: u32,
+    pub(crate) has_narrow_view: bool,
+    /// The teammate whom we listen to.
+    pub(crate) attention: Option<u32>,
+    /// Ours and theirs.
+    goals: [u32; 2],
     team: String,
     shoot_out_end: Side,
     map: Map,
@@ -81,8 +72,56 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(id: PlayerId, team: &str) -> Self {
-        let rules = ServerOptions::default();
+    /// Our goals less theirs.
+    pub fn lead(&self) -> i32 {
+        self.goals[0].wrapping_sub(self.goals[1]).cast_signed()
+    }
+
+    /// Whether the ball is within reach of a kick.
+    pub fn can_kick(&self) -> bool {
+        self.ball.age <= 1 && self.ball_distance() < self.kick_range() - 0.03
+    }
+
+    /// How far the ball is from us.
+    pub fn ball_distance(&self) -> f64 {
+        self.me.pos.distance(self.ball.pos)
+    }
+
+    /// The goalie is the first to join.
+    pub fn is_goalie(&self) -> bool {
+        self.id.number() == 1
+    }
+
+    /// The teammates among `others`.
+    pub fn mates(&self) -> impl Iterator<Item = &Other> + Clone {
+        self.others.iter().filter(|other| other.is_mate)
+    }
+
+    /// The rest of them.
+    pub fn opponents(&self) -> impl Iterator<Item = &Other> + Clone {
+        self.others.iter().filter(|other| !other.is_mate)
+    }
+
+    /// Where the ball is now, and in each cycle to come if nobody touches it.
+    pub fn ball_path(&self) -> impl Iterator<Item = (u32, Vec2)> + use<> {
+        self.ball.path(self.rules.ball_decay)
+    }
+
+    /// The x beyond which we would be offside.
+    pub fn offside_line(&self) -> f64 {
+        if !self.rules.use_offside {
+            return pitch::HALF_LENGTH;
+        }
+        let defenders = self.opponents().filter(|other| !other.is_goalie && other.age < 20);
+        defenders.map(|other| other.pos.x).fold(self.ball.pos.x.max(0.0), f64::max)
+    }
+
+    pub(crate) fn cycles_unseen(&self, direction: f64) -> u32 {
+        self.unseen[sector(direction)]
+    }
+
+    pub(crate) fn new(id: PlayerId, team: &str) -> Self {
+        let rules = Rules::default();
         Self {
             id,
             map: Map::new(id.side(), rules.goal_width),
@@ -98,19 +137,15 @@ impl World {
             touch_ban: 0,
             our_penalties: 0,
             has_narrow_view: false,
+            attention: None,
             team: team.to_owned(),
             shoot_out_end: Side::Left,
             unseen: [0; SECTORS],
         }
     }
 
-    pub fn learn_rules(&mut self, rules: ServerOptions) {
-        self.map = Map::new(self.map.home, rules.goal_width);
-        self.rules = rules;
-    }
-
     /// Drops what has been seen.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.me = Me::default();
         self.ball = Ball::default();
         self.others.clear();
@@ -118,71 +153,81 @@ impl World {
     }
 
     /// Moves everything on by a cycle, as best we can without looking.
-    pub fn begin_cycle(&mut self, sense: &BodySense) {
+    pub(crate) fn begin_cycle(&mut self, sense: &BodySense) {
         (self.time, self.has_narrow_view) = (sense.time, sense.has_narrow_view);
-        let me = &mut self.me;
-        (me.neck, me.stamina, me.effort) = (sense.neck, sense.stamina, sense.effort);
-        let full_capacity = self.rules.stamina_capacity;
-        me.capacity = if full_capacity > 0.0 { sense.capacity / full_capacity } else { 1.0 };
-        me.vel = sense.vel.rotated(me.face());
-        // The speed that we feel has already decayed.
-        me.pos += me.vel / self.rules.player_decay.max(0.1);
+        self.attention = sense.attention;
+        self.me.feel(sense, self.build().player_decay);
         self.ball.roll(self.rules.ball_decay);
-
-        let ages = self.others.iter_mut().map(|other| &mut other.age);
-        for age in ages.chain(&mut self.unseen).chain([&mut self.mode_age]) {
+        if sense.has_hit_ball {
+            self.ball.pos = self.ball.pos.onto_circle(self.me.pos, self.body_range());
+            (self.ball.vel, self.ball.age) = (self.ball.vel * -0.1, 2);
+        }
+        self.others.iter_mut().for_each(Other::run_on);
+        for age in self.unseen.iter_mut().chain([&mut self.mode_age]) {
             *age = age.saturating_add(1);
         }
         self.touch_ban = self.touch_ban.saturating_sub(1);
     }
 
-    pub fn see(&mut self, sight: &Sight) {
-        let me = &mut self.me;
-        if let Some(face) = self.map.face(sight) {
-            me.vel = me.vel.rotated(face - me.face());
-            me.body = wrap(face - me.neck);
-        }
-        if let Some(pos) = self.map.position(sight, me.face()) {
+    pub(crate) fn see(&mut self, sight: &Sight) {
+        if let Some(fix) = self.map.fix(sight, self.me.face()) {
+            let (before, decay) = (self.me.pos, self.build().player_decay);
+            self.me.take_fix(fix, decay);
             // To kick the ball, what counts is where it is from us.
-            if self.ball.pos.distance(me.pos) < tracking::FEELING_RANGE {
-                self.ball.pos += pos - me.pos;
+            if self.ball.pos.distance(before) < FEELING_RANGE {
+                self.ball.pos += self.me.pos - before;
             }
-            me.pos = pos;
         }
-        tracking::follow_players(&mut self.others, &sight.players, me, &self.team);
-        self.ball.follow(sight.ball.as_ref(), me, self.rules.ball_decay);
+        others::follow(&mut self.others, &sight.players, &self.me, &self.team);
+        self.ball.follow(sight.ball.as_ref(), &self.me, self.rules.ball_decay);
+        let may_roll = matches!(self.mode, PlayMode::PlayOn | PlayMode::GoalKick(_));
+        if !may_roll && !self.mode.is_shoot_out() {
+            self.ball.vel = Vec2::ZERO;
+        }
         self.note_touch();
         for offset in [-0.7, -0.35, 0.0, 0.35, 0.7] {
             self.unseen[sector(self.me.face() + offset * HALF_VIEW)] = 0;
         }
     }
 
-    /// What a teammate says of the ball counts unless we are near enough to know better.
-    pub fn hear_of_ball(&mut self, pos: Vec2, vel: Vec2) {
-        if self.me.pos.distance(pos) > tracking::FEELING_RANGE {
-            (self.ball.pos, self.ball.vel, self.ball.age) = (pos, vel, 1);
+    pub(crate) fn hear(&mut self, call: &Call) {
+        // What is said before the kick-off must not make the match depend on the wait for it.
+        if self.mode == PlayMode::BeforeKickOff || self.mode.is_shoot_out() {
+            return;
         }
-    }
-
-    pub fn lead(&self) -> i32 {
-        self.goals[0].wrapping_sub(self.goals[1]).cast_signed()
+        if let Some(ball) = call.ball.filter(|_| self.mode_age > 1 || self.mode == PlayMode::PlayOn)
+        {
+            self.ball.hear(ball.pos, ball.vel, ball.receiver, &self.me);
+        }
+        let is_me = |it: &&Rumour| it.is_mate && it.number == Some(self.id.number());
+        for &rumour in call.players.iter().filter(|it| !is_me(it)) {
+            others::hear(&mut self.others, rumour);
+        }
     }
 
     fn note_touch(&mut self) {
         let distance = |other: &Other| other.pos.distance(self.ball.pos);
-        let near = self.others.iter().filter(|other| other.age == 0 && distance(other) < 1.5);
+        let near = self.others.iter().filter(|other| other.age == 0 && distance(other) < 1.3);
         if let Some(nearest) = near.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
             self.ball.last_touch_ours = nearest.is_mate;
         }
     }
 
     /// Notes those effects of a command that the next `sense_body` will not report.
-    pub fn expect(&mut self, action: Action) {
+    pub(crate) fn expect(&mut self, action: Action, receiver: Option<u32>) {
+        self.ball.receiver = receiver.or(self.ball.receiver);
         match action {
+            _ if self.me.down > 0 => {}
             Action::Turn { moment } => self.me.body = wrap(self.me.body + moment / self.inertia()),
-            Action::Kick { power, angle } => {
-                self.ball.vel += Vec2::polar(power * self.kick_rate(), self.me.body + angle);
-                self.ball.last_touch_ours = true;
+            Action::Stride { left, right } => {
+                let swing =
+                    (self.thrust(left) - self.thrust(right)) / (2.0 * self.build().player_size);
+                self.me.body = wrap(self.me.body + swing);
+            }
+            Action::Kick { power, angle } if self.can_kick() => {
+                let push = Vec2::polar(power * self.kick_rate(), self.me.body + angle);
+                self.ball.vel = (self.ball.vel + push).at_most(self.rules.ball_speed_max);
+                (self.ball.last_touch_ours, self.ball.vel_age) = (true, 0);
                 if self.mode.taker().is_some() {
                     self.touch_ban = TOUCH_BAN;
                 }
@@ -190,50 +235,23 @@ impl World {
             _ => {}
         }
     }
-
-    /// By how much our speed divides a turn.
-    pub fn inertia(&self) -> f64 {
-        1.0 + self.rules.inertia_moment * self.me.vel.length()
-    }
-
-    /// The ball's acceleration for each unit of power, which is best close in front.
-    pub fn kick_rate(&self) -> f64 {
-        let rules = &self.rules;
-        let gap = self.ball_distance() - rules.player_size - rules.ball_size;
-        let askew = self.me.bearing(self.ball.pos).abs() / PI;
-        rules.kick_power_rate * (1.0 - 0.25 * askew - 0.25 * gap / rules.kickable_margin)
-    }
-
-    pub fn kick_range(&self) -> f64 {
-        self.rules.player_size + self.rules.ball_size + self.rules.kickable_margin
-    }
-
-    pub fn can_kick(&self) -> bool {
-        self.ball.age <= 1 && self.ball_distance() < self.kick_range() - 0.04
-    }
-
-    pub fn ball_distance(&self) -> f64 {
-        self.me.pos.distance(self.ball.pos)
-    }
-
-    /// The goalie is the first to join.
-    pub fn is_goalie(&self) -> bool {
-        self.id.number() == 1
-    }
-
-    pub fn cycles_unseen(&self, direction: f64) -> u32 {
-        self.unseen[sector(direction)]
-    }
-
-    pub fn mates(&self) -> impl Iterator<Item = &Other> {
-        self.others.iter().filter(|other| other.is_mate)
-    }
-
-    pub fn opponents(&self) -> impl Iterator<Item = &Other> {
-        self.others.iter().filter(|other| !other.is_mate)
-    }
 }
 
 fn sector(direction: f64) -> usize {
     (direction.rem_euclid(TAU) / TAU * SECTORS as f64) as usize % SECTORS
+}
+
+#[cfg(test)]
+impl World {
+    /// The picture of one who stands on the centre spot and has had a sight in each cycle.
+    fn after(sights: &[&str]) -> Self {
+        let mut world = Self::new(PlayerId::default(), "Us");
+        world.mode = PlayMode::PlayOn;
+        for objects in sights {
+            let text = format!("0 {objects})");
+            world.begin_cycle(&BodySense::default());
+            world.see(&Sight::read(fuss_soccer_wire::sexp::Reader::new(&text)).unwrap());
+        }
+        world
+    }
 }

@@ -5,7 +5,7 @@ use fuss_soccer_model::{PlayMode, Side, Vec2};
 use super::{Ball, Map, World};
 
 impl World {
-    pub fn hear_referee(&mut self, call: &str) {
+    pub(crate) fn hear_referee(&mut self, call: &str) {
         let side_after = |prefix| Side::from_name(call.strip_prefix(prefix)?.get(..1)?);
         if let Some(mode) = PlayMode::from_name(call) {
             self.enter(mode);
@@ -29,7 +29,7 @@ impl World {
             PlayMode::PlayOn | PlayMode::PenaltyTaken(_) => return,
             PlayMode::KickOff(_) | PlayMode::Goal(_) => self.ball = Ball::default(),
             PlayMode::PenaltySetup(taker) => self.prepare_penalty(taker),
-            _ => self.ball.vel = Vec2::ZERO,
+            _ => (self.ball.vel, self.ball.receiver) = (Vec2::ZERO, None),
         }
         self.touch_ban = 0;
     }

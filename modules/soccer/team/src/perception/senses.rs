@@ -3,6 +3,9 @@
 use fuss_soccer_model::Vec2;
 use fuss_soccer_wire::sexp::Reader;
 
+/// Beyond anything on a pitch.
+const FARTHEST: f64 = 1000.0;
+
 #[derive(Default)]
 pub struct BodySense {
     pub time: u32,
@@ -13,6 +16,11 @@ pub struct BodySense {
     pub vel: Vec2,
     /// From the body to the head.
     pub neck: f64,
+    /// The cycles for which a tackle or a foul keeps us from acting.
+    pub down: u32,
+    pub has_collided: bool,
+    pub has_hit_ball: bool,
+    pub attention: Option<u32>,
 }
 
 impl BodySense {
@@ -29,7 +37,21 @@ impl BodySense {
                     sense.capacity = reader.number()?;
                 }
                 "speed" => sense.vel = Vec2::polar(reader.number()?, reader.number()?.to_radians()),
-                "head_angle" => sense.neck = reader.number()?.to_radians(),
+                // It is cut short, and we only ever aim for a multiple of three degrees.
+                "head_angle" => sense.neck = (3.0 * (reader.number()? / 3.0).round()).to_radians(),
+                "tackle" | "foul" => {
+                    let mut first = reader;
+                    sense.down = sense.down.max(first.head().and(first.integer())?.unsigned_abs());
+                }
+                "focus" => {
+                    let mut target = reader;
+                    let number = target.head().and(target.word()).and(target.integer());
+                    sense.attention = number.map(i32::unsigned_abs);
+                }
+                "collision" => {
+                    sense.has_collided = reader.keyword("none").is_none();
+                    sense.has_hit_ball = reader.rest().starts_with("(ball)");
+                }
                 _ => {}
             }
             reader.finish_list()?;
@@ -45,6 +67,9 @@ pub struct Sighting<'a> {
     pub direction: f64,
     /// Relative to our own: x along the line of sight, and y across it.
     pub vel: Option<Vec2>,
+    /// The way that a player's body faces.
+    pub body: Option<f64>,
+    pub is_tackling: bool,
 }
 
 impl<'a> Sighting<'a> {
@@ -52,7 +77,16 @@ impl<'a> Sighting<'a> {
         let (distance, direction) = (numbers.number()?, numbers.number()?.to_radians());
         let changes = numbers.number().zip(numbers.number());
         let vel = changes.map(|(away, across)| Vec2::new(away, across.to_radians() * distance));
-        Some(Self { name, distance, direction, vel })
+        let (body, is_tackling) =
+            (numbers.number().map(f64::to_radians), numbers.rest().ends_with('t'));
+        (distance.abs() < FARTHEST).then_some(Self {
+            name,
+            distance,
+            direction,
+            vel,
+            body,
+            is_tackling,
+        })
     }
 
     /// From us to it, if the head faces that way.
@@ -62,6 +96,10 @@ impl<'a> Sighting<'a> {
 
     pub fn team(&self) -> Option<&'a str> {
         self.name.split('"').nth(1)
+    }
+
+    pub fn number(&self) -> Option<u32> {
+        Reader::new(self.name.split('"').nth(2)?).integer().map(i32::unsigned_abs)
     }
 }
 

@@ -48,12 +48,12 @@ fn attack(mind: &Mind) -> Action {
     if !may_dribble && matches!(mind.mode, PlayMode::PenaltyTaken(_)) {
         Action::Wait
     } else if !mind.can_kick() {
-        skills::intercept(mind, mind.kick_range())
+        skills::intercept(mind)
     } else if may_dribble {
         on_ball::play(mind)
     } else {
         let corner = THEIR_GOAL + Vec2::new(0.0, 0.35 * mind.rules.goal_width);
-        skills::kick(mind, (corner - mind.ball.pos).with_length(mind.rules.ball_speed_max))
+        skills::push(mind, (corner - mind.ball.pos).with_length(mind.rules.ball_speed_max))
     }
 }
 

@@ -1,0 +1,56 @@
+//! Offering oneself for a pass.
+
+use std::f64::consts::TAU;
+
+use fuss_soccer_model::Vec2;
+use fuss_soccer_model::pitch::PITCH;
+
+use super::formation;
+use super::on_ball::{likelihood, promise};
+use crate::mind::Mind;
+
+/// The spot near `place` at which a pass would be worth most.
+pub fn find_space(mind: &Mind, place: Vec2) -> Vec2 {
+    let (ball, onside) = (mind.race.focus(), formation::last_onside(mind));
+    if ball.distance(place) > 35.0 {
+        return place;
+    }
+    let appeal = |spot: Vec2| {
+        let crowding: f64 =
+            mind.mates().map(|mate| (1.0 - mate.pos.distance(spot) / 7.0).max(0.0)).sum();
+        // A liking for where we are, and for the way we face, keeps us from running to and fro.
+        let effort = spot.distance(mind.me.pos + mind.me.vel * 5.0);
+        let cost = 0.02 * effort + 0.012 * spot.distance(place) + 0.4 * crowding;
+        (0.2 + openness(mind, ball, spot)) * promise(spot) / promise(place) - cost
+    };
+    let radius = 7.0;
+    let ring = (0..16).map(|step| {
+        place
+            + Vec2::polar(
+                if step % 2 == 0 { radius } else { radius / 2.0 },
+                TAU * f64::from(step) / 16.0,
+            )
+    });
+    let spots =
+        ring.chain([place]).map(|it| PITCH.grown(-2.0).clamp(Vec2::new(it.x.min(onside), it.y)));
+    spots
+        .map(|spot| (appeal(spot), spot))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(place, |it| it.1)
+}
+
+/// The rough chance that a pass gets through, and leaves its receiver some room.
+fn openness(mind: &Mind, ball: Vec2, spot: Vec2) -> f64 {
+    let (length, direction) = (ball.distance(spot), (spot - ball).with_length(1.0));
+    let chances = mind.opponents().map(|other| {
+        let along = direction.dot(other.pos - ball).clamp(0.0, length.max(0.0));
+        let gap = other.pos.distance(ball + direction * along);
+        let lane = if along > 1.5 {
+            likelihood((gap - 0.5 - 0.3 * along) / (0.7 + 0.08 * along))
+        } else {
+            1.0
+        };
+        lane * (0.6 + 0.08 * other.pos.distance(spot).min(5.0))
+    });
+    chances.product()
+}
