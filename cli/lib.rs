@@ -2,8 +2,10 @@
 //! Python package can hold it too.
 #![doc(hidden)]
 
+mod batch;
 pub mod rescue;
 pub mod soccer;
+mod soccerbots;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -32,11 +34,22 @@ enum Command {
     /// Simulate RoboCup Rescue
     #[command(subcommand)]
     Rescue(Box<rescue::Command>),
+    /// Play TeamBots' five-a-side robot soccer
+    #[command(subcommand)]
+    Soccerbots(Box<soccerbots::Command>),
+}
+
+/// With the modules and pictures of every domain.
+pub fn program() -> Program {
+    let market = Program::new()
+        .module::<fuss_market::Exchange>("exchange")
+        .module::<fuss_market::Trader>("trader");
+    soccerbots::add_modules(rescue::add_modules(soccer::add_modules(market)))
 }
 
 /// `own_command` starts this again, where the process's executable alone would not.
 pub fn main(own_command: Option<Vec<OsString>>, arguments: Vec<OsString>) -> ExitCode {
-    let program = rescue::add_modules(soccer::add_modules(Program::new()));
+    let program = program();
     let program = match own_command {
         Some(command) => program.embedded(command, arguments.clone()),
         None => program,
@@ -55,5 +68,6 @@ pub fn main(own_command: Option<Vec<OsString>>, arguments: Vec<OsString>) -> Exi
         Command::Common(command) => command.execute(&program),
         Command::Soccer(command) => command.execute(&program, &invocation),
         Command::Rescue(command) => command.execute(&program),
+        Command::Soccerbots(command) => command.execute(&program),
     })
 }

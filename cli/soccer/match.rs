@@ -154,7 +154,7 @@ fn follow(run: &Run, teams: &mut [Contestant], server: &ServerOptions) -> Result
     loop {
         let has_ended = run.has_ended(POLL);
         if let Some(world) = run.is_set_up().then(|| run.download(WORLD)).flatten() {
-            let roster = run.rows(ROSTERS).pop().unwrap_or_default();
+            let roster = run.table(ROSTERS).into_values().next().unwrap_or_default();
             for team in teams.iter_mut() {
                 team.check(&world, &roster)?;
                 // The first team to join plays on the left.

@@ -29,7 +29,7 @@ pub enum Command {
     /// Play a whole match, as fast as the teams can
     Match(r#match::Arguments),
     /// Play many matches, and say which team is better
-    Batch(batch::Arguments),
+    Batch(crate::batch::Arguments<batch::Soccer>),
     /// Wait for outside teams, as rcssserver does
     #[command(version, display_name = "fuss")]
     Server(server::Arguments),
@@ -62,6 +62,7 @@ pub fn add_modules(program: Program) -> Program {
         .edge::<fuss_soccer_monitor_proxy::MonitorProxy>("monitor-proxy")
         .module::<fuss_soccer_analysis::Analyst>("analyst")
         .module::<fuss_soccer_analysis::Commentator>("commentator")
+        .module::<fuss_soccer_charging::ChargingReferee>("charging-referee")
         .module::<steward::Steward>("steward")
         .module::<game_log::GameLog>(game_log::KIND)
         .picture(picture.with_module("analyst").with_module("commentator"))

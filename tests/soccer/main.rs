@@ -4,6 +4,7 @@
 mod analysis;
 mod batch;
 mod beliefs;
+mod charging;
 mod client;
 mod conformance;
 mod crashes;

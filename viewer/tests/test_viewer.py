@@ -291,3 +291,25 @@ def test_a_recording_shows_a_players_beliefs_and_reasons(sandbox, page):
     true = page.locator("[data-player=r2]").evaluate("player => player.style.translate")
     believed = [float(me.get_attribute(name)) for name in ("cx", "cy")]
     assert believed == pytest.approx([*map(float, re.findall(r"[-\d.]+", true))], abs=0.6)
+
+
+def test_a_soccerbots_game_shows_its_robots_score_and_thresholds(sandbox, page):
+    command = [FUSS, "soccerbots", "match", "--seed=1", "--right=aik", "--minutes=2", "--json"]
+    result = json.loads(sandbox.succeeds(sandbox.start(*command, "--record=r.mcap")))
+    view(sandbox, page, "r.mcap")
+    page.keyboard.press("ArrowLeft")
+    seek(page, result["steps"])
+    left, right = result["left"]["score"], result["right"]["score"]
+    expect(page.locator("#bots-score")).to_have_text(f"Left {left} \N{EN DASH} {right} Right")
+    expect(page.locator(".robot")).to_have_count(10)
+    expect(page.get_by_role("row", name="Defender")).to_have_text(re.compile(r"(\d\.\d\d){4}"))
+
+
+def test_a_charging_call_shows_its_reason(sandbox, page):
+    example = (ROOT / "examples/charging-foul/scenario.toml").read_text()
+    sandbox.write("s.toml", example.replace('"2d"', '"paper"').replace("6110", "6120"))
+    sandbox.succeeds(sandbox.start(FUSS, "run", "s.toml", "--steps=600", "--record=r.mcap"))
+    view(sandbox, page, "r.mcap")
+    page.keyboard.press("ArrowLeft")
+    seek(page, 600)
+    expect(page.locator(".commentary")).to_contain_text(re.compile(r"\d charged \w+ \d+: it \w+"))

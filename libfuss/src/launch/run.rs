@@ -1,5 +1,6 @@
 //! Starting a scenario: a kernel in this process, and each module in it or in a child.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
 use std::path::Path;
@@ -81,12 +82,12 @@ impl Run {
 
     /// A value as last committed, or `None` if it has not been written.
     pub fn download<T: Data>(&self, value: Value<T>) -> Option<T> {
-        self.rows(value).pop()
+        self.table(value).remove(&0)
     }
 
     /// What a block holds, as last committed.
-    pub fn rows<B: Block>(&self, block: B) -> Vec<B::Data> {
-        rows_of(&self.server.hub, block).unwrap_or_default().into_values().collect()
+    pub fn table<B: Block>(&self, block: B) -> BTreeMap<u64, B::Data> {
+        rows_of(&self.server.hub, block).unwrap_or_default()
     }
 
     /// Says whether the setup phase is over.

@@ -1,6 +1,7 @@
-//! `fuss soccer batch`: many matches, and what they show.
+//! The `batch` command of any game: many matches, and what they show.
 
 mod folder;
+mod game;
 mod plan;
 mod playing;
 mod plot;
@@ -17,24 +18,23 @@ use libfuss::internal::Output;
 use libfuss::{Program, Result};
 
 use self::folder::Folder;
-use self::plan::{Fixture, Plan, Shard};
+pub use self::game::{Entrant, Game};
+pub use self::plan::Plan;
+use self::plan::{Fixture, Shard};
 use self::summary::Summary;
-use super::configuration::Configuration;
-use super::team_file::{self, BUILT_IN};
 
 const MOST_MATCHES: i64 = 1_000_000;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
-pub struct Arguments {
-    /// How many matches each team of --left plays against each of --right [default: 10]
+pub struct Arguments<G: Game> {
+    #[arg(help = format!("How many matches each team of --left plays against each of --right [default: {}]", G::MATCHES))]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MOST_MATCHES))]
     matches: Option<u32>,
-    /// The team that is being tested, as for `match`. Repeat it to compare versions with the first
-    /// [default: builtin]
+    #[arg(help = format!("The team that is being tested, as for `match`. Repeat it to compare versions with the first [default: {}]", G::VERSIONS.join(", ")))]
     #[arg(long, value_name = "TEAM")]
     left: Vec<String>,
-    /// An opponent; may be repeated [default: builtin]
+    #[arg(help = format!("An opponent; may be repeated [default: {}]", G::OPPONENTS.join(", ")))]
     #[arg(long, value_name = "TEAM")]
     right: Vec<String>,
     /// The seed of the first match. The next has the next [default: a new one]
@@ -43,15 +43,8 @@ pub struct Arguments {
     /// Do not swap sides in every second match
     #[arg(long)]
     no_swap: bool,
-    /// A match is invalid if a team has fewer players than this [default: 11]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=11))]
-    need_players: Option<u8>,
-    /// How long a cycle waits for an outside team's (done) [default: 5s]
-    #[arg(long, value_name = "TIME|forever", value_parser = super::setup::time_or_forever)]
-    synch_wait: Option<String>,
-    /// rcssserver's options, such as server::half_time=60
-    #[arg(value_name = "GROUP::NAME=VALUE", allow_negative_numbers = true)]
-    parameters: Vec<String>,
+    #[command(flatten)]
+    game: G,
     /// The folder for logs and results. A batch that is there goes on [default: batch-1, or the next]
     #[arg(long, value_name = "DIR")]
     run_dir: Option<PathBuf>,
@@ -72,7 +65,7 @@ pub struct Arguments {
     json: bool,
 }
 
-impl Arguments {
+impl<G: Game> Arguments<G> {
     pub fn execute(self, program: &Program) -> Result<ExitCode> {
         let output = Output::new(self.json)?;
         let shards =
@@ -92,7 +85,7 @@ impl Arguments {
             None => Vec::new(),
         };
         let jobs = self.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
-        playing::play(program, &folder, &due, jobs)?;
+        playing::play::<G>(program, &folder, &due, jobs)?;
         let summary = Summary::new(&folder.plan, folder.results()?);
         summary.save(&folder)?;
         output.result(
@@ -107,18 +100,23 @@ impl Arguments {
         if saved.is_none() && self.shard.is_some() && self.seed.is_none() {
             return Err("shards must have the same seeds. Give each the same --seed.".into());
         }
+        let owned = |teams: &[&str]| teams.iter().map(|&team| team.into()).collect();
         let before = saved.cloned().unwrap_or_else(|| Plan {
             format: plan::FORMAT,
-            matches: 10,
+            game: G::NAME.into(),
+            matches: G::MATCHES,
             seed: RandomState::new().hash_one(()) >> 33,
-            left: vec![BUILT_IN.into()],
-            right: vec![BUILT_IN.into()],
+            left: owned(G::VERSIONS),
+            right: owned(G::OPPONENTS),
             swap: true,
-            need_players: 11,
-            synch_wait: "5s".into(),
+            options: BTreeMap::new(),
             parameters: Vec::new(),
             team_files: BTreeMap::new(),
         });
+        if before.game != G::NAME {
+            let game = before.game.escape_debug();
+            return Err(format!("that is a batch of another game. Use `fuss {game} batch`.").into());
+        }
         if saved.is_some() && self.matches.is_some_and(|count| count < before.matches) {
             let count = before.matches;
             return Err(format!("the batch has --matches {count}, and can only grow.").into());
@@ -132,20 +130,9 @@ impl Arguments {
             left: given_or(&self.left, &before.left),
             right: given_or(&self.right, &before.right),
             swap: before.swap && !self.no_swap,
-            need_players: self.need_players.unwrap_or(before.need_players),
-            synch_wait: self.synch_wait.clone().unwrap_or(before.synch_wait),
-            parameters: given_or(&self.parameters, &before.parameters),
             ..before
         };
-        let teams = self.left.iter().chain(&self.right);
-        for team in teams.filter(|team| *team != BUILT_IN) {
-            plan.team_files.extend(team_file::of(team)?.map(|text| (team.clone(), text)));
-        }
-        let mut configuration = Configuration::default();
-        configuration.read_arguments(&plan.parameters)?;
-        if configuration.help.is_some() {
-            return Err("for the parameters, see `fuss soccer match server::help`".into());
-        }
+        self.game.settle(&mut plan, &Vec::from_iter(self.left.iter().chain(&self.right)))?;
         plan.check()?;
         Ok(plan)
     }

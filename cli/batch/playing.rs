@@ -1,4 +1,4 @@
-//! Playing a batch's matches, each as a `soccer match` in a process of its own.
+//! Playing a batch's matches, each as a `match` in a process of its own.
 
 use std::fs::{self, File};
 use std::num::NonZeroUsize;
@@ -14,14 +14,12 @@ use serde::Deserialize;
 
 use super::folder::Folder;
 use super::plan::{FORMAT, Fixture, Outcome};
-use crate::soccer::team_file::BUILT_IN;
+use super::{Entrant, Game};
 
-/// A match's own parameters come after these. The command log is as large again, and seldom read.
-const LOGGING: [&str; 2] = ["server::game_log_compression=1", "server::text_logging=off"];
 /// Of a match's error output, that an outcome keeps.
 const MOST_LINES: usize = 40;
 
-/// What `soccer match --json` prints.
+/// What `match --json` prints.
 #[derive(Deserialize)]
 struct Printed {
     digest: String,
@@ -35,7 +33,7 @@ struct Team {
     penalties: Option<u32>,
 }
 
-pub fn play(
+pub fn play<G: Game>(
     program: &Program,
     folder: &Folder,
     fixtures: &[Fixture],
@@ -55,7 +53,7 @@ pub fn play(
     let work = || -> Result {
         while let Some(&fixture) = fixtures.get(next.fetch_add(1, Ordering::Relaxed)) {
             // After a fault of the batch's own, no further match is begun.
-            let outcome = play_one(program, folder, fixture)
+            let outcome = play_one::<G>(program, folder, fixture)
                 .inspect_err(|_| next.store(fixtures.len(), Ordering::Relaxed))?;
             if let Some(error) = outcome.error {
                 bar.suspend(|| {
@@ -76,10 +74,10 @@ pub fn play(
     })
 }
 
-fn play_one(program: &Program, folder: &Folder, fixture: Fixture) -> Result<Outcome> {
+fn play_one<G: Game>(program: &Program, folder: &Folder, fixture: Fixture) -> Result<Outcome> {
     let lock = folder.reserve(fixture)?;
     let log = folder.of_match(fixture).join("match.log");
-    let mut command = command(program, folder, fixture)?;
+    let mut command = command::<G>(program, folder, fixture)?;
     // In a group of its own, so that Ctrl-C makes no invalid matches. The guard ends it with us.
     command
         .process_group(0)
@@ -112,33 +110,20 @@ fn play_one(program: &Program, folder: &Folder, fixture: Fixture) -> Result<Outc
     Ok(outcome)
 }
 
-fn command(program: &Program, folder: &Folder, fixture: Fixture) -> Result<Command> {
+fn command<G: Game>(program: &Program, folder: &Folder, fixture: Fixture) -> Result<Command> {
     let (plan, words) = (&folder.plan, program.own_command()?);
     let mut teams = [
-        (&plan.left[fixture.version], plan.version_name(fixture.version)),
-        (&plan.right[fixture.opponent], plan.opponent_name(fixture.opponent)),
+        Entrant { team: &plan.left[fixture.version], name: plan.version_name(fixture.version) },
+        Entrant { team: &plan.right[fixture.opponent], name: plan.opponent_name(fixture.opponent) },
     ];
     if plan.is_swapped(fixture) {
         teams.reverse();
     }
     let mut command = Command::new(words.first().ok_or("this program has no name")?);
-    command.args(&words[1..]).args(["soccer", "match", "--json", "--single-process", "--run-dir"]);
+    command.args(&words[1..]).args([G::NAME, "match", "--json", "--single-process", "--run-dir"]);
     let run_dir = std::path::absolute(folder.of_match(fixture))?;
-    command.arg(&run_dir);
-    let mut has_outsider = false;
-    for (side, (team, name)) in ["left", "right"].into_iter().zip(teams) {
-        let copy = run_dir.join(format!("{side}-team.toml"));
-        command.args([format!("--{side}-name={name}"), format!("--{side}")]);
-        match plan.team_files.get(team) {
-            Some(text) => fs::write(&copy, text).map(|()| command.arg(&copy))?,
-            None => command.arg(team),
-        };
-        has_outsider |= team != BUILT_IN && !plan.team_files.contains_key(team);
-    }
-    command.arg(format!("--seed={}", plan.seed_of(fixture)));
-    command.arg(format!("--need-players={}", plan.need_players));
-    command.args(has_outsider.then(|| format!("--synch-wait={}", plan.synch_wait)));
-    command.args(LOGGING).args(&plan.parameters);
+    command.arg(&run_dir).arg(format!("--seed={}", plan.seed_of(fixture)));
+    G::prepare(plan, teams, &run_dir, &mut command)?;
     Ok(command)
 }
 

@@ -15,14 +15,15 @@ const MOST_FIXTURES: usize = 2_000_000;
 #[derive(Clone, Deserialize, PartialEq, Serialize)]
 pub struct Plan {
     pub format: u32,
+    pub game: String,
     /// Of each pairing.
     pub matches: u32,
     pub seed: u64,
     pub left: Vec<String>,
     pub right: Vec<String>,
     pub swap: bool,
-    pub need_players: u8,
-    pub synch_wait: String,
+    /// The game's own, by their flags.
+    pub options: BTreeMap<String, String>,
     pub parameters: Vec<String>,
     /// Their text, by the names that were given, so that an edit does not change a batch midway.
     pub team_files: BTreeMap<String, String>,
@@ -57,6 +58,12 @@ pub struct Shard {
 }
 
 impl Plan {
+    /// An option that is not given stays as it was.
+    pub fn set(&mut self, flag: &str, given: Option<impl ToString>, default: &str) {
+        let value = self.options.entry(flag.into()).or_insert(default.into());
+        given.into_iter().for_each(|given| *value = given.to_string());
+    }
+
     pub fn check(&self) -> Result {
         let pairings = self.left.len() * self.right.len();
         if self.left.len() > MOST_VERSIONS
@@ -113,16 +120,19 @@ impl Plan {
     /// But for the number of matches. `other` is that of the batch at `path`.
     pub fn check_same(&self, other: &Self, path: &Path) -> Result {
         let options = [
+            ("its game", self.game == other.game),
             ("--left", self.left == other.left),
             ("--right", self.right == other.right),
             ("--seed", self.seed == other.seed),
             ("--no-swap", self.swap == other.swap),
-            ("--need-players", self.need_players == other.need_players),
-            ("--synch-wait", self.synch_wait == other.synch_wait),
             ("a team file's content", self.team_files == other.team_files),
             ("its parameters", self.parameters == other.parameters),
         ];
-        let Some((option, _)) = options.into_iter().find(|(_, is_same)| !is_same) else {
+        let own = self
+            .options
+            .iter()
+            .map(|(flag, it)| (flag.as_str(), other.options.get(flag) == Some(it)));
+        let Some((option, _)) = options.into_iter().chain(own).find(|(_, is_same)| !is_same) else {
             return Ok(());
         };
         let (path, advice) = (path.display(), "See its batch.json, or use a new folder.");

@@ -1,0 +1,41 @@
+//! A continuous double auction. Traders come and go, each on a timer of its own, and meet only in
+//! the exchange's blocks.
+#![doc(hidden)]
+
+mod exchange;
+mod floor;
+mod trader;
+
+use libfuss::{Channel, Table, Value};
+
+pub use crate::exchange::Exchange;
+pub use crate::schema::*;
+pub use crate::trader::Trader;
+
+mod schema {
+    include!(concat!(env!("OUT_DIR"), "/fuss.market.v1.rs"));
+}
+
+const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors"));
+libfuss::protobuf_data!(DESCRIPTORS, "fuss.market.v1": Account, Book, Order);
+
+pub const ORDERS: Channel<Order> = Channel::new("market.orders");
+/// By trader. One who has left keeps its row.
+pub const ACCOUNTS: Table<Account> = Table::new("market.accounts");
+pub const BOOK: Value<Book> = Value::new("market.book");
+/// The share of the possible surplus that the trades so far have made.
+pub const EFFICIENCY: Value<f64> = Value::new("market.efficiency");
+
+/// Such as `"1m 30s"`.
+#[derive(Clone, Copy, serde::Deserialize)]
+#[serde(try_from = "String")]
+struct Time(std::time::Duration);
+
+impl TryFrom<String> for Time {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let time = humantime::parse_duration(&text);
+        time.map(Self).map_err(|error| format!("{error}. Give a time such as \"1m 30s\"."))
+    }
+}

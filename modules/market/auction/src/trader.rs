@@ -1,0 +1,78 @@
+//! Gode and Sunder's budget-constrained trader: it quotes at random, but never at a loss.
+
+use std::time::Duration;
+
+use libfuss::{Cycle, Declaration, Module, Phase, Random, Result};
+
+use crate::order::Kind;
+use crate::{ACCOUNTS, Account, ORDERS, Order, Quote, Time};
+
+const HIGHEST_PRICE: u32 = 200;
+
+#[derive(Clone, Copy, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Role {
+    Buyer,
+    Seller,
+}
+
+#[derive(serde::Deserialize)]
+#[serde(default)]
+pub struct Trader {
+    id: u32,
+    role: Role,
+    units: u8,
+    every: Time,
+    arrives: Time,
+    leaves: Option<Time>,
+}
+
+impl Default for Trader {
+    fn default() -> Self {
+        let (every, arrives) = (Time(Duration::from_secs(1)), Time(Duration::ZERO));
+        Self { id: 0, role: Role::Buyer, units: 5, every, arrives, leaves: None }
+    }
+}
+
+impl Module for Trader {
+    /// Traders of one interval share a phase.
+    fn declare(&self, me: &mut Declaration) {
+        let name = format!("trade-every-{}ms", self.every.0.as_millis());
+        let phase = me.join_phase(Phase::timer(&name, self.every.0));
+        phase.reads_rows(ACCOUNTS, [self.id.into()]).writes(ORDERS);
+    }
+
+    fn cycle(&mut self, cycle: &mut Cycle) -> Result {
+        let (time, mut random) = (cycle.time(), cycle.random("trader", self.id.into()));
+        let is_due_to_leave = self.leaves.is_some_and(|it| time >= it.0);
+        let kind = match cycle.download(ACCOUNTS)?.get(self.id.into()) {
+            None if time < self.arrives.0 || is_due_to_leave => None,
+            None => Some(Kind::Enter(self.endowment(&mut random))),
+            Some(account) if is_due_to_leave => (!account.has_left).then_some(Kind::Leave(self.id)),
+            Some(account) => account.next_limit().map(|limit| {
+                let (low, high) =
+                    if account.is_buyer { (1, limit) } else { (limit, HIGHEST_PRICE) };
+                Kind::Quote(Quote { trader: self.id, price: between(low, high, &mut random) })
+            }),
+        };
+        kind.map_or(Ok(()), |kind| cycle.upload(ORDERS, Order { kind: Some(kind) }))
+    }
+}
+
+impl Trader {
+    /// Its best unit comes first. A buyer brings what they are worth to it, and a seller the goods.
+    fn endowment(&self, random: &mut Random) -> Account {
+        let mut limits = Vec::from_iter((0..self.units).map(|_| between(1, HIGHEST_PRICE, random)));
+        limits.sort_unstable();
+        let account = Account { trader: self.id, ..Account::default() };
+        if self.role == Role::Seller {
+            return Account { goods: self.units.into(), limits, ..account };
+        }
+        limits.reverse();
+        Account { is_buyer: true, cash: limits.iter().sum::<u32>().into(), limits, ..account }
+    }
+}
+
+fn between(low: u32, high: u32, random: &mut Random) -> u32 {
+    low + random.below(high.saturating_sub(low) as usize + 1) as u32
+}

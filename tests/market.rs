@@ -1,0 +1,94 @@
+//! The market, as whole runs.
+#![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
+
+#[path = "../libfuss/tests/support/mod.rs"]
+mod support;
+
+use std::path::Path;
+
+use fuss_market::{ACCOUNTS, EFFICIENCY};
+use libfuss::Trial;
+use serde_json::Value;
+use support::{Process, Sandbox, eventually};
+
+const EXAMPLE: &str = include_str!("../examples/market/scenario.toml");
+
+fn fuss(sandbox: &Sandbox, arguments: &str) -> Process {
+    sandbox.start(Path::new(env!("CARGO_BIN_EXE_fuss")), arguments)
+}
+
+/// Half of them buy. `times` gives more parameters for each id.
+fn market(seed: u64, traders: u32, closes: &str, times: impl Fn(u32) -> String) -> String {
+    let trader = |id: u32| {
+        let (role, every) =
+            (["buyer", "seller"][id as usize % 2], [200, 300, 500][id as usize % 3]);
+        let parameters = format!("id = {id}, role = '{role}', every = '{every}ms'{}", times(id));
+        format!("t{id} = {{ kind = 'trader', parameters = {{ {parameters} }} }}\n")
+    };
+    let traders: String = (1..=traders).map(trader).collect();
+    format!("seed = {seed}\n[modules]\nexchange.parameters.closes = '{closes}'\n{traders}")
+}
+
+#[test]
+fn random_traders_who_avoid_losses_make_nearly_all_the_possible_surplus() {
+    let efficiencies = (1..=20).map(|seed| {
+        let trial =
+            Trial::start(&fuss_sim::program(), &market(seed, 12, "2m", |_| "".into())).unwrap();
+        trial.step(u32::MAX.into()).unwrap();
+        trial.value(EFFICIENCY).unwrap()
+    });
+    let efficiencies = Vec::from_iter(efficiencies);
+    let mean = efficiencies.iter().sum::<f64>() / 20.0;
+    println!("mean {mean:.3}, least {:.3}", efficiencies.iter().copied().fold(1.0, f64::min));
+    assert!(mean > 0.9 && efficiencies.iter().all(|&it| it <= 1.0), "{efficiencies:?}");
+}
+
+#[test]
+fn traders_come_and_go_at_their_times() {
+    let trial = Trial::start(&fuss_sim::program(), EXAMPLE).unwrap();
+    let present_after = |steps| {
+        trial.step(steps).unwrap();
+        Vec::from_iter(
+            trial
+                .table(ACCOUNTS)
+                .unwrap()
+                .into_values()
+                .filter(|it| !it.has_left)
+                .map(|it| it.trader),
+        )
+    };
+    assert_eq!(present_after(20), [1, 2, 3, 5, 6, 7]);
+    assert_eq!(present_after(500), [1, 2, 3, 4, 5, 6, 7, 8]);
+    assert_eq!(present_after(u32::MAX.into()), [1, 2, 4, 5, 7, 8]);
+}
+
+#[test]
+fn two_hundred_traders_give_one_digest_in_any_layout() {
+    let times = |id| format!(", arrives = '{}s', leaves = '{}s'", id % 5, 6 + id % 7);
+    let sandbox = Sandbox::new(&market(1, 200, "10s", times));
+    let together = fuss(&sandbox, "run scenario.toml --json --single-process").json();
+    assert!(!together["outcome"].as_str().unwrap().starts_with("0 "), "{together}");
+    assert_eq!(fuss(&sandbox, "run scenario.toml --json").json(), together);
+}
+
+#[test]
+fn a_trader_that_the_scenario_does_not_name_can_join_trade_and_be_killed() {
+    let sandbox = Sandbox::new(&market(1, 1, "10h", |_| ", units = 50".into()));
+    let run = fuss(&sandbox, "run scenario.toml --run-dir run --pace 100 --record run.mcap");
+    sandbox.status_when("--run-dir run", |status| status["step"].as_u64() > Some(1));
+    let guest = fuss(&sandbox, "module trader --run-dir run");
+    let accounts = || {
+        serde_json::from_str::<Value>(
+            &fuss(&sandbox, "get market.accounts --run-dir run").succeeds(),
+        )
+        .unwrap()
+    };
+    eventually(|| (accounts()["0"]["goods"].as_u64() > Some(0)).then_some(()));
+    drop(guest);
+    sandbox.status_when("--run-dir run", |status| status["modules"].as_array().unwrap().len() == 2);
+    let held = accounts();
+    assert_eq!(held["0"]["goods"].as_u64().unwrap() + held["1"]["goods"].as_u64().unwrap(), 50);
+    run.ctrl_c();
+    run.finish();
+    fuss(&sandbox, "replay run.mcap --verify").succeeds();
+}
