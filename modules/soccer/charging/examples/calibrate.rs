@@ -2,11 +2,9 @@
 //!
 //! `cargo run -p fuss-soccer-charging --example calibrate -- "preset = '2d'" *.rcg`
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
-
 use fuss_soccer_charging::{Chosen, Immunities, watch};
 use fuss_soccer_model::events::HIT_PLAYER;
+use fuss_soccer_model::settings::Options;
 use fuss_soccer_model::{Contact, Settings, World};
 use fuss_soccer_wire::logs::reading::LogReader;
 
@@ -19,15 +17,19 @@ fn main() -> libfuss::Result {
         arguments.next().ok_or("give thresholds as TOML, and then unpacked game logs")?;
     let limits = toml::from_str::<Chosen>(&thresholds)?.thresholds();
     for path in arguments {
-        let mut file =
-            BufReader::new(File::open(&path).map_err(|error| format!("{path}: {error}"))?);
-        let start = file.fill_buf()?.to_vec();
-        let mut log = LogReader::new(&start, file).map_err(|_| format!("{path} is no game log"))?;
+        let text = std::fs::read_to_string(&path).map_err(|error| format!("{path}: {error}"))?;
+        let no_log = || format!("{path} is no game log in text form");
+        let mut log = LogReader::new(text.as_bytes(), text.as_bytes()).map_err(|_| no_log())?;
+        // Speeds depend on the player types, which follow from their seed.
+        let seed = text.split_once("(random_seed ").and_then(|(_, rest)| rest.split_once(')'));
+        let mut options = Options::default();
+        options.set("player::random_seed", seed.ok_or_else(no_log)?.0)?;
+        let settings = Settings::new(options, 0);
         let (mut immunities, mut calls) = (Immunities::default(), 0);
         while log.next_frame() {
-            let contacts = contacts(&log.world, &log.settings);
+            let contacts = contacts(&log.world, &settings);
             let contacts = Vec::from_iter(&contacts);
-            calls += watch(&mut immunities, &contacts, &log.world, &log.settings, &limits).len();
+            calls += watch(&mut immunities, &contacts, &log.world, &settings, &limits).len();
         }
         println!("{calls} {path}");
     }

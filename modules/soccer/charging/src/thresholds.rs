@@ -28,7 +28,7 @@ impl Thresholds {
 
     /// 2D players run ten times as fast as the paper's robots, and kick from further off.
     pub const TWO_D: Self =
-        Self { min_speed: 8.0, min_collision_speed: 7.0, max_ball_distance: 3.0, ..Self::PAPER };
+        Self { min_speed: 7.0, min_collision_speed: 6.0, max_ball_distance: 3.0, ..Self::PAPER };
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
