@@ -92,3 +92,13 @@ fn a_trader_that_the_scenario_does_not_name_can_join_trade_and_be_killed() {
     run.finish();
     fuss(&sandbox, "replay run.mcap --verify").succeeds();
 }
+
+#[test]
+fn mistakes_are_named() {
+    for (old, new, words) in [
+        ("id = 5", "id = 1", "a buyer and a seller both have the id 1"),
+        ("\"700ms\"", "\"0s\"", "give at least"),
+    ] {
+        fuss(&Sandbox::new(&EXAMPLE.replace(old, new)), "run scenario.toml").fails_with(words);
+    }
+}

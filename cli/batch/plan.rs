@@ -135,7 +135,8 @@ impl Plan {
         let Some((option, _)) = options.into_iter().chain(own).find(|(_, is_same)| !is_same) else {
             return Ok(());
         };
-        let (path, advice) = (path.display(), "See its batch.json, or use a new folder.");
+        let (path, advice) =
+            (path.display(), "Its batch.json has its options; another batch needs another folder.");
         Err(format!("{path} holds another batch, which differs in {option}. {advice}").into())
     }
 }

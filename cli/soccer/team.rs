@@ -33,9 +33,11 @@ impl Arguments {
             None => Agreement::read("the built-in team", "")?,
         };
         let joined = Team::join(server, &self.name, agreement).map_err(|error| {
-            format!("cannot join the server at {server}: {error}. Check --host, --port and --name.")
+            format!("cannot join the server at {server}: {error}. Check --host and --port, and that no other team has this --name.")
         });
-        let played = joined?.play(tactics::decide);
+        let team = joined?;
+        tracing::info!("{} has joined the server at {server}", self.name);
+        let played = team.play(tactics::decide);
         played.map_err(|error| format!("cannot play on against {server}: {error}"))?;
         Ok(ExitCode::SUCCESS)
     }

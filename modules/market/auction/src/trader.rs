@@ -3,28 +3,35 @@
 use std::time::Duration;
 
 use libfuss::{Cycle, Declaration, Module, Phase, Random, Result};
+use serde::{Deserialize, Deserializer};
 
 use crate::order::Kind;
 use crate::{ACCOUNTS, Account, ORDERS, Order, Quote, Time};
 
 const HIGHEST_PRICE: u32 = 200;
 
-#[derive(Clone, Copy, PartialEq, serde::Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Role {
     Buyer,
     Seller,
 }
 
-#[derive(serde::Deserialize)]
+#[derive(Deserialize)]
 #[serde(default)]
 pub struct Trader {
     id: u32,
     role: Role,
     units: u8,
+    #[serde(deserialize_with = "interval")]
     every: Time,
     arrives: Time,
     leaves: Option<Time>,
+}
+
+fn interval<'de, D: Deserializer<'de>>(text: D) -> std::result::Result<Time, D::Error> {
+    let time = Some(Time::deserialize(text)?).filter(|time| time.0.as_millis() > 0);
+    time.ok_or_else(|| serde::de::Error::custom("give at least \"1ms\""))
 }
 
 impl Default for Trader {
@@ -37,7 +44,8 @@ impl Default for Trader {
 impl Module for Trader {
     /// Traders of one interval share a phase.
     fn declare(&self, me: &mut Declaration) {
-        let name = format!("trade-every-{}ms", self.every.0.as_millis());
+        let name =
+            format!("trade-every-{}", humantime::format_duration(self.every.0)).replace(' ', "");
         let phase = me.join_phase(Phase::timer(&name, self.every.0));
         phase.reads_rows(ACCOUNTS, [self.id.into()]).writes(ORDERS);
     }
@@ -48,6 +56,13 @@ impl Module for Trader {
         let kind = match cycle.download(ACCOUNTS)?.get(self.id.into()) {
             None if time < self.arrives.0 || is_due_to_leave => None,
             None => Some(Kind::Enter(self.endowment(&mut random))),
+            Some(account) if account.is_buyer != (self.role == Role::Buyer) => {
+                return Err(format!(
+                    "a buyer and a seller both have the id {}. Give each trader its own.",
+                    self.id
+                )
+                .into());
+            }
             Some(account) if is_due_to_leave => (!account.has_left).then_some(Kind::Leave(self.id)),
             Some(account) => account.next_limit().map(|limit| {
                 let (low, high) =

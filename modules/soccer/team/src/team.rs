@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use fuss_soccer_model::PlayerId;
+use fuss_soccer_model::{PlayMode, PlayerId};
 use fuss_soccer_wire::MAX_DATAGRAM;
 use fuss_soccer_wire::agent::{Agent, PROTOCOL};
 use mio::net::UdpSocket;
@@ -23,9 +23,9 @@ const SIGHT_WAIT: Duration = Duration::from_millis(50);
 const KNOCK: Duration = Duration::from_millis(50);
 const JOIN_WAIT: Duration = Duration::from_secs(10);
 const SILENCE: Duration = Duration::from_secs(15);
-/// One closed port may only mean that its player was sent off, so the others get this long to
-/// hear from the server.
-const SILENCE_AFTER_CLOSED_PORT: Duration = Duration::from_secs(2);
+/// After the last whistle, or once a port has closed, which may only mean that its player was sent
+/// off.
+const SILENCE_AT_THE_END: Duration = Duration::from_secs(2);
 
 /// Eleven players whom a server has admitted.
 pub struct Team {
@@ -115,10 +115,11 @@ impl Team {
             loop {
                 let patience =
                     match client.answer_next(&mut buffer, &self.name, &self.agreement, behaviour) {
+                        Ok(()) if client.has_heard_last_whistle() => SILENCE_AT_THE_END,
                         Ok(()) => SILENCE,
                         Err(error) => match error.kind() {
                             ErrorKind::WouldBlock => break,
-                            ErrorKind::ConnectionRefused => SILENCE_AFTER_CLOSED_PORT,
+                            ErrorKind::ConnectionRefused => SILENCE_AT_THE_END,
                             _ => return Err(error),
                         },
                     };
@@ -143,6 +144,10 @@ struct Client {
 }
 
 impl Client {
+    fn has_heard_last_whistle(&self) -> bool {
+        self.brain.as_ref().is_some_and(|brain| brain.world().mode == PlayMode::TimeOver)
+    }
+
     fn answer_next(
         &mut self,
         buffer: &mut [u8],

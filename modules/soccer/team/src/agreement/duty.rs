@@ -69,7 +69,7 @@ impl Agreement {
         let posts = Vec::from_iter(positions.map(|(&Number(number), position)| Post {
             number,
             role_name: position.role.get_ref(),
-            role: self.roles.get(position.role.get_ref()).copied().unwrap_or_default(),
+            role: self.roles.get(&position.role).copied().unwrap_or_default(),
             home: position.home.into(),
             kick_off: (*position.kick_off.get_ref()).into(),
         }));

@@ -3,6 +3,7 @@
 mod duty;
 mod values;
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -25,7 +26,7 @@ pub struct Agreement {
     format: Option<Spanned<u32>>,
     formation: Option<Spanned<String>>,
     switches: Vec<Switch>,
-    roles: BTreeMap<String, Role>,
+    roles: BTreeMap<Spanned<String>, Role>,
     formations: BTreeMap<String, Spanned<BTreeMap<Number, Position>>>,
     set_plays: BTreeMap<Occasion, SetPlay>,
     say: Option<Say>,
@@ -108,18 +109,39 @@ impl Agreement {
                 format!("this release reads team files of format {FORMAT}"),
             ));
         }
+        let own_roles = Vec::from_iter(self.roles.keys().cloned());
         default.roles.append(&mut self.roles);
         default.formations.append(&mut self.formations);
         default.set_plays.append(&mut self.set_plays);
         default.techniques.append(&mut self.techniques);
         let (formation, say) = (self.formation.or(default.formation), self.say.or(default.say));
         let merged = Self { formation, say, switches: self.switches, ..default };
-        merged.check().map(|()| merged)
+        merged.check()?;
+        own_roles.iter().try_for_each(|role| merged.check_is_played(role))?;
+        Ok(merged)
+    }
+
+    /// One that nobody plays is most likely a slip of the pen.
+    fn check_is_played(&self, role: &Spanned<String>) -> Result<(), Mistake> {
+        let mut positions = self.formations.values().flat_map(|it| it.get_ref().values());
+        if positions.any(|position| position.role == *role) {
+            return Ok(());
+        }
+        let advice = "Give it to a player, or mend its name.";
+        Err((role.span(), format!("no formation has the role {:?}. {advice}", role.get_ref())))
     }
 
     fn check(&self) -> Result<(), Mistake> {
         let mut named = self.formation.iter().chain(self.switches.iter().map(|it| &it.formation));
         named.try_for_each(|name| check_name("formation", name, &self.formations))?;
+        let never_applies =
+            |it: &&Switch| it.least_lead.zip(it.most_lead).is_some_and(|(a, b)| a > b);
+        if let Some(switch) = self.switches.iter().find(never_applies) {
+            return Err((
+                switch.formation.span(),
+                "give a `least_lead` that is not above `most_lead`".into(),
+            ));
+        }
         for (name, formation) in &self.formations {
             if let Some(number) = (2..=PlayerId::PER_SIDE)
                 .find(|&it| !formation.get_ref().contains_key(&Number(it.into())))
@@ -143,15 +165,15 @@ impl Agreement {
     }
 }
 
-fn check_name<T>(
+fn check_name<K: Borrow<str> + Ord, T>(
     what: &str,
     name: &Spanned<String>,
-    known: &BTreeMap<String, T>,
+    known: &BTreeMap<K, T>,
 ) -> Result<(), Mistake> {
-    if known.contains_key(name.get_ref()) {
+    if known.contains_key(name.get_ref().as_str()) {
         return Ok(());
     }
-    let known: Vec<_> = known.keys().collect();
+    let known: Vec<&str> = known.keys().map(Borrow::borrow).collect();
     Err((
         name.span(),
         format!("there is no {what} {:?}. Define it, or give one of {known:?}.", name.get_ref()),
@@ -178,6 +200,12 @@ mod tests {
             ("[set_plays.our-throw]".into(), 1, "expected one of `our-corner`"),
             ("[set_plays.our-corner.places]\n12 = { at = [0, 0] }".into(), 2, "from 2 to 11"),
             ("[techniques]\nrepulsoin = true".into(), 2, "expected one of `repulsion`"),
+            ("\n[roles.bakc]\nfollows = [1, 0]\nrange = [0, 5]".into(), 2, "has the role \"bakc\""),
+            (
+                "[[switches]]\nleast_lead = 2\nmost_lead = 1\nformation = '5-4-1'".into(),
+                4,
+                "not above",
+            ),
             (one_place(""), 15, "has no place for number 2"),
             (
                 one_place("2 = { role = 'bak', home = [0, 0], kick_off = [-1, 0] }"),
