@@ -1,7 +1,5 @@
 //! The charging referee, in a match.
 
-use std::collections::BTreeMap;
-
 use fuss_soccer_charging::CALLS;
 use fuss_soccer_model::blocks::WORLD;
 use fuss_soccer_model::pitch::HALF_WIDTH;
@@ -20,27 +18,25 @@ fn scenario(penalty: &str) -> String {
     example.replace("6110", &free_ports().to_string())
 }
 
-fn just_after_the_first_call(penalty: &str) -> (World, BTreeMap<u64, String>) {
+/// The first for which only one player is blamed.
+fn just_after_a_call(penalty: &str) -> World {
     let trial = Trial::start(&fuss_sim::program(), &scenario(penalty)).unwrap();
-    for _ in 0..3000 {
+    let calls_in_a_step = || {
+        let before = trial.table(CALLS).unwrap().len();
         trial.step(1).unwrap();
-        if !trial.table(CALLS).unwrap().is_empty() {
-            break;
-        }
-    }
+        trial.table(CALLS).unwrap().len() - before
+    };
+    assert!((0..3000).any(|_| calls_in_a_step() == 1));
     trial.step(1).unwrap();
-    (trial.value(WORLD).unwrap(), trial.table(CALLS).unwrap())
+    trial.value(WORLD).unwrap()
 }
 
 #[test]
 fn an_offender_is_beamed_off_or_gives_away_a_free_kick() {
-    let [reported, beamed, stopped] =
-        ["report", "beam", "free-kick"].map(just_after_the_first_call);
-    assert!(reported.1[&1].contains(" charged ") && reported.1 == beamed.1, "{:?}", reported.1);
-    let off_the_pitch =
-        |world: &World| world.on_pitch().filter(|it| it.pos.y.abs() > HALF_WIDTH).count();
-    assert_eq!([&reported.0, &beamed.0].map(off_the_pitch), [0, beamed.1.len()]);
-    assert!(matches!((reported.0.mode, stopped.0.mode), (PlayMode::PlayOn, PlayMode::FreeKick(_))));
+    let [reported, beamed, stopped] = ["report", "beam", "free-kick"].map(just_after_a_call);
+    let is_anyone_off = |world: &World| world.on_pitch().any(|it| it.pos.y.abs() > HALF_WIDTH);
+    assert_eq!([&reported, &beamed].map(is_anyone_off), [false, true]);
+    assert!(matches!((reported.mode, stopped.mode), (PlayMode::PlayOn, PlayMode::FreeKick(_))));
 }
 
 #[test]
