@@ -13,4 +13,4 @@ pip install --quiet --requirement bindings/python/requirements-test.txt
 rm -rf target/wheels
 maturin build --quiet --profile dev --compatibility linux --manifest-path bindings/python/Cargo.toml
 pip install --quiet --force-reinstall --no-deps target/wheels/*.whl
-pytest --quiet bindings/python/tests viewer/tests
+pytest --quiet
