@@ -4,7 +4,7 @@ mod analyze;
 mod batch;
 mod configuration;
 mod contestant;
-mod game_log;
+pub mod game_log;
 mod invocation;
 mod r#match;
 mod reference;

@@ -1,13 +1,14 @@
-//! `fuss_sim._native`: a module's connection, random numbers, and the `fuss` command. The package's
+//! `fuss_sim._native`: a module's connection, random numbers, soccer worlds, and the `fuss` command. The package's
 //! Python files give them their public shape.
 
+mod arena;
 mod convert;
 mod member;
 mod random;
 
 use std::ffi::OsString;
 
-use fuss_soccer_model::World;
+use fuss_soccer_model::{PlayMode, World};
 use libfuss::{Data, Phase};
 use pyo3::prelude::*;
 
@@ -35,6 +36,11 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     }
     module.add("Error", py.get_type::<convert::Error>())?;
     module.add("RunError", py.get_type::<convert::RunError>())?;
+    let modes = (1..).map_while(PlayMode::from_number).map(PlayMode::name);
+    module.add("PLAY_MODES", Vec::from_iter(modes))?;
+    module.add_class::<arena::Arena>()?;
+    module.add_function(wrap_pyfunction!(arena::play_soccer, module)?)?;
+    module.add_function(wrap_pyfunction!(arena::read_game_log, module)?)?;
     module.add_class::<member::Member>()?;
     module.add_class::<random::Random>()?;
     module.add_function(wrap_pyfunction!(main, module)?)

@@ -1,21 +1,29 @@
 import os
+from collections.abc import Callable
 from typing import Any, TypeAlias, final
 
+from numpy.typing import NDArray
+
 _Block: TypeAlias = tuple[str, int, str]
+_Array: TypeAlias = NDArray[Any]
 _Path: TypeAlias = str | os.PathLike[str]
 
 __all__ = [
     "LOAD",
+    "PLAY_MODES",
     "RESTORE",
     "SAVE",
     "SETUP",
     "SOCCER_DESCRIPTORS",
     "VERSION",
+    "Arena",
     "Error",
     "Member",
     "Random",
     "RunError",
     "main",
+    "play_soccer",
+    "read_game_log",
 ]
 
 VERSION: str
@@ -24,6 +32,7 @@ SETUP: str
 RESTORE: str
 SAVE: str
 LOAD: str
+PLAY_MODES: list[str]
 
 class Error(Exception):
     """The kernel could not be reached, or was lost."""
@@ -77,4 +86,31 @@ class Member:
     def fail(self, message: str, parameter: str) -> None: ...
     def leave(self) -> None: ...
 
+@final
+class Arena:
+    def __new__(
+        cls, task: str, noisy: bool, skills: bool, worlds: int, threads: int, keep_episodes: bool
+    ) -> Arena: ...
+    @property
+    def agents(self) -> list[str]: ...
+    @property
+    def kinds(self) -> list[str]: ...
+    @property
+    def observation_size(self) -> int: ...
+    def reset(
+        self, chosen: _Array, seeds: _Array | None, states: _Array | None
+    ) -> tuple[_Array, ...]: ...
+    def step(self, kinds: _Array, arguments: _Array) -> tuple[_Array, ...]: ...
+    def snapshot(self, world: int) -> bytes: ...
+    def restore(self, snapshot: bytes, chosen: _Array) -> tuple[_Array, ...]: ...
+    def game_log(self, world: int) -> str: ...
+
+def play_soccer(
+    task: str,
+    skills: bool,
+    server: tuple[str, int],
+    name: str,
+    policy: Callable[[str, _Array, _Array], tuple[int, float, float]],
+) -> None: ...
+def read_game_log(path: _Path) -> tuple[_Array, str | None]: ...
 def main(own_command: list[str], arguments: list[str]) -> int: ...

@@ -16,7 +16,9 @@ use fuss_soccer_model::settings::Options;
 use fuss_soccer_model::{Settings, World, phases};
 use libfuss::{Cycle, Declaration, Module, Phase, Result};
 
+pub use crate::act::act;
 use crate::parameters::{Breakdown, Parameters};
+pub use crate::step::step;
 
 #[derive(serde::Deserialize)]
 #[serde(from = "Parameters")]
@@ -70,9 +72,9 @@ impl Module for Field {
                 let table = cycle.download(ORDERS)?;
                 let orders = std::array::from_fn(|index| table.get(index as u64));
                 if phase == phases::ACT {
-                    plays = act::act(&mut world, &cycle.download(ACTIONS)?, &orders, settings);
+                    plays = act(&mut world, &cycle.download(ACTIONS)?, &orders, settings);
                 } else {
-                    let collisions = step::step(&mut world, &orders, settings);
+                    let collisions = step(&mut world, &orders, settings);
                     plays = collisions.touches;
                     collisions.contacts.into_iter().try_for_each(|c| cycle.upload(CONTACTS, c))?;
                     self.breakdowns.iter().for_each(|breakdown| breakdown.apply(&mut world));

@@ -3,7 +3,7 @@
 #![doc(hidden)]
 
 mod court;
-mod judge;
+pub mod judge;
 mod placing;
 mod rules;
 
@@ -11,7 +11,7 @@ use fuss_soccer_model::blocks::*;
 use fuss_soccer_model::phases;
 use libfuss::{Cycle, Declaration, Module, Result};
 
-use crate::court::Court;
+pub use crate::court::Court;
 
 #[derive(serde::Deserialize)]
 pub struct Referee;

@@ -19,6 +19,7 @@ use crate::{gaze, line_up, speech, tactics};
 pub type Behaviour<'a> = &'a mut dyn FnMut(&Mind) -> Action;
 
 #[doc(hidden)]
+#[derive(Clone)]
 pub struct Brain {
     world: World,
     agreement: Arc<Agreement>,
@@ -81,12 +82,13 @@ impl Agent for Brain {
     }
 }
 
+#[doc(hidden)]
 impl Brain {
-    pub(crate) fn world(&self) -> &World {
+    pub fn world(&self) -> &World {
         &self.world
     }
 
-    pub(crate) fn answer(&mut self, message: &str, behaviour: Behaviour) -> Option<String> {
+    pub fn answer(&mut self, message: &str, behaviour: Behaviour) -> Option<String> {
         let mut reader = Reader::new(message);
         match reader.head()? {
             "think" => return Some(self.act(behaviour) + "(done)"),

@@ -43,6 +43,19 @@ impl Team {
     /// Waits up to ten seconds for the port to open. A server in synch mode waits for them from now
     /// on, so call [`Team::play`] soon.
     pub fn join(server: SocketAddr, name: &str, agreement: Agreement) -> io::Result<Self> {
+        let team = Self::join_uncoached(server, name, agreement, PlayerId::PER_SIDE.into())?;
+        // Without a coach, the types are those that the server deals out.
+        let _ = team.coach(server);
+        Ok(team)
+    }
+
+    #[doc(hidden)]
+    pub fn join_uncoached(
+        server: SocketAddr,
+        name: &str,
+        agreement: Agreement,
+        size: u32,
+    ) -> io::Result<Self> {
         wait_for_port(server)?;
         let mut team = Self {
             name: name.to_owned(),
@@ -52,21 +65,28 @@ impl Team {
             clients: Vec::new(),
             deadline: Instant::now() + SILENCE,
         };
-        for index in 0..PlayerId::PER_SIDE {
+        for index in 0..size {
             let role = if index == 0 { " (goalie)" } else { "" };
             team.admit(server, &format!("(init {name} (version {PROTOCOL}){role})\0"))?;
         }
-        // Without a coach, the types are those that the server deals out.
-        let _ = team.coach(server);
         Ok(team)
     }
 
     /// Plays until the server has gone. `behaviour` is asked once in a cycle for each player, and
     /// [`tactics::decide`] is the built-in one.
-    pub fn play(mut self, mut behaviour: impl FnMut(&Mind) -> Action) -> io::Result<()> {
+    pub fn play(self, mut behaviour: impl FnMut(&Mind) -> Action) -> io::Result<()> {
+        self.play_while(|| true, &mut behaviour)
+    }
+
+    #[doc(hidden)]
+    pub fn play_while(
+        mut self,
+        goes_on: impl Fn() -> bool,
+        behaviour: Behaviour,
+    ) -> io::Result<()> {
         self.deadline = Instant::now() + SILENCE;
-        while Instant::now() < self.deadline {
-            self.serve(&mut behaviour)?;
+        while goes_on() && Instant::now() < self.deadline {
+            self.serve(behaviour)?;
         }
         Ok(())
     }

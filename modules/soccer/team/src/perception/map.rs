@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::f64::consts::{FRAC_PI_2, PI};
+use std::sync::Arc;
 
 use fuss_soccer_model::{Side, Vec2, pitch, wrap};
 
@@ -20,15 +21,19 @@ pub struct Fix {
 }
 
 /// The pitch, turned so that the goal of `home` is at negative x.
+#[derive(Clone)]
 pub struct Map {
     pub home: Side,
-    landmarks: BTreeMap<String, Vec2>,
+    landmarks: Arc<BTreeMap<String, Vec2>>,
 }
 
 impl Map {
     pub fn new(home: Side, goal_width: f64) -> Self {
         let landmarks = pitch::landmarks(goal_width).into_iter();
-        Self { home, landmarks: landmarks.map(|l| (l.name, l.pos * home.forward())).collect() }
+        Self {
+            home,
+            landmarks: Arc::new(landmarks.map(|l| (l.name, l.pos * home.forward())).collect()),
+        }
     }
 
     /// Lays the landmarks that we see over the true ones. `face` is our guess before looking.

@@ -35,6 +35,8 @@ pub struct Memory {
     time: u32,
     #[prost(uint32, repeated, tag = 14)]
     goals: Vec<u32>,
+    #[prost(uint32, optional, tag = 15)]
+    attention: Option<u32>,
 }
 
 impl World {
@@ -55,8 +57,7 @@ impl World {
             unseen,
             time,
             goals,
-            // Told afresh in every cycle.
-            attention: _,
+            attention,
             id: _,
             rules: _,
             team: _,
@@ -76,6 +77,7 @@ impl World {
             unseen: unseen.into(),
             time,
             goals: goals.into(),
+            attention,
         }
     }
 
@@ -87,5 +89,6 @@ impl World {
         self.map = Map::new(memory.home, self.rules.goal_width);
         (self.time, self.goals) = (memory.time, memory.goals.try_into().unwrap_or_default());
         self.unseen = memory.unseen.try_into().unwrap_or_default();
+        self.attention = memory.attention;
     }
 }

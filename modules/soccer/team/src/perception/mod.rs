@@ -36,6 +36,7 @@ fn confidence(age: u32) -> f64 {
 
 /// What one player believes, from its senses alone. Lengths are in metres, and whichever side it is
 /// on, it attacks towards positive x.
+#[derive(Clone)]
 pub struct World {
     /// Its side and number.
     pub id: PlayerId,

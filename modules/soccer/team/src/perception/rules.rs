@@ -13,6 +13,7 @@ use super::{Map, World};
 const MOST_TYPES: usize = 1000;
 
 /// The server's parameters, under their own names.
+#[derive(Clone)]
 pub struct Rules {
     options: Options,
     standard: PlayerType,

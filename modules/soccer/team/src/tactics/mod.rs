@@ -3,6 +3,7 @@
 mod blocking;
 mod formation;
 mod goalie;
+mod keepaway;
 mod marking;
 mod off_ball;
 mod on_ball;
@@ -16,7 +17,8 @@ use std::f64::consts::PI;
 use fuss_soccer_model::pitch::HALF_LENGTH;
 use fuss_soccer_model::{PlayMode, Vec2};
 
-pub use self::on_ball::play as play_ball;
+pub use self::keepaway::keepaway;
+pub use self::on_ball::{hold as hold_ball, play as play_ball};
 use crate::action::Action;
 use crate::mind::{Layer::*, Mind};
 use crate::perception::HALF_VIEW;

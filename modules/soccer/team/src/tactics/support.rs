@@ -40,7 +40,7 @@ pub fn find_space(mind: &Mind, place: Vec2) -> Vec2 {
 }
 
 /// The rough chance that a pass gets through, and leaves its receiver some room.
-fn openness(mind: &Mind, ball: Vec2, spot: Vec2) -> f64 {
+pub fn openness(mind: &Mind, ball: Vec2, spot: Vec2) -> f64 {
     let (length, direction) = (ball.distance(spot), (spot - ball).with_length(1.0));
     let chances = mind.opponents().map(|other| {
         let along = direction.dot(other.pos - ball).clamp(0.0, length.max(0.0));

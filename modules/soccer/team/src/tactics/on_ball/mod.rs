@@ -104,6 +104,14 @@ pub fn play(mind: &Mind) -> Action {
         .map_or(Action::Wait, |it| carry_out(mind, &it))
 }
 
+/// Keeps the ball at our feet, where it is safest. It must be in reach.
+pub fn hold(mind: &Mind) -> Action {
+    let safest = keeping::shields(mind)
+        .into_iter()
+        .max_by(|a, b| a.forecast.kept.total_cmp(&b.forecast.kept));
+    safest.map_or(Action::Wait, |it| carry_out(mind, &it))
+}
+
 /// The best single kick, if its chance of success is at least `least`.
 pub fn release(mind: &Mind, least: f64) -> Option<Action> {
     let scene = Scene::now(mind);

@@ -7,10 +7,8 @@ from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
-from . import _native
-from ._blocks import Channel, Table, Value
-
-__all__ = ["CONTACTS", "NEWS", "ORDERS", "PLAYS", "REQUESTS", "WORLD", "message"]
+from .. import _native
+from .._blocks import Channel, Table, Value
 
 _POOL = descriptor_pool.DescriptorPool()
 for _file in descriptor_pb2.FileDescriptorSet.FromString(_native.SOCCER_DESCRIPTORS).file:

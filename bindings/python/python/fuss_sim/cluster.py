@@ -1,0 +1,129 @@
+"""Many matches or episodes, here or spread over a Ray cluster. Results depend only on the seeds.
+
+The work goes to the cluster once you have called `ray.init`. Its nodes need this package too.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .__main__ import OWN_COMMAND
+from ._native import RunError
+from .soccer import Step, Worlds, tasks
+
+__all__ = ["Rollout", "batch", "rollouts"]
+
+_Part = TypeVar("_Part")
+_Result = TypeVar("_Result")
+# The episodes that share one job. It is fixed, so that a policy sees the same arrays anywhere.
+_EPISODES_PER_JOB = 32
+_MOST_SHARDS = 256
+
+
+@dataclass(frozen=True)
+class Rollout:
+    """One episode. There is one more observation than there are actions."""
+
+    seed: int
+    observations: NDArray[np.float32]
+    actions: list[Any]
+    rewards: NDArray[np.float32]
+    terminated: bool
+
+
+def rollouts(
+    policy: Callable[[Step], Any], task: tasks.Task, seeds: Sequence[int], **options: Any
+) -> list[Rollout]:
+    """An episode for each seed. `policy` gives actions for `Worlds.step`, which has the options.
+
+    A policy that draws lots should seed them from the step's `seeds` and `states`.
+    """
+    starts = range(0, len(seeds), _EPISODES_PER_JOB)
+    parts = [list(seeds[start : start + _EPISODES_PER_JOB]) for start in starts]
+    content = json.loads(tasks._as_json(task))
+    played = _spread(partial(_roll_out, policy, content, options), parts)
+    return [rollout for part in played for rollout in part]
+
+
+def batch(
+    *arguments: str, matches: int, seed: int, run_dir: str | os.PathLike[str], game: str = "soccer"
+) -> dict[str, Any]:
+    """Plays `fuss soccer batch` with these further arguments, and returns its `summary.json`.
+
+    From a cluster, `run_dir` gets the results and no logs. Team files and start commands must work
+    on every node.
+    """
+    command = [game, "batch", "--json", f"--matches={matches}", f"--seed={seed}", *arguments]
+    if not _has_cluster():
+        return _fuss(*command, "--run-dir", run_dir)
+    count = min(max(matches // 2, 1), _MOST_SHARDS)
+    shards = _spread(partial(_play_shard, command), [f"{it + 1}/{count}" for it in range(count)])
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in (file for shard in shards for file in shard.items()):
+            (Path(folder) / name).parent.mkdir(exist_ok=True)
+            (Path(folder) / name).write_bytes(content)
+        return _fuss(game, "batch", "--json", "--run-dir", run_dir, "--merge", folder)
+
+
+def _has_cluster() -> bool:
+    return "ray" in sys.modules and sys.modules["ray"].is_initialized()
+
+
+def _spread(job: Callable[[_Part], _Result], parts: Iterable[_Part]) -> list[_Result]:
+    """Ray runs a job again if its worker dies."""
+    if not _has_cluster():
+        return [job(part) for part in parts]
+    ray = sys.modules["ray"]
+    remote = ray.remote(max_retries=10)(lambda job, part: job(part))
+    shared = ray.put(job)
+    return list(ray.get([remote.remote(shared, part) for part in parts]))
+
+
+def _roll_out(
+    policy: Callable[[Step], Any], task: tasks.Task, options: dict[str, Any], seeds: list[int]
+) -> list[Rollout]:
+    options = {"threads": 1 if _has_cluster() else None, **options}
+    worlds = Worlds(task, len(seeds), **options)
+    steps, actions, lengths = [worlds.reset(seeds)], [], np.zeros(len(seeds), int)
+    while not lengths.all():
+        action = policy(steps[-1])
+        steps.append(worlds.step(action))
+        actions.append(np.array(action) if worlds._flat else [np.array(part) for part in action])
+        lengths[steps[-1].ended & (lengths == 0)] = len(actions)
+
+    def rollout(world: int, length: int) -> Rollout:
+        own = [it[world] if worlds._flat else (it[0][world], it[1][world]) for it in actions]
+        return Rollout(
+            seeds[world],
+            np.stack([step.observations[world] for step in steps[: length + 1]]),
+            own[:length],
+            np.stack([step.rewards[world] for step in steps[1 : length + 1]]),
+            bool(steps[length].terminated[world]),
+        )
+
+    return [rollout(world, length) for world, length in enumerate(lengths)]
+
+
+def _play_shard(command: list[str], shard: str) -> dict[str, bytes]:
+    with tempfile.TemporaryDirectory() as folder:
+        _fuss(*command, "--jobs=1", f"--shard={shard}", "--run-dir", folder)
+        files = [Path(folder) / "batch.json", *Path(folder).glob("*/outcome.json")]
+        return {str(file.relative_to(folder)): file.read_bytes() for file in files}
+
+
+def _fuss(*arguments: str | os.PathLike[str]) -> dict[str, Any]:
+    """A batch with invalid matches still has a summary, which counts them."""
+    result = subprocess.run([*OWN_COMMAND, *arguments], capture_output=True, text=True, check=False)
+    if not result.stdout:
+        raise RunError(result.stderr.strip())
+    return dict(json.loads(result.stdout))

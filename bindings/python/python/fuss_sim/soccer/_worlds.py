@@ -1,0 +1,169 @@
+"""Many worlds that step together."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .. import _native
+from . import tasks
+from ._actions import Actions, FlatActions, checked, split
+from ._state import STATE_COLUMNS, draw
+
+MOST_WORLDS = 65_536
+
+
+@dataclass(frozen=True)
+class Step:
+    """All the worlds at one moment. Its arrays are yours: no later step changes them."""
+
+    observations: NDArray[np.float32]
+    """[worlds, agents, observation_size]"""
+    masks: NDArray[np.bool_]
+    """[worlds, agents, kinds or flat actions]: those that can have any effect."""
+    rewards: NDArray[np.float32]
+    """[worlds, agents]"""
+    terminated: NDArray[np.bool_]
+    """[worlds]: the episode has come to its end."""
+    truncated: NDArray[np.bool_]
+    """[worlds]: it was cut off after the task's `cycles`."""
+    states: NDArray[np.float64]
+    """[worlds, len(STATE_COLUMNS)]: the true, global state."""
+    seeds: NDArray[np.uint64]
+    """[worlds]: those of the episodes."""
+
+    @property
+    def ended(self) -> NDArray[np.bool_]:
+        """[worlds]: terminated or truncated."""
+        return self.terminated | self.truncated
+
+
+class Worlds:
+    """Soccer on the server's own field and referee, for arrays of worlds and agents.
+
+    `reward` takes the steps before and after an action, and gives [worlds, agents] in place of the
+    task's own. `threads` is one for each core by default. `keep_episodes` allows `save_episode`.
+    """
+
+    def __init__(
+        self,
+        task: tasks.Task = "match",
+        worlds: int = 1,
+        *,
+        observations: Literal["true", "noisy"] = "true",
+        actions: Actions = "commands",
+        flat: bool = False,
+        reward: Callable[[Step, Step], ArrayLike] | None = None,
+        threads: int | None = None,
+        keep_episodes: bool = False,
+    ) -> None:
+        if observations not in ("true", "noisy"):
+            raise ValueError(f"observations is {observations!r}. Give 'true' or 'noisy'.")
+        if not 1 <= worlds <= MOST_WORLDS or not 0 <= (threads or 0) <= 1024:
+            raise ValueError(f"give 1 to {MOST_WORLDS} worlds, and 1 to 1024 threads")
+        table = FlatActions(actions)
+        self._flat = table if flat else None
+        self._reward, self._keeps_episodes = reward, keep_episodes
+        noisy, skills = observations == "noisy", actions == "skills"
+        self._arena = _native.Arena(
+            tasks._as_json(task), noisy, skills, worlds, threads or 0, keep_episodes
+        )
+        self.worlds = worlds
+        self.agents = tuple(self._arena.agents)
+        self.kinds = tuple(self._arena.kinds)
+        self.action_count = len(table.kinds if flat else self.kinds)
+        self.observation_size = self._arena.observation_size
+        self.latest: Step
+        self.reset(seed=secrets.randbits(52))
+
+    def reset(
+        self,
+        seed: ArrayLike | None = None,
+        *,
+        states: ArrayLike | None = None,
+        where: ArrayLike | None = None,
+    ) -> Step:
+        """Begins new episodes, in all worlds or `where` a mask is true.
+
+        `seed` is one for each world, or the first of a row. With none, each episode's seed gives
+        the next. `states` give the places, velocities, bodies and stamina to begin with.
+        """
+        seeds = None if seed is None else self._seeds(seed)
+        if states is not None:
+            states = checked(
+                "states", states, (self.worlds, len(STATE_COLUMNS)), np.float64
+            ).ravel()
+        return self._take(self._arena.reset(self._chosen(where), seeds, states))
+
+    def step(self, actions: Any) -> Step:
+        """Takes (kinds [worlds, agents], arguments [worlds, agents, 2]), or flat [worlds, agents].
+
+        A world whose episode ended in the last step ignores its actions, and begins the next.
+        """
+        before, shape = self.latest, (self.worlds, len(self.agents))
+        if self._flat:
+            kinds, arguments = self._flat.expand(checked("actions", actions, shape, np.int64))
+        else:
+            kinds, arguments = split(actions)
+            kinds = checked("kinds", kinds, shape, np.int64)
+            arguments = checked("arguments", arguments, (*shape, 2), np.float64)
+        after = self._take(self._arena.step(kinds.ravel(), arguments.ravel()))
+        if self._reward:
+            rewards = checked("rewards", self._reward(before, after), shape, np.float32)
+            self.latest = replace(after, rewards=np.where(before.ended[:, None], 0, rewards))
+        return self.latest
+
+    def snapshot(self, world: int = 0) -> bytes:
+        """All of one world, chance and the players' beliefs included."""
+        return self._arena.snapshot(world)
+
+    def restore(self, snapshot: bytes, *, where: ArrayLike | None = None) -> Step:
+        """Makes all worlds, or those `where` a mask is true, copies of the one that was saved."""
+        return self._take(self._arena.restore(snapshot, self._chosen(where)))
+
+    def render(self, world: int = 0) -> NDArray[np.uint8]:
+        """[height, width, 3]"""
+        return draw(self.latest.states[world])
+
+    def save_episode(self, path: str | os.PathLike[str], world: int = 0) -> None:
+        """Writes a world's episode so far as a game log, which `fuss view` shows."""
+        if not self._keeps_episodes:
+            raise ValueError("no episode has been kept. Make the worlds with keep_episodes=True.")
+        Path(path).write_text(self._arena.game_log(world))
+
+    def _seeds(self, seed: ArrayLike) -> NDArray[np.uint64]:
+        seeds = np.asarray(seed)
+        if seeds.dtype.kind not in "iu" or (seeds < 0).any():
+            raise ValueError(f"the seed is {seed!r}. Give whole numbers from 0 to 2**64 - 1.")
+        seeds = seeds.astype(np.uint64)
+        if seeds.ndim == 0:
+            seeds = seeds + np.arange(self.worlds, dtype=np.uint64)
+        return checked("seeds", seeds, (self.worlds,), np.uint64).ravel()
+
+    def _chosen(self, where: ArrayLike | None) -> NDArray[np.bool_]:
+        everywhere = np.ones(self.worlds, bool)
+        return checked(
+            "`where`'s values", everywhere if where is None else where, (self.worlds,), bool
+        ).ravel()
+
+    def _take(self, arrays: tuple[NDArray[Any], ...]) -> Step:
+        observations, masks, rewards, terminated, truncated, states, seeds = arrays
+        shape = (self.worlds, len(self.agents))
+        masks = masks.reshape(*shape, -1)
+        self.latest = Step(
+            observations.reshape(*shape, -1),
+            masks[..., self._flat.kinds] if self._flat else masks,
+            rewards.reshape(shape),
+            terminated,
+            truncated,
+            states.reshape(self.worlds, -1),
+            seeds,
+        )
+        return self.latest

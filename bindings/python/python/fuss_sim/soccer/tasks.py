@@ -1,0 +1,79 @@
+"""The ready-made tasks. Each is a plain dictionary, which you may change or write yourself."""
+
+import json
+import os
+import tomllib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+__all__ = ["Task", "half_field_offence", "keepaway", "match", "shoot"]
+
+Task: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+"""The name of a function here, a TOML file, or a dictionary."""
+
+# The left team's, from number 1.
+_KICK_OFF = [
+    *[(-50, 0), (-25, -6), (-25, 6), (-25, -18), (-25, 18), (-14, 0)],
+    *[(-14, -14), (-14, 14), (-2, -16), (-2, 16), (-10, 0)],
+]
+
+
+def match(left: int = 11, right: int = 11, *, right_by: str = "agent") -> dict[str, Any]:
+    """A whole match. A team of fewer than eleven has its goalie and the highest numbers."""
+    players = {}
+    for side, size, by, sign in [("l", left, "agent", 1), ("r", right, right_by, -1)]:
+        for number in [1, *range(11, 1, -1)][: _size(size, 11)]:
+            x, y = _KICK_OFF[number - 1]
+            players[f"{side}{number}"] = {"by": by, "x": sign * x, "y": sign * y}
+    return {"game": "match", "players": players}
+
+
+def half_field_offence(attackers: int = 2, defenders: int = 2) -> dict[str, Any]:
+    """Agents against built-in defenders, of whom the first is the goalie."""
+    players: dict[str, Any] = {}
+    for number in range(11, 11 - _size(attackers, 10), -1):
+        players[f"l{number}"] = {"x": [2, 15], "y": [-20, 20]}
+    for number in range(1, _size(defenders, 11) + 1):
+        x, y = (50, 0) if number == 1 else ([35, 42], [-12, 12])
+        players[f"r{number}"] = {"by": "builtin", "x": x, "y": y}
+    ball = {"x": [10, 18], "y": [-15, 15]}
+    return {"game": "offence", "cycles": 500, "ball": ball, "players": players}
+
+
+def shoot(*, goalie: bool = False) -> dict[str, Any]:
+    """One agent, who must get to the ball and score."""
+    players: dict[str, Any] = {"l2": {"x": [28, 33], "y": [-8, 8], "facing": [-25, 25]}}
+    if goalie:
+        players["r1"] = {"by": "builtin", "x": 50, "y": 0}
+    ball = {"x": [35, 40], "y": [-8, 8]}
+    return {"game": "offence", "cycles": 100, "ball": ball, "players": players}
+
+
+def keepaway(keepers: int = 3, takers: int = 2, size: float = 20) -> dict[str, Any]:
+    """Agents keep the ball from built-in takers, in a square with sides of so many metres."""
+    players = {f"l{number + 2}": {"by": "agent"} for number in range(_size(keepers, 10))}
+    players |= {f"r{number + 2}": {"by": "builtin"} for number in range(_size(takers, 10))}
+    parameters = {"server::keepaway_length": size, "server::keepaway_width": size}
+    return {"game": "keepaway", "cycles": 1000, "players": players, "parameters": parameters}
+
+
+def _size(count: int, most: int) -> int:
+    if not 0 <= count <= most:
+        raise ValueError(f"a team of {count} does not fit this task. Give 0 to {most}.")
+    return count
+
+
+def _as_json(task: Task) -> str:
+    named: dict[Any, Callable[[], Mapping[str, Any]]] = {
+        make.__name__: make for make in (match, half_field_offence, shoot, keepaway)
+    }
+    if isinstance(task, Mapping):
+        content = task
+    elif task in named:
+        content = named[task]()
+    elif Path(task).suffix.lower() == ".toml":
+        content = tomllib.loads(Path(task).read_text(encoding="utf-8-sig"))
+    else:
+        raise ValueError(f"there is no task {task!r}. Give one of {list(named)}, or a .toml file.")
+    return json.dumps(dict(content), allow_nan=False, default=lambda number: number.tolist())
