@@ -23,7 +23,7 @@ def make(worlds: int) -> Worlds:
 
 if __name__ == "__main__":
     model = train(
-        make(48), seconds, 4_000_000, "keepaway", "Seconds for which the ball is kept", gamma=0.97
+        make(48), seconds, 2_000_000, "keepaway", "Seconds for which the ball is kept", gamma=0.97
     )
     test = make(500)
     for name, policy in policies(model, test.action_count).items():

@@ -106,7 +106,11 @@ fn the_mark_analyzer_leaves_no_two_on_one_opponent_and_another_free() {
         };
         opponents.map(markers).iter().sum::<usize>() as f64
     };
-    let [off, on] = compare(off_and_on!("mark_analyzer"), stage, pack);
+    let files = [
+        "techniques = { set_play_marking = true, mark_analyzer = false }",
+        "techniques = { set_play_marking = true, mark_analyzer = true }",
+    ];
+    let [off, on] = compare(files, stage, pack);
     assert!(on < 1.0 && off > 3.0, "{off} {on}");
 }
 

@@ -81,6 +81,9 @@ struct Snapshot {
     cycles: u32,
     #[prost(bool, required, tag = 7)]
     is_terminated: bool,
+    /// Those that differ from the defaults.
+    #[prost(btree_map = "string, string", tag = 8)]
+    parameters: BTreeMap<String, String>,
 }
 
 impl Episode {
@@ -88,7 +91,7 @@ impl Episode {
         let (task, mut episode) = (&mould.task, Self::blank(mould, seed));
         episode.line_up(task);
         let start = match task.game {
-            Game::Match => Request::Start(Nothing {}),
+            Game::Match if !state.is_some_and(state::is_open_play) => Request::Start(Nothing {}),
             _ => Request::ChangeMode(PlayMode::PlayOn),
         };
         let ball = episode.world.ball;
@@ -235,7 +238,9 @@ impl Episode {
                     world.ball.pos.x < 0.0 || has_ball(Side::Right) && !has_ball(Side::Left);
                 (goals, is_cleared || world.mode != PlayMode::PlayOn)
             }
-            Game::Keepaway => (if is_lost { 0.0 } else { 0.01 }, is_lost || is_over),
+            Game::Keepaway => {
+                (if is_lost { 0.0 } else { 0.01 }, is_lost || world.mode != PlayMode::PlayOn)
+            }
         };
         self.cycles = self.cycles.saturating_add(1);
         self.is_truncated = !self.is_terminated && self.cycles >= task.cycles;
@@ -264,6 +269,7 @@ impl Episode {
             world,
             notes,
             memories: memories.collect(),
+            parameters: self.settings.changed(),
             cycles,
             is_terminated,
         }
@@ -284,10 +290,9 @@ impl Episode {
             .iter()
             .all(|it| has_joined(it) == mould.task.players.contains_key(&it.id))
             && saved.memories.keys().copied().eq(episode.brains.keys().map(|id| id.index() as u32));
-        if !is_alike {
+        if !is_alike || saved.parameters != mould.task.settings.changed() {
             return Err(
-                "that snapshot has other players. Give it to worlds of the same task and options."
-                    .into(),
+                "that snapshot is of another task, or of other `observations` or `actions`".into(),
             );
         }
         episode

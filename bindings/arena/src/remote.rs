@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use fuss_soccer_model::{PlayerId, Side};
+use fuss_soccer_model::{PlayMode, PlayerId, Side, Vec2};
 use fuss_soccer_team::{Action, Agreement, Team};
 use libfuss::Result;
 
@@ -24,7 +24,12 @@ pub fn play(
     let failure = std::cell::OnceCell::new();
     team.play_while(|| failure.get().is_none(), &mut |mind| {
         let id = PlayerId::new(Side::Left, mind.id.number()).unwrap_or_default();
-        match task.players.get(&id).map(|start| start.by) {
+        let start = task.players.get(&id);
+        match start.map(|start| start.by) {
+            // Each goes where its episodes begin, which no flat action could do.
+            _ if let Some(start) = start.filter(|_| mind.mode == PlayMode::BeforeKickOff) => {
+                Action::Move(Vec2::new(start.x.middle().min(-1.0), start.y.middle()))
+            }
             Some(Controller::Builtin) => task.carry_out(None, mind),
             Some(Controller::Agent) if failure.get().is_none() => {
                 let (mut out, mut mask) =

@@ -1,7 +1,7 @@
 //! The global state as numbers, in the pitch's own coordinates.
 
 use fuss_soccer_model::pitch::{MARGIN, PITCH};
-use fuss_soccer_model::{PlayerId, Vec2, World, wrap};
+use fuss_soccer_model::{PlayMode, PlayerId, Vec2, World, wrap};
 
 /// The time, the play mode's number, both scores, and the ball's place and velocity.
 const MATCH_SIZE: usize = 8;
@@ -30,6 +30,10 @@ pub fn put_state(world: &World, out: &mut [f64]) {
             kicked,
         ];
     }
+}
+
+pub fn is_open_play(state: &[f64]) -> bool {
+    state[1] == PlayMode::PlayOn.number() as f64
 }
 
 /// Takes the places, velocities, bodies and stamina. `state` is finite.

@@ -100,6 +100,7 @@ impl Task {
         let mut options = Options::default();
         DEFAULTS.iter().try_for_each(|(name, value)| options.set(name, value))?;
         options.server.keepaway = written.game == Game::Keepaway;
+        options.server.use_offside = !options.server.keepaway;
         for (name, value) in &written.parameters {
             options.set(name, &value.as_str().map_or(value.to_string(), String::from))?;
         }
@@ -144,6 +145,13 @@ impl Default for Range {
 }
 
 impl Range {
+    pub fn middle(self) -> f64 {
+        match self {
+            Self::Exactly(number) => number,
+            Self::Between(low, high) => low.midpoint(high),
+        }
+    }
+
     pub fn draw(self, random: &mut Random) -> f64 {
         match self {
             Self::Exactly(number) => number,

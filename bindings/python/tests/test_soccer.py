@@ -138,7 +138,9 @@ def test_a_reward_can_be_replaced():
 
     worlds = Worlds("shoot", 3, reward=progress)
     worlds.reset(seed=1)
-    assert (worlds.step(always(worlds, "dash")).rewards > 0).all()
+    rewards = worlds.step(always(worlds, "dash")).rewards
+    assert (rewards > 0).all()
+    assert list(worlds.reset(where=[True, False, False]).rewards[:, 0]) == [0, *rewards[1:, 0]]
 
 
 @pytest.mark.parametrize(
@@ -152,7 +154,8 @@ def test_a_reward_can_be_replaced():
         (lambda w, k, a: w.reset(seed=-1), "whole numbers"),
         (lambda w, k, a: w.reset(states=w.latest.states * np.nan), "not finite"),
         (lambda w, k, a: w.restore(b"junk"), "no snapshot"),
-        (lambda w, k, a: w.restore(Worlds("shoot").snapshot()), "other players"),
+        (lambda w, k, a: w.restore(Worlds("shoot").snapshot()), "another task"),
+        (lambda w, k, a: w.restore(Worlds(tasks.keepaway(size=30)).snapshot()), "another task"),
         (lambda w, k, a: w.snapshot(2), "no world 2"),
         (lambda *_: Worlds("shot"), "no task 'shot'"),
         (lambda *_: Worlds({"game": "match", "players": {"l12": {}}}), "no player"),
@@ -231,7 +234,10 @@ def test_a_policy_plays_over_udp(sandbox):
 
 def test_a_policy_that_fails_stops_the_team_with_its_error(sandbox):
     ports = {name: free_port() for name in ("port", "coach_port", "olcoach_port")}
-    sandbox.fuss("soccer", "server", *(f"server::{name}={port}" for name, port in ports.items()))
+    options = ["server::auto_mode=true", "server::connect_wait=2"]
+    sandbox.fuss(
+        "soccer", "server", *options, *(f"server::{it}={port}" for it, port in ports.items())
+    )
     with pytest.raises(ValueError, match="the arguments are"):
         soccer.play(lambda *_: (1, (np.nan, 0)), "shoot", port=ports["port"])
 
@@ -257,3 +263,11 @@ def test_built_in_keepers_keep_the_ball_longer_than_idle_ones():
         return lengths.mean()
 
     assert cycles("builtin") > 1.5 * cycles("wait")
+
+
+def test_a_match_begins_from_a_state_of_open_play():
+    worlds = Worlds(tasks.match(2, 2))
+    state = worlds.reset(seed=1).states.copy()
+    state[0, [column("mode"), column("l11.x")]] = PLAY_MODES.index("play_on"), 29
+    worlds.reset(states=state)
+    assert worlds.step(always(worlds, "wait")).states[0, column("l11.x")] == 29

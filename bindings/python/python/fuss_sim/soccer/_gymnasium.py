@@ -27,6 +27,12 @@ def action_space(worlds: Worlds) -> spaces.Space[Any]:
     return choice if worlds._flat else spaces.Tuple([choice, spaces.Box(-1, 1, (2,), np.float32)])
 
 
+def known_mode(render_mode: str | None) -> str | None:
+    if render_mode not in (None, "rgb_array"):
+        raise ValueError(f"render_mode is {render_mode!r}. Give 'rgb_array', or use save_episode.")
+    return render_mode
+
+
 def info(worlds: Worlds, agent: int) -> dict[str, Any]:
     """Of the first world. The mask is as the action space's `sample` takes it."""
     mask = worlds.latest.masks[0, agent].astype(np.int8)
@@ -34,11 +40,13 @@ def info(worlds: Worlds, agent: int) -> dict[str, Any]:
 
 
 def reset(worlds: Worlds, seed: Any, options: dict[str, Any] | None) -> Step:
-    """The option `state` is one for all worlds, or one for each."""
-    states = (options or {}).get("state")
+    """The option `state` is one for all worlds, or one for each. `reset_mask` is by place."""
+    states, where = map((options or {}).get, ["state", "reset_mask"])
+    if where is not None:
+        where = np.reshape(where, (worlds.worlds, -1)).any(axis=1)
     if states is not None and np.ndim(states) == 1:
         states = np.tile(states, (worlds.worlds, 1))
-    return worlds.reset(seed, states=states)
+    return worlds.reset(seed, states=states, where=where)
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
@@ -49,7 +57,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     ) -> None:
         self.worlds = Worlds(task, worlds, **options)
         self.metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
-        self.render_mode = render_mode
+        self.render_mode = known_mode(render_mode)
         self.num_envs = worlds * len(self.worlds.agents)
         self.single_observation_space = observation_space(self.worlds)
         self.single_action_space = action_space(self.worlds)
@@ -87,7 +95,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         return array.reshape(self.worlds.worlds, -1, *array.shape[1:])
 
     def _info(self, step: Step) -> dict[str, Any]:
-        masks = step.masks.reshape(self.num_envs, -1)
+        masks = step.masks.reshape(self.num_envs, -1).astype(np.int8)
         return {"action_mask": masks, "_action_mask": np.ones(self.num_envs, bool)}
 
 
@@ -98,7 +106,7 @@ class SingleEnv(gymnasium.Env[Any, Any]):
         self.worlds = Worlds(task, 1, **options)
         if len(self.worlds.agents) > 1:
             raise ValueError("this task has several agents. Use parallel_env or vector_env.")
-        self.render_mode = render_mode
+        self.render_mode = known_mode(render_mode)
         self.observation_space = observation_space(self.worlds)
         self.action_space = action_space(self.worlds)
 

@@ -18,7 +18,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
 
     def __init__(self, task: tasks.Task, render_mode: str | None = None, **options: Any) -> None:
         self.worlds = worlds = Worlds(task, 1, **options)
-        self.render_mode = render_mode
+        self.render_mode = _gymnasium.known_mode(render_mode)
         self.possible_agents, self.agents = list(worlds.agents), list(worlds.agents)
         self.observation_spaces = {it: _gymnasium.observation_space(worlds) for it in self.agents}
         self.action_spaces = {it: _gymnasium.action_space(worlds) for it in self.agents}

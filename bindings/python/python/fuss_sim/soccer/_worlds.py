@@ -7,7 +7,7 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -80,8 +80,8 @@ class Worlds:
         self.kinds = tuple(self._arena.kinds)
         self.action_count = len(table.kinds if flat else self.kinds)
         self.observation_size = self._arena.observation_size
-        self.latest: Step
-        self.reset(seed=secrets.randbits(52))
+        first = self._arena.reset(self._chosen(None), self._seeds(secrets.randbits(52)), None)
+        self.latest: Step = self._take(first)
 
     def reset(
         self,
@@ -100,7 +100,8 @@ class Worlds:
             states = checked(
                 "states", states, (self.worlds, len(STATE_COLUMNS)), np.float64
             ).ravel()
-        return self._take(self._arena.reset(self._chosen(where), seeds, states))
+        chosen = self._chosen(where)
+        return self._take_part(self._arena.reset(chosen, seeds, states), chosen)
 
     def step(self, actions: Any) -> Step:
         """Takes (kinds [worlds, agents], arguments [worlds, agents, 2]), or flat [worlds, agents].
@@ -117,6 +118,8 @@ class Worlds:
         after = self._take(self._arena.step(kinds.ravel(), arguments.ravel()))
         if self._reward:
             rewards = checked("rewards", self._reward(before, after), shape, np.float32)
+            if not np.isfinite(rewards).all():
+                raise ValueError("the reward function gave a number that is not finite")
             self.latest = replace(after, rewards=np.where(before.ended[:, None], 0, rewards))
         return self.latest
 
@@ -126,7 +129,8 @@ class Worlds:
 
     def restore(self, snapshot: bytes, *, where: ArrayLike | None = None) -> Step:
         """Makes all worlds, or those `where` a mask is true, copies of the one that was saved."""
-        return self._take(self._arena.restore(snapshot, self._chosen(where)))
+        chosen = self._chosen(where)
+        return self._take_part(self._arena.restore(snapshot, chosen), chosen)
 
     def render(self, world: int = 0) -> NDArray[np.uint8]:
         """[height, width, 3]"""
@@ -136,13 +140,20 @@ class Worlds:
         """Writes a world's episode so far as a game log, which `fuss view` shows."""
         if not self._keeps_episodes:
             raise ValueError("no episode has been kept. Make the worlds with keep_episodes=True.")
+        if Path(path).suffix.lower() != ".rcg":
+            raise ValueError(f"{path} would be a plain game log. Give a name that ends in .rcg.")
         Path(path).write_text(self._arena.game_log(world))
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("worlds cannot be pickled or copied. Use snapshot() and restore().")
+
     def _seeds(self, seed: ArrayLike) -> NDArray[np.uint64]:
-        seeds = np.asarray(seed)
-        if seeds.dtype.kind not in "iu" or (seeds < 0).any():
+        given = np.asarray(seed, object)
+        if not all(
+            isinstance(it, int | np.integer) and 0 <= int(it) < 1 << 64 for it in given.flat
+        ):
             raise ValueError(f"the seed is {seed!r}. Give whole numbers from 0 to 2**64 - 1.")
-        seeds = seeds.astype(np.uint64)
+        seeds: NDArray[Any] = given.astype(np.uint64)
         if seeds.ndim == 0:
             seeds = seeds + np.arange(self.worlds, dtype=np.uint64)
         return checked("seeds", seeds, (self.worlds,), np.uint64).ravel()
@@ -152,6 +163,12 @@ class Worlds:
         return checked(
             "`where`'s values", everywhere if where is None else where, (self.worlds,), bool
         ).ravel()
+
+    def _take_part(self, arrays: tuple[NDArray[Any], ...], chosen: NDArray[np.bool_]) -> Step:
+        """The other worlds keep their rewards, which may be the user's own."""
+        rewards = np.where(chosen[:, None], 0, self.latest.rewards)
+        self.latest = replace(self._take(arrays), rewards=rewards)
+        return self.latest
 
     def _take(self, arrays: tuple[NDArray[Any], ...]) -> Step:
         observations, masks, rewards, terminated, truncated, states, seeds = arrays

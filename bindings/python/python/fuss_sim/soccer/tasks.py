@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
+
 __all__ = ["Task", "half_field_offence", "keepaway", "match", "shoot"]
 
 Task: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -72,8 +74,11 @@ def _as_json(task: Task) -> str:
         content = task
     elif task in named:
         content = named[task]()
-    elif Path(task).suffix.lower() == ".toml":
-        content = tomllib.loads(Path(task).read_text(encoding="utf-8-sig"))
+    elif isinstance(task, str | os.PathLike) and Path(task).suffix.lower() == ".toml":
+        try:
+            content = tomllib.loads(Path(task).read_text(encoding="utf-8-sig"))
+        except ValueError as error:
+            raise ValueError(f"{task}: {error}") from None
     else:
         raise ValueError(f"there is no task {task!r}. Give one of {list(named)}, or a .toml file.")
-    return json.dumps(dict(content), allow_nan=False, default=lambda number: number.tolist())
+    return json.dumps(dict(content), allow_nan=False, default=lambda it: np.asarray(it).tolist())
