@@ -20,41 +20,39 @@ pub fn neck_angle(world: &World, wishes: &Wishes) -> f64 {
     }
     let World { me, ball, .. } = world;
     let eye = me.pos + me.vel;
-    let (to_ball, watch_ball) =
+    let (to_ball, watches_ball) =
         ((ball.pos + ball.vel - eye).angle(), needs_watching(world, wishes));
-    let is_on_ball = wishes.receiver.is_some() || ball.receiver == Some(world.id.number());
-    let sights = Vec::from_iter(world.others.iter().map(|other| {
+    let reaches_ball = wrap(to_ball - me.body).abs() < NECK_RANGE + HALF_VIEW;
+    let (sights, rim) = (sights(world, wishes, eye), libm::cos(HALF_VIEW - 0.08));
+    let interest = |neck: f64| {
+        let (angle, direction) = (me.body + neck, Vec2::polar(1.0, me.body + neck));
+        let off_ball = wrap(angle - to_ball).abs();
+        if watches_ball && !reaches_ball {
+            return -off_ball;
+        }
+        let news: f64 = sights.iter().filter(|it| it.0.dot(direction) > rim).map(|it| it.1).sum();
+        let chance_of_strangers = if PITCH.contains(eye + direction * 8.0) { 0.5 } else { 0.05 };
+        let strangers = f64::from(world.cycles_unseen(angle).min(20)) * chance_of_strangers;
+        let neglect = if watches_ball { (off_ball - 0.6 * HALF_VIEW).max(0.0) } else { 0.0 };
+        news + strangers - 1000.0 * neglect
+    };
+    let necks = (-STEPS..=STEPS).map(|step| NECK_RANGE * f64::from(step) / f64::from(STEPS));
+    let best = necks.map(|neck| (interest(neck), neck)).max_by(|a, b| a.0.total_cmp(&b.0));
+    best.map_or(0.0, |it| it.1)
+}
+
+/// Directions, each with what a look there is worth. Near opponents whom we have not seen lately
+/// count most, and more so if they are ahead of a ball that we have.
+fn sights(world: &World, wishes: &Wishes, eye: Vec2) -> Vec<(Vec2, f64)> {
+    let is_on_ball = wishes.receiver.is_some() || world.ball.receiver == Some(world.id.number());
+    let players = world.others.iter().map(|other| {
         let (way, age) = (other.pos - eye, f64::from(other.age.min(10)) + 0.5);
         let nearness = 1.0 / (1.0 + way.length_squared() / 150.0);
         let is_ahead = is_on_ball && way.x > -3.0;
         let weight = if other.is_mate { 0.6 } else { 1.0 } * if is_ahead { 1.5 } else { 1.0 };
         (way.with_length(1.0), age * nearness * weight)
-    }));
-    let wanted = wishes.look_at.map(|point| ((point - eye).with_length(1.0), 15.0));
-    let rim = libm::cos(HALF_VIEW - 0.08);
-    let interest = |neck: f64| {
-        let (angle, direction) = (me.body + neck, Vec2::polar(1.0, me.body + neck));
-        let in_view = sights.iter().chain(&wanted).filter(|it| it.0.dot(direction) > rim);
-        let off_ball = (wrap(angle - to_ball).abs() - 0.6 * HALF_VIEW).max(0.0);
-        let is_on_pitch = PITCH.contains(eye + direction * 8.0);
-        let unknown =
-            f64::from(world.cycles_unseen(angle).min(20)) * if is_on_pitch { 0.5 } else { 0.05 };
-        in_view.map(|it| it.1).sum::<f64>() + unknown
-            - if watch_ball { 1000.0 * off_ball } else { 0.0 }
-    };
-    let necks = (-STEPS..=STEPS).map(|step| NECK_RANGE * f64::from(step) / f64::from(STEPS));
-    let reaches_ball = wrap(to_ball - me.body).abs() < NECK_RANGE + HALF_VIEW;
-    let interest = |neck: f64| {
-        if watch_ball && !reaches_ball {
-            -wrap(me.body + neck - to_ball).abs()
-        } else {
-            interest(neck)
-        }
-    };
-    necks
-        .map(|neck| (interest(neck), neck))
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or(0.0, |it| it.1)
+    });
+    players.chain(wishes.look_at.map(|point| ((point - eye).with_length(1.0), 15.0))).collect()
 }
 
 fn needs_watching(world: &World, wishes: &Wishes) -> bool {

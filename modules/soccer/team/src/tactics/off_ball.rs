@@ -7,6 +7,12 @@ use crate::action::Action;
 use crate::mind::{Layer::*, Mind};
 use crate::skills::{self, FULL_POWER};
 
+/// The first of us presses if it needs at most this many cycles more than their holder.
+const PRESSING_CYCLES: f64 = 4.0;
+/// The stamina that a cycle of play takes on average, and that which cannot be spent.
+const USUAL_SPENDING: f64 = 38.0;
+const RESERVE: f64 = 2500.0;
+
 pub fn decide(mind: &Mind) -> Action {
     if mind.touch_ban > 0 {
         return support(mind);
@@ -27,7 +33,9 @@ pub fn decide(mind: &Mind) -> Action {
             mind.watch_ball();
             blocking::block(mind, block.at.point)
         }
-        _ if mind.is_first_to_ball() && mind.race.me.cycles < mind.race.opponent.cycles + 4.0 => {
+        _ if mind.is_first_to_ball()
+            && mind.race.me.cycles < mind.race.opponent.cycles + PRESSING_CYCLES =>
+        {
             mind.because(Aim, "Press the one who has the ball");
             mind.watch_ball();
             skills::intercept(mind)
@@ -46,6 +54,7 @@ fn should_chase(mind: &Mind) -> bool {
         ),
     );
     let is_for_me = mind.ball.receiver == Some(mind.id.number());
+    // In cycles. A pass is left to the one for whom it was called.
     let favour = match mind.ball.receiver {
         Some(_) if is_for_me => 3.0,
         Some(_) => -2.0,
@@ -68,6 +77,7 @@ pub fn support(mind: &Mind) -> Action {
     let place = formation::place(mind);
     let seeks_space = mind.duty.set_play_place.is_none() && mind.duty.post.role.seeks_space;
     let place = if seeks_space { support::find_space(mind, place) } else { place };
+    // Stamina is spent freely to be in an attack near their goal, or to get onside.
     let is_urgent =
         mind.race.focus().x > 20.0 && place.x > 25.0 || mind.me.pos.x > mind.offside_line();
     take_place(mind, place, 1.0 + 0.04 * mind.ball_distance(), is_urgent)
@@ -78,6 +88,7 @@ pub fn defend(mind: &Mind, blocker: Option<u32>) -> Action {
     let mark = marking::spot(mind, blocker).filter(|_| mind.duty.set_play_place.is_none());
     let (spot, ball) = (super::set_play::permitted(mind, mark.unwrap_or(place)), mind.race.focus());
     let is_back = mind.duty.post.is_back();
+    // And to keep the line behind the ball, or near our own goal.
     let is_urgent = is_back && spot.x < mind.me.pos.x - 1.0 || spot.x < -25.0 && ball.x < -15.0;
     let tolerance = if mark.is_some() { 0.5 } else { 1.0 } + 0.04 * mind.ball_distance();
     take_place(mind, spot, tolerance, is_urgent)
@@ -116,7 +127,8 @@ fn cruising_power(mind: &Mind) -> f64 {
     let (me, rules, regain) = (&mind.me, &mind.rules, mind.build().stamina_inc_max);
     let half = rules.half_cycles().max(1);
     let cycles_left = (half - i64::from(mind.time) % half) as f64;
-    let is_short = me.capacity >= 0.0 && me.capacity + me.stamina - 2500.0 < 38.0 * cycles_left;
+    let is_short =
+        me.capacity >= 0.0 && me.capacity + me.stamina - RESERVE < USUAL_SPENDING * cycles_left;
     match me.stamina / rules.stamina_max {
         _ if is_short => 0.8 * regain,
         share if share > 0.75 => FULL_POWER,

@@ -9,27 +9,28 @@ use super::formation;
 use super::on_ball::{likelihood, promise};
 use crate::mind::Mind;
 
+/// How far a player strays from its place, and how near a teammate crowds it.
+const LEEWAY: f64 = 7.0;
+/// From further off, no pass is to be expected.
+const LONGEST_PASS: f64 = 35.0;
+
 /// The spot near `place` at which a pass would be worth most.
 pub fn find_space(mind: &Mind, place: Vec2) -> Vec2 {
     let (ball, onside) = (mind.race.focus(), formation::last_onside(mind));
-    if ball.distance(place) > 35.0 {
+    if ball.distance(place) > LONGEST_PASS {
         return place;
     }
     let appeal = |spot: Vec2| {
         let crowding: f64 =
-            mind.mates().map(|mate| (1.0 - mate.pos.distance(spot) / 7.0).max(0.0)).sum();
+            mind.mates().map(|mate| (1.0 - mate.pos.distance(spot) / LEEWAY).max(0.0)).sum();
         // A liking for where we are, and for the way we face, keeps us from running to and fro.
         let effort = spot.distance(mind.me.pos + mind.me.vel * 5.0);
         let cost = 0.02 * effort + 0.012 * spot.distance(place) + 0.4 * crowding;
         (0.2 + openness(mind, ball, spot)) * promise(spot) / promise(place) - cost
     };
-    let radius = 7.0;
     let ring = (0..16).map(|step| {
-        place
-            + Vec2::polar(
-                if step % 2 == 0 { radius } else { radius / 2.0 },
-                TAU * f64::from(step) / 16.0,
-            )
+        let radius = if step % 2 == 0 { LEEWAY } else { LEEWAY / 2.0 };
+        place + Vec2::polar(radius, TAU * f64::from(step) / 16.0)
     });
     let spots =
         ring.chain([place]).map(|it| PITCH.grown(-2.0).clamp(Vec2::new(it.x.min(onside), it.y)));
