@@ -94,13 +94,8 @@ impl Episode {
             Game::Match if !state.is_some_and(state::is_open_play) => Request::Start(Nothing {}),
             _ => Request::ChangeMode(PlayMode::PlayOn),
         };
-        let ball = episode.world.ball;
         let news =
             episode.hold_court(phases::REQUEST_REFEREE, |court| judge::request(court, &start));
-        // Only in a match and at keepaway does the referee place the ball.
-        if task.game == Game::Offence {
-            episode.world.ball = ball;
-        }
         if let Some(state) = state {
             state::place(&mut episode.world, state, task.settings.server.stamina_max);
         }

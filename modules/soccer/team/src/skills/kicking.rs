@@ -27,7 +27,7 @@ impl Foot {
         Self { ball, vel, force, fastest: world.rules.ball_speed_max }
     }
 
-    /// The places around us to which one kick can bring the ball, and no opponent has it.
+    /// The places around us to which one kick can bring the ball.
     pub fn after_a_touch(world: &World) -> Vec<Self> {
         let (now, me, range) = (Self::now(world), drift(world, 1), world.kick_range());
         let rings = [world.body_range() + 0.22, range - 0.25];

@@ -9,7 +9,7 @@ pub use self::intercepting::intercept;
 pub(crate) use self::intercepting::{intercept_within, meet};
 pub(crate) use self::kicking::{Foot, push};
 pub use self::kicking::{kick, tackle_chance};
-pub(crate) use self::running::{drift, reach, step_to};
+pub(crate) use self::running::{decaying_sum, drift, reach, step_to};
 pub use self::running::{run_to, turn_to};
 
 /// The most that a dash or a kick can have.

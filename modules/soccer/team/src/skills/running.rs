@@ -8,6 +8,9 @@ use super::FULL_POWER;
 use crate::action::Action;
 use crate::perception::World;
 
+/// After so many, next to nothing is left of a player's speed.
+const DRIFT_CYCLES: u32 = 8;
+
 /// Turns the body towards a point.
 pub fn turn_to(world: &World, point: Vec2) -> Action {
     let angle = wrap((point - drift(world, 1)).angle() - world.me.body);
@@ -65,7 +68,7 @@ pub fn reach(world: &World, cycles: u32, direction: f64) -> (f64, f64) {
 
 /// Where we would be after some cycles of doing nothing.
 pub fn drift(world: &World, cycles: u32) -> Vec2 {
-    world.me.pos + world.me.vel * decaying_sum(world.build().player_decay, cycles)
+    world.me.pos + world.me.vel * decaying_sum(world.build().player_decay, cycles.min(DRIFT_CYCLES))
 }
 
 /// How far full dashes at an angle to the body would take us.
@@ -75,7 +78,8 @@ fn sidestep(world: &World, cycles: u32, angle: f64) -> f64 {
     let sideways = 1.0 - (angle.abs() / FRAC_PI_2 - 1.0).abs();
     let rate = lengthwise + (rules.side_dash_rate - lengthwise) * sideways;
     let push = world.thrust(FULL_POWER) * rate;
-    push * (f64::from(cycles) - decay * decaying_sum(decay, cycles)) / (1.0 - decay)
+    push * (f64::from(cycles) - decay * decaying_sum(decay, cycles.min(DRIFT_CYCLES)))
+        / (1.0 - decay)
 }
 
 /// The turn from one leg pushing ahead and the other back.
@@ -91,6 +95,6 @@ fn affordable(world: &World, power: f64) -> f64 {
 }
 
 /// 1 + decay + decay² + ..., to so many terms.
-fn decaying_sum(decay: f64, terms: u32) -> f64 {
-    (0..terms.min(8)).fold(0.0, |sum, _| 1.0 + decay * sum)
+pub fn decaying_sum(decay: f64, terms: u32) -> f64 {
+    (0..terms).fold(0.0, |sum, _| 1.0 + decay * sum)
 }

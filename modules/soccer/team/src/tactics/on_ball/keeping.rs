@@ -50,8 +50,8 @@ pub fn dribbles(mind: &Mind, scene: &Scene) -> Vec<Choice> {
                 beside * -0.62 + direction * 0.2,
             ];
             for offset in &offsets[..if cycles <= 4 { 3 } else { 1 }] {
-                let vel =
-                    (arrival + *offset - scene.ball) / rolling_sum(scene.physics.decay, cycles);
+                let vel = (arrival + *offset - scene.ball)
+                    / skills::decaying_sum(scene.physics.decay, cycles);
                 let bumps =
                     (scene.ball + vel).distance(skills::drift(mind, 1)) < mind.body_range() + 0.12;
                 if foot.can_give(vel) && !bumps {
@@ -109,9 +109,4 @@ fn threat(mind: &Mind, other: &Other, ball: Vec2) -> f64 {
 fn watchful(scene: &Scene) -> Vec<Runner> {
     let watchful = |it: &Runner| Runner { range: it.range + 0.25, ..it.later(-0.6) };
     scene.opponents.iter().map(watchful).collect()
-}
-
-/// How far a ball rolls in some cycles, for each unit of its first speed.
-fn rolling_sum(decay: f64, cycles: u32) -> f64 {
-    (0..cycles).fold(0.0, |sum, _| 1.0 + decay * sum)
 }
