@@ -99,7 +99,9 @@ impl Member {
             (how == Use::WakesOn, &mut join.wakes_on),
         ];
         for (belongs, list) in lists {
-            list.extend((belongs && !list.contains(&slot)).then_some(slot));
+            if belongs && !list.contains(&slot) {
+                list.push(slot);
+            }
         }
         Ok(())
     }

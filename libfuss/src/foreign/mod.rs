@@ -155,10 +155,9 @@ impl Member {
             }
             Stage::Left => None,
         };
-        self.connection
-            .iter()
-            .zip(message)
-            .for_each(|(connection, message)| (connection.send)(message));
+        if let (Some(connection), Some(message)) = (&self.connection, message) {
+            (connection.send)(message);
+        }
         Ok(())
     }
 

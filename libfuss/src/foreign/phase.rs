@@ -101,8 +101,9 @@ impl Member {
         Ok(())
     }
 
+    /// As in [`Cycle::end_run`], the phase's last outcome counts.
     pub fn end_run(&mut self, outcome: String) -> Result {
-        self.answer_mut().map(|answer| _ = answer.outcome.get_or_insert(outcome))
+        self.answer_mut().map(|answer| answer.outcome = Some(outcome))
     }
 
     pub fn save_state(&mut self, state: Vec<u8>) -> Result {
