@@ -13,7 +13,7 @@ use crate::state::{STATE_SIZE, put_state};
 use crate::task::Task;
 
 /// Fewer worlds than this are not worth handing to another thread.
-const LEAST_SHARE: usize = 4;
+const LEAST_PER_THREAD: usize = 4;
 
 pub struct Arena {
     mould: Mould,
@@ -23,6 +23,7 @@ pub struct Arena {
     keeps_frames: bool,
 }
 
+/// One world's episode, and its frames so far if those are kept.
 struct Lane {
     episode: Episode,
     frames: Vec<World>,
@@ -44,7 +45,7 @@ impl Arena {
     pub fn new(task: Task, worlds: usize, threads: usize, keeps_frames: bool) -> Result<Self> {
         let mould = Mould::new(task)?;
         let lane = |seed| Lane { episode: Episode::begin(&mould, seed, None), frames: Vec::new() };
-        let pool = (threads != 1 && worlds > LEAST_SHARE)
+        let pool = (threads != 1 && worlds > LEAST_PER_THREAD)
             .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
         Ok(Self {
             worlds: (0..worlds as u64).map(lane).collect(),
@@ -52,14 +53,6 @@ impl Arena {
             pool: pool.transpose()?,
             keeps_frames,
         })
-    }
-
-    pub fn task(&self) -> &Task {
-        &self.mould.task
-    }
-
-    pub fn worlds(&self) -> usize {
-        self.worlds.len()
     }
 
     /// For each world: whether to, its seed if not the next, and its finite state if any.
@@ -137,7 +130,9 @@ impl Arena {
         });
         let work = |Job { index, lane, observations, masks, state }: Job| {
             if let Some(frames) = change(index, &mut lane.episode, mould).filter(|_| keeps_frames) {
-                lane.frames.truncate(if frames == Frames::Begin { 0 } else { usize::MAX });
+                if frames == Frames::Begin {
+                    lane.frames.clear();
+                }
                 lane.frames.push(lane.episode.world.clone());
             }
             lane.episode.observe(task, observations, masks);
@@ -146,7 +141,7 @@ impl Arena {
         match &self.pool {
             Some(pool) => {
                 let jobs = Vec::from_iter(jobs);
-                pool.install(|| jobs.into_par_iter().with_min_len(LEAST_SHARE).for_each(work));
+                pool.install(|| jobs.into_par_iter().with_min_len(LEAST_PER_THREAD).for_each(work));
             }
             None => jobs.for_each(work),
         }
@@ -176,6 +171,7 @@ struct Job<'a> {
     state: &'a mut [f64],
 }
 
+/// What a change means for the frames that are kept of an episode.
 #[derive(PartialEq)]
 enum Frames {
     Begin,

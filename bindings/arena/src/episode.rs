@@ -1,5 +1,7 @@
 //! One world, from a reset to the end of its episode.
 
+mod snapshot;
+
 use std::collections::BTreeMap;
 
 use fuss_soccer_model::news::Kind as News;
@@ -9,15 +11,12 @@ use fuss_soccer_model::*;
 use fuss_soccer_referee::{Court, judge};
 use fuss_soccer_team::{Brain, Mind};
 use fuss_soccer_wire::agent::{Agent, PROTOCOL};
-use libfuss::{Data, Random, Result};
-use prost::Message;
+use libfuss::{Random, Result};
 
 use crate::command::Command;
 use crate::senses::{Deeds, Scene};
 use crate::state;
 use crate::task::{Game, Task};
-
-const SNAPSHOT_FORMAT: u32 = 1;
 
 /// What all episodes of a task begin from.
 pub struct Mould {
@@ -61,29 +60,6 @@ pub struct Episode {
     pub reward: f32,
     pub is_terminated: bool,
     pub is_truncated: bool,
-}
-
-/// A field's tag must never change, since users keep snapshots.
-#[derive(Message)]
-struct Snapshot {
-    #[prost(uint32, required, tag = 1)]
-    format: u32,
-    #[prost(uint64, required, tag = 2)]
-    seed: u64,
-    #[prost(bytes, required, tag = 3)]
-    world: Vec<u8>,
-    #[prost(message, required, tag = 4)]
-    notes: Notebook,
-    /// By the players' indexes.
-    #[prost(btree_map = "uint32, bytes", tag = 5)]
-    memories: BTreeMap<u32, Vec<u8>>,
-    #[prost(uint32, required, tag = 6)]
-    cycles: u32,
-    #[prost(bool, required, tag = 7)]
-    is_terminated: bool,
-    /// Those that differ from the defaults.
-    #[prost(btree_map = "string, string", tag = 8)]
-    parameters: BTreeMap<String, String>,
 }
 
 impl Episode {
@@ -252,51 +228,5 @@ impl Episode {
             .iter_mut()
             .filter(|it| world[*it.0].on_pitch)
             .for_each(|(&id, brain)| scene.tell(id, brain));
-    }
-
-    pub fn snapshot(&self) -> Vec<u8> {
-        let memories = self.brains.iter().map(|(id, brain)| (id.index() as u32, brain.memory()));
-        let Self { cycles, is_terminated, .. } = *self;
-        let (seed, world, notes) = (self.settings.seed, self.world.to_bytes(), self.notes.clone());
-        Snapshot {
-            format: SNAPSHOT_FORMAT,
-            seed,
-            world,
-            notes,
-            memories: memories.collect(),
-            parameters: self.settings.changed(),
-            cycles,
-            is_terminated,
-        }
-        .encode_to_vec()
-    }
-
-    pub fn restore(mould: &Mould, bytes: &[u8]) -> Result<Self> {
-        let saved =
-            Snapshot::decode(bytes).ok().filter(|it| it.format > 0).ok_or("that is no snapshot")?;
-        if saved.format > SNAPSHOT_FORMAT {
-            return Err("that snapshot is from a later release of FUSS. Use that.".into());
-        }
-        let (mut episode, world) =
-            (Self::blank(mould, saved.seed), World::from_bytes(&saved.world)?);
-        let has_joined = |it: &Player| it.protocol > 0;
-        let is_alike = world
-            .players
-            .iter()
-            .all(|it| has_joined(it) == mould.task.players.contains_key(&it.id))
-            && saved.memories.keys().copied().eq(episode.brains.keys().map(|id| id.index() as u32));
-        if !is_alike || saved.parameters != mould.task.settings.changed() {
-            return Err(
-                "that snapshot is of another task, or of other `observations` or `actions`".into(),
-            );
-        }
-        episode
-            .brains
-            .values_mut()
-            .zip(saved.memories.values())
-            .try_for_each(|(brain, it)| brain.recall(it))?;
-        let Snapshot { notes, cycles, is_terminated, .. } = saved;
-        let is_truncated = !is_terminated && cycles >= mould.task.cycles;
-        Ok(Self { world, notes, cycles, is_terminated, is_truncated, ..episode })
     }
 }

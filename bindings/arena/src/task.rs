@@ -87,7 +87,7 @@ pub struct Task {
     /// Agents observe their beliefs, and not the true state.
     pub(crate) is_noisy: bool,
     /// Agents choose among skills, and not commands.
-    pub has_skills: bool,
+    pub(crate) has_skills: bool,
 }
 
 impl Task {

@@ -8,8 +8,17 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyBytes;
 use pyo3::{IntoPyObjectExt, create_exception};
 
-create_exception!(fuss_sim, Error, PyException, "The kernel could not be reached, or was lost.");
+create_exception!(
+    fuss_sim,
+    Error,
+    PyException,
+    "The kernel could not be reached or was lost or, as a `RunError`, the run failed."
+);
 create_exception!(fuss_sim, RunError, Error, "The run has failed, or has dropped this module.");
+
+pub fn refusal(error: impl ToString) -> PyErr {
+    PyValueError::new_err(error.to_string())
+}
 
 pub fn raise(fault: Fault) -> PyErr {
     match fault {

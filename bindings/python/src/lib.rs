@@ -1,8 +1,9 @@
-//! `fuss_sim._native`: a module's connection, random numbers, soccer worlds, and the `fuss` command. The package's
-//! Python files give them their public shape.
+//! `fuss_sim._native`: a module's connection, random numbers, soccer worlds, and the `fuss`
+//! command. The package's Python files give them their public shape.
 
 mod arena;
 mod convert;
+mod matches;
 mod member;
 mod random;
 
@@ -39,8 +40,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     let modes = (1..).map_while(PlayMode::from_number).map(PlayMode::name);
     module.add("PLAY_MODES", Vec::from_iter(modes))?;
     module.add_class::<arena::Arena>()?;
-    module.add_function(wrap_pyfunction!(arena::play_soccer, module)?)?;
-    module.add_function(wrap_pyfunction!(arena::read_game_log, module)?)?;
+    module.add_function(wrap_pyfunction!(matches::play_soccer, module)?)?;
+    module.add_function(wrap_pyfunction!(matches::read_game_log, module)?)?;
     module.add_class::<member::Member>()?;
     module.add_class::<random::Random>()?;
     module.add_function(wrap_pyfunction!(main, module)?)
