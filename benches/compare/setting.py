@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+YARDSTICKS = ROOT.parent / "shared/yardsticks"
 LAYOUTS = {"processes": [], "one process": ["--single-process"]}
 PATIENCE_S = 300
 

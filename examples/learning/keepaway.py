@@ -15,9 +15,9 @@ def reward(_: Step, after: Step) -> NDArray[Any]:
     return after.rewards - after.terminated[:, None]
 
 
-def make(worlds: int) -> Worlds:
+def make(count: int) -> Worlds:
     return Worlds(
-        "keepaway", worlds, observations="noisy", actions="skills", flat=True, reward=reward
+        "keepaway", count, observations="noisy", actions="skills", flat=True, reward=reward
     )
 
 

@@ -28,8 +28,8 @@ def has_scored(step: Step) -> NDArray[Any]:
     return step.states[:, STATE_COLUMNS.index("left_score")]
 
 
-def make(worlds: int) -> Worlds:
-    return Worlds("shoot", worlds, observations="noisy", flat=True, reward=reward)
+def make(count: int) -> Worlds:
+    return Worlds("shoot", count, observations="noisy", flat=True, reward=reward)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ class SharedPolicyEnv(VecEnv):  # type: ignore[misc]
         self.curve: list[tuple[int, float]] = []
         observations = spaces.Box(-np.inf, np.inf, (worlds.observation_size,), np.float32)
         super().__init__(
-            worlds.worlds * self.agents, observations, spaces.Discrete(worlds.action_count)
+            worlds.count * self.agents, observations, spaces.Discrete(worlds.action_count)
         )
 
     def reset(self) -> NDArray[np.float32]:
@@ -85,10 +85,10 @@ def train(
 
 def evaluate(policy: Policy, worlds: Worlds, measure: Measure) -> float:
     """The mean over one episode of each world, on seeds that training did not have."""
-    step, scores = worlds.reset(seed=1_000_000), np.full(worlds.worlds, np.nan)
+    step, scores = worlds.reset(seed=1_000_000), np.full(worlds.count, np.nan)
     while np.isnan(scores).any():
         actions = policy(step.observations.reshape(-1, worlds.observation_size))
-        step = worlds.step(actions.reshape(worlds.worlds, -1))
+        step = worlds.step(actions.reshape(worlds.count, -1))
         scores = np.where(step.ended & np.isnan(scores), measure(step), scores)
     return float(scores.mean())
 

@@ -5,12 +5,11 @@ from fuss_sim.soccer import PLAYS, REQUESTS, WORLD, message
 
 
 class SpeedLimit(Module):
-    keeps_no_state = True
-
     def __init__(self, limit: float) -> None:
         self.limit = limit  # metres a cycle
 
     def declare(self, me: Declaration) -> None:
+        me.keeps_no_state()
         # After the referee, whose tightness is 100, and before the coach and the proxies.
         phase = me.join_phase(Phase.after("speed-limit", "field", 90))
         phase.wakes_on(PLAYS).reads(WORLD).writes(REQUESTS)

@@ -1,63 +1,22 @@
 """The C library, as `cargo test --workspace` has built it, and the programs in bindings/c/tests."""
 
-import os
-import shutil
 import subprocess
 
 import pytest
+from c_programs import LIBRARY, SHARED, build, by_hand, is_clean_under_valgrind
 
-from conftest import PATIENCE, ROOT
+from conftest import ROOT
 
-LIBRARY = ROOT / "target/debug/deps"
 SOURCES = ROOT / "bindings/c/tests"
-SHARED = [f"-L{LIBRARY}", f"-Wl,-rpath,{LIBRARY}", "-lfuss_c"]
-VALGRIND = "valgrind --leak-check=full --error-exitcode=9 --log-file=valgrind.log"
-
-
-def require(is_met, reason):
-    if not is_met:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-
-
-def by_hand(sandbox, name, command, **options):
-    """Starts a module that is `elsewhere`, so that its exit status is ours to see."""
-    kernel = f"unix:{sandbox.path}/kernel"
-    process = subprocess.Popen(
-        command.split(),
-        cwd=sandbox.path,
-        env=os.environ | {"FUSS_KERNEL": kernel, "FUSS_MODULE": name},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        **options,
-    )
-    sandbox.processes.append(process)
-    return process
-
-
-def is_clean_under_valgrind(sandbox, name, command):
-    require(shutil.which("valgrind"), "valgrind is not installed")
-    process = by_hand(sandbox, name, f"{VALGRIND} {command}")
-    _, errors = process.communicate(timeout=PATIENCE)
-    verdict = (sandbox.path / "valgrind.log").read_text()
-    assert process.returncode == 0, errors + verdict
-    return "ERROR SUMMARY: 0 errors" in verdict
 
 
 def run_for_hand(sandbox):
     return sandbox.fuss("run", "scenario.toml", "--kernel", f"unix:{sandbox.path}/kernel")
 
 
-def build(program, source, compiler="cc -std=c99", libraries=SHARED):
-    strict = ["-Wall", "-Wextra", "-Werror", "-pedantic", "-g", f"-I{ROOT}/bindings/c/include"]
-    command = [*compiler.split(), *strict, SOURCES / source, "-x", "none", *libraries]
-    subprocess.run([*command, "-o", program], check=True)
-    return program
-
-
 @pytest.fixture(scope="module")
 def roles(tmp_path_factory):
-    return build(tmp_path_factory.mktemp("c") / "roles", "roles.c")
+    return build(tmp_path_factory.mktemp("c") / "roles", SOURCES / "roles.c")
 
 
 def cast(sandbox, program, role, more=""):
@@ -67,7 +26,7 @@ def cast(sandbox, program, role, more=""):
 
 @pytest.mark.parametrize("checked", [False, True], ids=["plain", "valgrind"])
 def test_each_mistake_gets_its_code_and_message(sandbox, checked):
-    build(sandbox.path / "mistakes", "mistakes.c")
+    build(sandbox.path / "mistakes", SOURCES / "mistakes.c")
     sandbox.write(
         "scenario.toml",
         """
@@ -167,8 +126,7 @@ def test_a_wrong_parameter_is_shown_at_its_line(sandbox, roles):
     ids=["c++", "static"],
 )
 def test_a_program_that_closes_its_link_ends_the_run(sandbox, compiler, libraries):
-    require(shutil.which(compiler.split()[0]), f"there is no {compiler.split()[0]}")
-    cast(sandbox, build(sandbox.path / "roles", "roles.c", compiler, libraries), "finish")
+    cast(sandbox, build(sandbox.path / "roles", SOURCES / "roles.c", compiler, libraries), "finish")
     assert sandbox.json("run", "scenario.toml")["outcome"] == "module `c` has finished"
 
 

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from test_c import is_clean_under_valgrind, require
+from c_programs import is_clean_under_valgrind, require, require_programs
 
 from conftest import ROOT, eventually
 
@@ -22,6 +22,7 @@ HOUR = 3600
 
 @pytest.fixture
 def house(sandbox, monkeypatch):
+    require_programs("make", "cc")
     for name in ["scenario.toml", "building.c", "Makefile", "pump.py"]:
         shutil.copy(EXAMPLE / name, sandbox.path)
     monkeypatch.setenv("FUSS", str(ROOT))
@@ -63,6 +64,7 @@ def new_host(house, *unshare):
 
 
 def test_it_equals_the_reference_across_two_network_namespaces(house):
+    require_programs("unshare", "nsenter", "ip")
     unshare = ["unshare", "--user", "--map-root-user"]
     pair = "ip link add near type veth peer name far"
     failed, why = subprocess.getstatusoutput(f"{' '.join(unshare)} --net {pair}")

@@ -182,7 +182,9 @@ with connect() as link:
             "cycle.upload(BLOCK, np.ma.array([5.0], mask=[1]))",
             "with no mask",
         ),
-        ("Value('t', float)", "Phase.timer('p', '10s')", "give a time as seconds or a timedelta"),
+        ("Value('t', float)", "Phase.timer('p', '10s')", "phase `p`: `interval` is '10s'. Give a"),
+        ("Value('t', float)", "cycle.random('rain', -1)", "ValueError: `entity` is -1. Give a"),
+        ("Table('t', float)", "cycle.remove(BLOCK, 0.5)", "TypeError: block `t`: the key is 0.5"),
         ("Table('t', float)", "cycle.upload(BLOCK, 1.0)", "TypeError: block `t` is a table"),
         ("Value('t', float)", "cycle.download('t')", "TypeError: expected a Value, a Table or"),
     ],
@@ -235,8 +237,13 @@ with connect() as link:
 
 
 def test_a_loop_that_comes_to_its_own_end_ends_the_run(sandbox):
-    result = fuss_sim.run(scenario(sandbox, in_a_phase("if cycle.step == 4: break")))
-    assert (result.outcome, result.steps) == ("module `model` has finished", 6)
+    report = fuss_sim.run(scenario(sandbox, in_a_phase("if cycle.step == 4: break")))
+    assert (report.outcome, report.steps) == ("module `model` has finished", 6)
+
+
+def test_the_last_outcome_of_a_phase_counts(sandbox):
+    source = in_a_phase("cycle.end_run('first'); cycle.end_run('last')")
+    assert fuss_sim.run(scenario(sandbox, source)).outcome == "last"
 
 
 def test_ctrl_c_ends_a_wait_for_the_kernel_and_for_a_phase(sandbox):
@@ -296,9 +303,9 @@ def test_a_short_python_rule_changes_the_course_of_a_match(sandbox):
 
     def play(name, text):
         sandbox.write(name, text)
-        result = fuss_sim.run(sandbox.path / name, steps=500, log="soccer.news")
-        calls = list(result.logs["soccer.news"].columns["soccer.news.call"])
-        return result.digest, sum(call.startswith("free_kick") for call in calls)
+        report = fuss_sim.run(sandbox.path / name, steps=500, log="soccer.news")
+        calls = list(report.logs["soccer.news"].columns["soccer.news.call"])
+        return report.digest, sum(call.startswith("free_kick") for call in calls)
 
     without = play(
         "without.toml", text[: text.index("[modules.speed")] + text[text.index("[modules.ref") :]

@@ -17,12 +17,12 @@ column = STATE_COLUMNS.index
 
 
 def random_actions(worlds, random):
-    shape = (worlds.worlds, len(worlds.agents))
+    shape = (worlds.count, len(worlds.agents))
     return random.integers(0, len(worlds.kinds), shape), random.uniform(-1, 1, (*shape, 2))
 
 
 def always(worlds, kind):
-    shape = (worlds.worlds, len(worlds.agents))
+    shape = (worlds.count, len(worlds.agents))
     return np.full(shape, worlds.kinds.index(kind)), np.zeros((*shape, 2))
 
 
@@ -52,7 +52,7 @@ def test_pettingzoo_accepts_it(task, options):
 @pytest.mark.filterwarnings("ignore:.*not having a spec")
 @pytest.mark.parametrize("flat", [False, True])
 def test_gymnasium_accepts_it(flat):
-    check_env(soccer.single_env(flat=flat, observations="noisy", render_mode="rgb_array"))
+    check_env(soccer.single_env("shoot", flat=flat, observations="noisy", render_mode="rgb_array"))
     env = soccer.vector_env("keepaway", 4, flat=flat, render_mode="rgb_array")
     assert env.reset(seed=1)[0] in env.observation_space
     observations, *others, _ = env.step(env.action_space.sample())
@@ -111,8 +111,7 @@ def test_a_copy_goes_on_as_the_original_in_every_mode_of_a_match():
             step = original.step(always(original, "builtin"))
             assert same(copy.step(always(copy, "builtin")), step), mode
         copy.reset(seed + 1)
-    print(sorted(modes))
-    assert len(modes) >= 12
+    assert len(modes) >= 12, sorted(modes)
 
 
 def test_both_sides_observe_alike_from_a_given_state():
@@ -156,7 +155,14 @@ def test_a_reward_can_be_replaced():
         (lambda w, k, a: w.restore(b"junk"), "no snapshot"),
         (lambda w, k, a: w.restore(Worlds("shoot").snapshot()), "another task"),
         (lambda w, k, a: w.restore(Worlds(tasks.keepaway(size=30)).snapshot()), "another task"),
-        (lambda w, k, a: w.snapshot(2), "no world 2"),
+        (lambda w, k, a: w.snapshot(2), "`world` is 2. Give a whole number from 0 to 1"),
+        (lambda w, k, a: w.snapshot(-1), "`world` is -1"),
+        (lambda w, k, a: w.render(-1), "`world` is -1"),
+        (lambda *_: Worlds("shoot", threads=0), "`threads` is 0"),
+        (lambda *_: Worlds(tasks.shoot() | {"ball": {"x": [0, np.nan]}}), "ball.x is nan. Give"),
+        (lambda *_: Worlds(tasks.shoot() | {"cycles": {1}}), "the task: cycles is {1}"),
+        (lambda *_: tasks.keepaway(takers=11), "`takers` is 11"),
+        (lambda *_: soccer.play(print, "shoot", port=-1), "`port` is -1"),
         (lambda *_: Worlds("shot"), "no task 'shot'"),
         (lambda *_: Worlds({"game": "match", "players": {"l12": {}}}), "no player"),
         (lambda *_: Worlds({"game": "match", "players": {"l1": {"x": "a"}}}), "players.l1.x"),
@@ -168,6 +174,12 @@ def test_a_mistake_is_named_and_changes_nothing(mistake, words):
     with pytest.raises(ValueError, match=words):
         mistake(worlds, *random_actions(worlds, np.random.default_rng(1)))
     assert [worlds.snapshot(world) for world in range(2)] == before
+
+
+def test_a_missing_extra_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    with pytest.raises(ModuleNotFoundError, match=r"needs pandas.*fuss-sim\[frames\]"):
+        soccer.frame([])
 
 
 def test_an_unknown_agent_is_named_and_changes_nothing():
@@ -190,7 +202,7 @@ def test_a_saved_episode_loads_as_it_was_played(tmp_path):
     worlds.reset(seed=1)
     states = [worlds.step(always(worlds, "dash")).states[0] for _ in range(5)]
     worlds.save_episode(tmp_path / "episode.rcg")
-    loaded = soccer.load_frame(tmp_path / "episode.rcg")
+    loaded = soccer.frame(soccer.read_states(tmp_path / "episode.rcg"))
     assert list(loaded["mode"]) == ["play_on"] * 6 + ["time_over"]
     assert list(loaded["l2.x"][1:-1]) == pytest.approx(
         [it[column("l2.x")] for it in states], abs=1e-3
@@ -202,7 +214,7 @@ def test_a_recording_loads_as_its_game_log_does(sandbox):
     options = ["--seed=1", "--steps=80", "--record=match.mcap", "--run-dir=run"]
     sandbox.json("soccer", "match", "--single-process", *options)
     recorded, logged = map(
-        soccer.load, [sandbox.path / "match.mcap", *sandbox.path.glob("run/*.rcg")]
+        soccer.read_states, [sandbox.path / "match.mcap", *sandbox.path.glob("run/*.rcg")]
     )
     kept = [
         index for index, name in enumerate(STATE_COLUMNS) if not name.endswith(("neck", "body"))
@@ -228,7 +240,7 @@ def test_a_policy_plays_over_udp(sandbox):
     team = f"{sys.executable} team.py {{port}} {{name}}"
     options = ["--seed=1", "--need-players=11", "--run-dir=run", "server::half_time=15"]
     sandbox.json("soccer", "match", "--left", team, *options)
-    frame = soccer.load_frame(*sandbox.path.glob("run/*.rcg"))
+    frame = soccer.frame(soccer.read_states(*sandbox.path.glob("run/*.rcg")))
     assert frame.filter(regex=r"^l\d+\.kicked").to_numpy().sum() > 2
 
 

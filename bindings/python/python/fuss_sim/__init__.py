@@ -1,7 +1,12 @@
 """Write the modules of a FUSS simulation in Python, and run simulations.
 
 A module is a subclass of `Module`, or any program that calls `connect` and keeps its own loop.
-`run` starts a scenario, and returns its logs.
+`run` starts a scenario, and returns its logs. Only the names in `__all__` are public.
+
+Chance has no state to save, and is the same in Rust, Python and C:
+
+>>> Random(seed=7, purpose="noise", entity=3, clock=100).below(6)
+5
 """
 
 from ._blocks import Channel, Table, Value
@@ -9,10 +14,11 @@ from ._codecs import Array
 from ._cycle import Cycle
 from ._declaration import Declaration, Membership, Phase
 from ._link import Link, connect
+from ._logs import Log
 from ._module import Module
 from ._native import VERSION as __version__
 from ._native import Error, Random, RunError
-from ._runs import Log, Result, run
+from ._runs import Report, run
 
 __all__ = [
     "Array",
@@ -26,7 +32,7 @@ __all__ = [
     "Module",
     "Phase",
     "Random",
-    "Result",
+    "Report",
     "RunError",
     "Table",
     "Value",

@@ -5,12 +5,11 @@ import signal
 import sys
 
 from . import _native
-
-# -P keeps a file in the current folder from standing in for one of ours.
-OWN_COMMAND = [sys.executable, "-P", "-m", "fuss_sim"]
+from ._command import OWN_COMMAND
 
 
 def main() -> int:
+    """Runs the command with this process's arguments, and returns its exit status."""
     # Python's handler would only note the signal, since no Python code runs from here on.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)

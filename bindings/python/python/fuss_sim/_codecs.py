@@ -21,13 +21,13 @@ T = TypeVar("T")
 class Codec(Generic[T]):
     """Between a Python object and what the native side takes. `block` is for messages."""
 
-    type_name: str
-    descriptors = b""
+    _type_name: str
+    _descriptors = b""
 
-    def encode(self, item: T, block: str) -> object:
+    def _encode(self, item: T, block: str) -> object:
         raise NotImplementedError
 
-    def decode(self, native: Any, block: str) -> T:
+    def _decode(self, native: Any, block: str) -> T:
         raise NotImplementedError
 
 
@@ -37,12 +37,12 @@ def mismatch(block: str, expected: str, item: object) -> TypeError:
 
 class Plain(Codec[T]):
     def __init__(self, message: str, kind: type[T], accepts: Callable[[object], bool]) -> None:
-        self.type_name = f"fuss.data.v1.{message}"
+        self._type_name = f"fuss.data.v1.{message}"
         self.kind: Callable[[Any], T] = kind
         self.expected = kind.__name__
         self.accepts = accepts
 
-    def encode(self, item: T, block: str) -> object:
+    def _encode(self, item: T, block: str) -> object:
         if type(item) is not self.kind:
             if not self.accepts(item):
                 raise mismatch(block, self.expected, item)
@@ -51,7 +51,7 @@ class Plain(Codec[T]):
             raise OverflowError(f"block `{block}` holds an int of 64 bits, and this one has more")
         return item
 
-    def decode(self, native: T, block: str) -> T:
+    def _decode(self, native: T, block: str) -> T:
         return native
 
 
@@ -73,23 +73,27 @@ class Array(Codec["NDArray[np.float64]"]):
     """What a block of doubles holds: `Array(3, 4)`, or `Array(-1, 3)` for any number of rows.
 
     `Array()` has one dimension of any length. Rust and C see the numbers row by row, and no shape.
+
+    >>> Array(-1, -1)
+    Traceback (most recent call last):
+    ValueError: (-1, -1) is no shape. Give lengths as in Array(3, 4), one of which may be -1.
     """
 
-    type_name = "fuss.data.v1.Numbers"
+    _type_name = "fuss.data.v1.Numbers"
 
     def __init__(self, *shape: int) -> None:
-        self.shape = shape or (-1,)
-        if self.shape.count(-1) > 1 or not all(
-            isinstance(n, int) and (n > 0 or n == -1) for n in self.shape
+        self._shape = shape or (-1,)
+        if self._shape.count(-1) > 1 or not all(
+            isinstance(n, int) and (n > 0 or n == -1) for n in self._shape
         ):
             raise ValueError(
                 f"{shape} is no shape. Give lengths as in Array(3, 4), one of which may be -1."
             )
 
-    def encode(self, item: NDArray[np.float64], block: str) -> object:
+    def _encode(self, item: NDArray[np.float64], block: str) -> object:
         import numpy as np
 
-        expected = f"an array of shape {self.shape}"
+        expected = f"an array of shape {self._shape}"
         if np.any(getattr(item, "mask", False) if isinstance(item, np.ndarray) else False):
             raise ValueError(f"block `{block}` holds {expected}, with no mask. Use `filled` first.")
         try:
@@ -100,24 +104,25 @@ class Array(Codec["NDArray[np.float64]"]):
             given = f"{type(item).__name__} of {array.dtype}"
             raise TypeError(f"block `{block}` holds an array of real numbers, not {given}")
         fits = (
-            wanted in (-1, found) for wanted, found in zip(self.shape, array.shape, strict=True)
+            wanted in (-1, found) for wanted, found in zip(self._shape, array.shape, strict=True)
         )
-        if array.ndim != len(self.shape) or not all(fits):
+        if array.ndim != len(self._shape) or not all(fits):
             raise ValueError(f"block `{block}` holds {expected}, not {array.shape}")
         return array.astype(np.float64, copy=False).tobytes()
 
-    def decode(self, native: bytes, block: str) -> NDArray[np.float64]:
+    def _decode(self, native: bytes, block: str) -> NDArray[np.float64]:
         import numpy as np
 
         if not native:
-            return np.zeros([max(length, 0) for length in self.shape])
+            return np.zeros([max(length, 0) for length in self._shape])
         array = np.frombuffer(native).copy()
-        fixed = abs(math.prod(self.shape))
-        if array.size % fixed if -1 in self.shape else array.size != fixed:
+        fixed = abs(math.prod(self._shape))
+        if array.size % fixed if -1 in self._shape else array.size != fixed:
             raise ValueError(
-                f"block `{block}` should hold an array of shape {self.shape}, but was given {array.size} numbers"
+                f"block `{block}` should hold an array of shape {self._shape}, "
+                f"but was given {array.size} numbers"
             )
-        return array.reshape(self.shape)
+        return array.reshape(self._shape)
 
 
 class Protobuf(Codec["Message"]):
@@ -125,28 +130,28 @@ class Protobuf(Codec["Message"]):
         from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
         self.kind = kind
-        self.type_name = kind.DESCRIPTOR.full_name
+        self._type_name = kind.DESCRIPTOR.full_name
         files = FileDescriptorSet()
         for file in dict.fromkeys(with_imports(kind.DESCRIPTOR.file)):
             files.file.add().MergeFromString(file.serialized_pb)
-        self.descriptors = files.SerializeToString()
+        self._descriptors = files.SerializeToString()
 
-    def encode(self, item: Message, block: str) -> object:
+    def _encode(self, item: Message, block: str) -> object:
         if not isinstance(item, self.kind):
-            raise mismatch(block, self.type_name, item)
+            raise mismatch(block, self._type_name, item)
         if not item.IsInitialized():
             missing = ", ".join(item.FindInitializationErrors())  # type: ignore[attr-defined]
             raise ValueError(
-                f"block `{block}` holds {self.type_name}, and this one lacks {missing}"
+                f"block `{block}` holds {self._type_name}, and this one lacks {missing}"
             )
         return item.SerializeToString(deterministic=True)
 
-    def decode(self, native: bytes, block: str) -> Message:
+    def _decode(self, native: bytes, block: str) -> Message:
         return self.kind.FromString(native)
 
 
 def with_imports(file: Any) -> list[Any]:
-    """File descriptors, each after those that it imports."""
+    """File _descriptors, each after those that it imports."""
     return [found for imported in file.dependencies for found in with_imports(imported)] + [file]
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeVar, ov
 
 from . import _native
 from ._blocks import Block, Channel, Table, Value, not_a_block
+from ._numbers import U64, whole
 
 if TYPE_CHECKING:
     import numpy as np
@@ -23,17 +24,18 @@ class Cycle:
 
     __slots__ = ("_member", "_time_ns", "phase", "seed", "step")
 
+    phase: str
+    """The name of the phase."""
+    step: int
+    """The number of steps that were completed before this one."""
+    seed: int
+    """The run's seed."""
+
     def __init__(
         self, member: _native.Member, phase: str, step: int, time_ns: int, seed: int
     ) -> None:
         self._member: _native.Member | None = member
-        self._time_ns = time_ns
-        self.phase = phase
-        """The name of the phase."""
-        self.step = step
-        """The number of steps that were completed before this one."""
-        self.seed = seed
-        """The run's seed."""
+        self.phase, self.step, self._time_ns, self.seed = phase, step, time_ns, seed
 
     @property
     def time(self) -> float:
@@ -42,7 +44,7 @@ class Cycle:
 
     def random(self, purpose: str, entity: int = 0) -> _native.Random:
         """The random numbers of this virtual time, for one purpose and one entity."""
-        return _native.Random(self.seed, purpose, entity, self._time_ns)
+        return _native.Random(self.seed, purpose, whole(entity, U64, "`entity`"), self._time_ns)
 
     @overload
     def download(self, block: Value[T]) -> T: ...
@@ -53,10 +55,10 @@ class Cycle:
     def download(self, block: Block[Any]) -> Any:
         """Reads a value, a table's rows, or the messages that are new on a channel."""
         if isinstance(block, Value):
-            return block._codec.decode(self._open().value(block._shape), block.name)
+            return block._codec._decode(self._open().value(block._shape), block.name)
         if isinstance(block, Channel):
             return [
-                block._codec.decode(one, block.name) for one in self._open().messages(block._shape)
+                block._codec._decode(one, block.name) for one in self._open().messages(block._shape)
             ]
         if isinstance(block, Table):
             return Rows(self, block)
@@ -80,19 +82,19 @@ class Cycle:
         if isinstance(block, Table):
             if not (isinstance(item, tuple) and len(item) == 2):
                 raise TypeError(f"block `{block.name}` is a table, and takes a pair (key, row)")
-            key, item = checked_key(block, item[0]), item[1]
+            key, item = block._key(item[0]), item[1]
         elif not isinstance(block, Block):
             raise not_a_block(block)
-        self._open().upload(block._shape, key, block._codec.encode(item, block.name))
+        self._open().upload(block._shape, key, block._codec._encode(item, block.name))
 
     def remove(self, table: Table[Any], key: int) -> None:
         """Removes a table's row, if it is there."""
         if not isinstance(table, Table):
             raise not_a_block(table, "a Table")
-        self._open().upload(table._shape, checked_key(table, key), None)
+        self._open().upload(table._shape, table._key(key), None)
 
     def end_run(self, outcome: str) -> None:
-        """Ends the run after this step."""
+        """Ends the run after this step. Of several outcomes in one phase, the last counts."""
         self._open().end_run(outcome)
 
     def _open(self) -> _native.Member:
@@ -101,16 +103,6 @@ class Cycle:
                 f"phase `{self.phase}` of step {self.step} is over. Use the latest cycle."
             )
         return self._member
-
-
-def is_key(key: object) -> bool:
-    return isinstance(key, numbers.Integral) and 0 <= int(key) < 2**64
-
-
-def checked_key(table: Table[Any], key: int) -> int:
-    if not is_key(key):
-        raise TypeError(f"block `{table.name}` has whole numbers from 0 as its keys, not {key!r}")
-    return int(key)
 
 
 class Rows(Mapping[int, T]):
@@ -123,10 +115,11 @@ class Rows(Mapping[int, T]):
         cycle._open().row(table._shape, 0)
 
     def __getitem__(self, key: int) -> T:
-        row = self._cycle._open().row(self._table._shape, int(key)) if is_key(key) else None
+        is_key = isinstance(key, numbers.Integral) and int(key) in U64
+        row = self._cycle._open().row(self._table._shape, int(key)) if is_key else None
         if row is None:
             raise KeyError(f"block `{self._table.name}` has no row {key!r}")
-        return self._table._codec.decode(row, self._table.name)
+        return self._table._codec._decode(row, self._table.name)
 
     def __iter__(self) -> Iterator[int]:
         return iter(self._cycle._open().keys(self._table._shape))

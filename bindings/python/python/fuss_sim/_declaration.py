@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-import numbers
-import os
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any, Self
 
 from . import _native
 from ._blocks import Block, Channel, Table, not_a_block
+from ._command import StrPath
+from ._numbers import I32, nanoseconds, whole
 
 
 class Phase:
-    """A phase to join. Modules that give a place for the same phase must agree on it."""
+    """A phase to join. Modules that give a place for the same phase must agree on it.
+
+    >>> step = Phase.timer("step", 0.1)
+    >>> check = Phase.after("check", "step", tightness=50)
+    """
 
     SETUP = _native.SETUP
     """The name of the phase that runs once, before the first step."""
@@ -25,7 +29,7 @@ class Phase:
 
     @classmethod
     def named(cls, name: str) -> Self:
-        """A phase whose place another module gives, or one of the two above."""
+        """A phase whose place another module gives, or `SETUP` or `RESTORE`."""
         return cls(lambda me: me._member.join_named(name))
 
     @classmethod
@@ -41,36 +45,32 @@ class Phase:
 
         Of timers that fall due together, the highest `priority` goes first, and ties go by name.
         """
-        times = nanoseconds(interval, name), nanoseconds(offset, name)
+        times = (
+            nanoseconds(interval, f"phase `{name}`: `interval`"),
+            nanoseconds(offset, f"phase `{name}`: `offset`"),
+        )
+        priority = whole(priority, I32, f"phase `{name}`: `priority`")
         return cls(lambda me: me._member.join_timer(name, *times, priority))
 
     @classmethod
     def before(cls, name: str, mother: str, tightness: int) -> Self:
         """Runs before `mother`. Larger `tightness` is closer to it."""
-        return cls(lambda me: me._member.join_adjunct(name, mother, False, tightness))
+        return cls._adjunct(name, mother, tightness, after=False)
 
     @classmethod
     def after(cls, name: str, mother: str, tightness: int) -> Self:
         """Runs after `mother`. Larger `tightness` is closer to it."""
-        return cls(lambda me: me._member.join_adjunct(name, mother, True, tightness))
+        return cls._adjunct(name, mother, tightness, after=True)
 
     @classmethod
     def request(cls, name: str, channel: Channel[Any]) -> Self:
         """Runs between steps, once for each message on `channel`."""
         return cls(lambda me: me._member.join_request(name, me._declared(channel)))
 
-
-def nanoseconds(time: float | timedelta, phase: str) -> int:
-    if not isinstance(time, numbers.Real | timedelta):
-        raise TypeError(f"phase `{phase}`: give a time as seconds or a timedelta, not {time!r}")
-    count = (
-        time // timedelta(microseconds=1) * 1000 if isinstance(time, timedelta) else time * 10**9
-    )
-    if not 0 <= count < 2**64:
-        raise ValueError(
-            f"phase `{phase}`: {time} is no time. Give seconds, from 0 up to 584 years."
-        )
-    return round(count)
+    @classmethod
+    def _adjunct(cls, name: str, mother: str, tightness: int, *, after: bool) -> Self:
+        tightness = whole(tightness, I32, f"phase `{name}`: `tightness`")
+        return cls(lambda me: me._member.join_adjunct(name, mother, after, tightness))
 
 
 class Declaration:
@@ -85,14 +85,22 @@ class Declaration:
             raise TypeError(f"expected a Phase, such as Phase.timer('tick', 1), not {phase!r}")
         return Membership(self, phase._join(self))
 
-    def input_file(self, path: str | os.PathLike[str]) -> None:
+    def input_file(self, path: StrPath) -> None:
         """Says that the module reads this file, so that a replay or a restore names a change to it."""
         self._member.input_file(path)
+
+    def keeps_no_state(self) -> None:
+        """Says that all that must last is in blocks, so that the module can simply be restarted."""
+        self._member.keeps_no_state()
+
+    def is_an_edge(self) -> None:
+        """Says that the module faces the outside, so that a replay uses its recorded writes."""
+        self._member.is_an_edge()
 
     def _declared(self, block: Block[Any]) -> tuple[str, int, str]:
         if not isinstance(block, Block):
             raise not_a_block(block)
-        self._member.declare_block(block._shape, block._transient, block._codec.descriptors)
+        self._member.declare_block(block._shape, block._transient, block._codec._descriptors)
         return block._shape
 
 
@@ -110,7 +118,9 @@ class Membership:
 
     def reads_rows(self, table: Table[Any], keys: Iterable[int]) -> Self:
         """Like `reads`, but the module gets only these rows, in all its phases."""
-        self._member.wants_rows(self._declared(table), list(keys))
+        if not isinstance(table, Table):
+            raise not_a_block(table, "a Table")
+        self._member.wants_rows(self._declared(table), [table._key(key) for key in keys])
         return self.reads(table)
 
     def writes(self, *blocks: Block[Any]) -> Self:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import atexit
 import json
-import os
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -12,16 +11,18 @@ from types import TracebackType
 from typing import Any, Self
 
 from . import _native
+from ._command import StrPath
 from ._cycle import Cycle
 from ._declaration import Declaration
+from ._parameters import ParameterError
 
 
 def connect(
     name: str | None = None,
     *,
     kernel: str | None = None,
-    run_dir: str | os.PathLike[str] | None = None,
-    credentials: str | os.PathLike[str] | None = None,
+    run_dir: StrPath | None = None,
+    credentials: StrPath | None = None,
 ) -> Link:
     """Joins a run, waiting for its kernel if need be. A scenario's `command` needs no arguments.
 
@@ -38,18 +39,21 @@ def connect(
 class Link(Declaration):
     """Join phases, and then call `next_phase` until it has no more. Use it in a `with` block."""
 
+    name: str
+    """The module's name in this run."""
+    parameters: dict[str, Any]
+    """The module's `parameters` in the scenario."""
+
     def __init__(self, member: _native.Member) -> None:
         super().__init__(member)
         self.name = member.name()
-        """The module's name in this run."""
-        self.parameters: dict[str, Any] = json.loads(member.parameters())
-        """The module's `parameters` in the scenario."""
+        self.parameters = json.loads(member.parameters())
         self._cycle: Cycle | None = None
         self._state_phases: dict[str, Callable[[], None]] = {}
         atexit.register(self._close_at_exit)
 
     def saves_state(self, save: Callable[[], bytes], load: Callable[[bytes], object]) -> None:
-        """Lets the module be restarted and checkpointed. `next_phase` calls these when it is asked to."""
+        """Lets the module be restarted and checkpointed. `next_phase` calls these as needed."""
 
         def save_now() -> None:
             state = save()
@@ -67,14 +71,6 @@ class Link(Declaration):
         for phase in self._state_phases:
             self._member.join_named(phase)
 
-    def keeps_no_state(self) -> None:
-        """Says that all that must last is in blocks, so that the module can simply be restarted."""
-        self._member.keeps_no_state()
-
-    def is_an_edge(self) -> None:
-        """Says that the module faces the outside: a recording keeps its writes, and a replay does not run it."""
-        self._member.is_an_edge()
-
     def next_phase(self) -> Cycle | None:
         """Answers the last phase and waits for the next, or returns None when the run has ended.
 
@@ -90,6 +86,7 @@ class Link(Declaration):
         return self._cycle
 
     def __iter__(self) -> Iterator[Cycle]:
+        """The cycles of `next_phase`, until the run ends."""
         return iter(self.next_phase, None)
 
     def close(self) -> None:
@@ -139,11 +136,3 @@ class Link(Declaration):
         if self._cycle is not None:
             self._cycle._member = None
             self._cycle = None
-
-
-class ParameterError(TypeError):
-    """The launcher shows it at the parameter's line in the scenario."""
-
-    def __init__(self, parameter: str, message: str) -> None:
-        super().__init__(message)
-        self.parameter = parameter

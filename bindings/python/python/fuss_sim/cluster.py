@@ -4,8 +4,6 @@ The work goes to the cluster once you have called `ray.init`. Its nodes need thi
 """
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
@@ -17,9 +15,10 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .__main__ import OWN_COMMAND
+from ._command import StrPath, capture
 from ._native import RunError
 from .soccer import Step, Worlds, tasks
+from .soccer._task_content import task_content
 
 __all__ = ["Rollout", "batch", "rollouts"]
 
@@ -35,10 +34,15 @@ class Rollout:
     """One episode. There is one more observation than there are actions."""
 
     seed: int
+    """The seed that repeats it."""
     observations: NDArray[np.float32]
+    """[steps + 1, agents, observation_size]"""
     actions: list[Any]
+    """For each step, this world's part of what the policy gave."""
     rewards: NDArray[np.float32]
+    """[steps, agents]"""
     terminated: bool
+    """It came to its end, and was not cut off."""
 
 
 def rollouts(
@@ -47,18 +51,24 @@ def rollouts(
     """An episode for each seed. `policy` gives actions for `Worlds.step`, which has the options.
 
     A policy that draws lots should seed them from the step's `seeds` and `states`.
+
+    >>> def wait(step):
+    ...     return np.zeros(step.rewards.shape, int)
+    >>> [len(episode.actions) for episode in rollouts(wait, "shoot", [1, 2], flat=True)]
+    [100, 100]
     """
     starts = range(0, len(seeds), _EPISODES_PER_JOB)
     parts = [list(seeds[start : start + _EPISODES_PER_JOB]) for start in starts]
-    content = json.loads(tasks._as_json(task))
+    # A task's file need not be on the other nodes.
+    content = task_content(task)
     played = _spread(partial(_roll_out, policy, content, options), parts)
     return [rollout for part in played for rollout in part]
 
 
 def batch(
-    *arguments: str, matches: int, seed: int, run_dir: str | os.PathLike[str], game: str = "soccer"
+    *arguments: str, matches: int, seed: int, run_dir: StrPath, game: str = "soccer"
 ) -> dict[str, Any]:
-    """Plays `fuss soccer batch` with these further arguments, and returns its `summary.json`.
+    """Plays `fuss GAME batch` with these further arguments, and returns its `summary.json`.
 
     From a cluster, `run_dir` gets the results and no logs. Team files and start commands must work
     on every node.
@@ -121,9 +131,9 @@ def _play_shard(command: list[str], shard: str) -> dict[str, bytes]:
         return {str(file.relative_to(folder)): file.read_bytes() for file in files}
 
 
-def _fuss(*arguments: str | os.PathLike[str]) -> dict[str, Any]:
+def _fuss(*arguments: StrPath) -> dict[str, Any]:
     """A batch with invalid matches still has a summary, which counts them."""
-    result = subprocess.run([*OWN_COMMAND, *arguments], capture_output=True, text=True, check=False)
+    result = capture(*arguments)
     if not result.stdout:
         raise RunError(result.stderr.strip())
     return dict(json.loads(result.stdout))

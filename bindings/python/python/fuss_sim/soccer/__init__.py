@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from .._extras import extra
 from . import tasks
-from ._logs import load, load_frame
+from ._logs import read_states
 from ._remote import play
 from ._schema import CONTACTS, NEWS, ORDERS, PLAYS, REQUESTS, WORLD, message
-from ._state import PLAY_MODES, STATE_COLUMNS
+from ._state import PLAY_MODES, STATE_COLUMNS, frame
 from ._worlds import Step, Worlds
 
 if TYPE_CHECKING:
@@ -26,33 +27,52 @@ __all__ = [
     "WORLD",
     "Step",
     "Worlds",
-    "load",
-    "load_frame",
+    "frame",
     "message",
     "parallel_env",
     "play",
+    "read_states",
     "single_env",
     "tasks",
     "vector_env",
 ]
 
 
-def parallel_env(task: tasks.Task = "match", **options: Any) -> ParallelEnv:
-    """One world as a PettingZoo parallel environment. It takes `render_mode`, and `Worlds`' options."""
-    from ._pettingzoo import ParallelEnv
+def parallel_env(
+    task: tasks.Task, *, render_mode: str | None = None, **options: Any
+) -> ParallelEnv:
+    """One world as a PettingZoo parallel environment. The options are those of `Worlds`.
 
-    return ParallelEnv(task, **options)
+    >>> parallel_env("keepaway").possible_agents
+    ['l2', 'l3', 'l4']
+    """
+    with extra("learn"):
+        from ._pettingzoo import ParallelEnv
+
+    return ParallelEnv(task, render_mode, **options)
 
 
-def vector_env(task: tasks.Task = "shoot", worlds: int = 1, **options: Any) -> VectorEnv:
-    """A Gymnasium vector environment, with a place in it for each agent of each world."""
-    from ._gymnasium import VectorEnv
+def vector_env(
+    task: tasks.Task, count: int = 1, *, render_mode: str | None = None, **options: Any
+) -> VectorEnv:
+    """A Gymnasium vector environment, with a place for each agent of each of `count` worlds.
 
-    return VectorEnv(task, worlds, **options)
+    >>> vector_env("keepaway", 4).num_envs
+    12
+    """
+    with extra("learn"):
+        from ._gymnasium import VectorEnv
+
+    return VectorEnv(task, count, render_mode, **options)
 
 
-def single_env(task: tasks.Task = "shoot", **options: Any) -> SingleEnv:
-    """A plain Gymnasium environment, for a task with one agent."""
-    from ._gymnasium import SingleEnv
+def single_env(task: tasks.Task, *, render_mode: str | None = None, **options: Any) -> SingleEnv:
+    """A plain Gymnasium environment, for a task with one agent.
 
-    return SingleEnv(task, **options)
+    >>> single_env("shoot", flat=True).action_space
+    Discrete(39)
+    """
+    with extra("learn"):
+        from ._gymnasium import SingleEnv
+
+    return SingleEnv(task, render_mode, **options)

@@ -3,7 +3,7 @@
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Actions: TypeAlias = Literal["commands", "skills"]
 
@@ -43,15 +43,6 @@ class FlatActions:
         if chosen.min() < 0 or chosen.max() >= len(self.kinds):
             raise ValueError(f"a flat action is out of range. Give 0 to {len(self.kinds) - 1}.")
         return self.kinds[chosen], self.arguments[chosen]
-
-
-def checked(what: str, given: ArrayLike, shape: tuple[int, ...], dtype: type[Any]) -> NDArray[Any]:
-    array = np.asarray(given)
-    if array.shape != shape:
-        raise ValueError(f"{what} have the shape {array.shape}. Give {shape}.")
-    if not np.can_cast(array.dtype, dtype, "same_kind"):
-        raise ValueError(f"{what} are of {array.dtype}. Give {np.dtype(dtype)}.")
-    return array.astype(dtype, copy=False)
 
 
 def split(action: Any) -> tuple[Any, Any]:

@@ -43,9 +43,9 @@ def reset(worlds: Worlds, seed: Any, options: dict[str, Any] | None) -> Step:
     """The option `state` is one for all worlds, or one for each. `reset_mask` is by place."""
     states, where = map((options or {}).get, ["state", "reset_mask"])
     if where is not None:
-        where = np.reshape(where, (worlds.worlds, -1)).any(axis=1)
+        where = np.reshape(where, (worlds.count, -1)).any(axis=1)
     if states is not None and np.ndim(states) == 1:
-        states = np.tile(states, (worlds.worlds, 1))
+        states = np.tile(states, (worlds.count, 1))
     return worlds.reset(seed, states=states, where=where)
 
 
@@ -53,12 +53,12 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     """Its places go world by world, and within a world agent by agent."""
 
     def __init__(
-        self, task: tasks.Task, worlds: int, render_mode: str | None = None, **options: Any
+        self, task: tasks.Task, count: int, render_mode: str | None, **options: Any
     ) -> None:
-        self.worlds = Worlds(task, worlds, **options)
+        self.worlds = Worlds(task, count, **options)
         self.metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
         self.render_mode = known_mode(render_mode)
-        self.num_envs = worlds * len(self.worlds.agents)
+        self.num_envs = count * len(self.worlds.agents)
         self.single_observation_space = observation_space(self.worlds)
         self.single_action_space = action_space(self.worlds)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -85,14 +85,14 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         )
 
     def render(self) -> tuple[Any, ...] | None:
-        images = (self.worlds.render(world) for world in range(self.worlds.worlds))
+        images = (self.worlds.render(world) for world in range(self.worlds.count))
         return tuple(images) if self.render_mode else None
 
     def _by_world(self, part: Any) -> NDArray[Any]:
         array = np.asarray(part)
         if array.shape[:1] != (self.num_envs,):
             raise ValueError(f"actions have the shape {array.shape}. Give {self.num_envs} rows.")
-        return array.reshape(self.worlds.worlds, -1, *array.shape[1:])
+        return array.reshape(self.worlds.count, -1, *array.shape[1:])
 
     def _info(self, step: Step) -> dict[str, Any]:
         masks = step.masks.reshape(self.num_envs, -1).astype(np.int8)
@@ -102,7 +102,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
 class SingleEnv(gymnasium.Env[Any, Any]):
     metadata = METADATA
 
-    def __init__(self, task: tasks.Task, render_mode: str | None = None, **options: Any) -> None:
+    def __init__(self, task: tasks.Task, render_mode: str | None, **options: Any) -> None:
         self.worlds = Worlds(task, 1, **options)
         if len(self.worlds.agents) > 1:
             raise ValueError("this task has several agents. Use parallel_env or vector_env.")

@@ -1,31 +1,24 @@
-"""Matches that have been played, as arrays or a data frame."""
-
-from __future__ import annotations
+"""Matches that have been played, as arrays."""
 
 import csv
 import os
-import subprocess
 import tempfile
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _native
-from ..__main__ import OWN_COMMAND
+from .._command import StrPath, capture
 from ._state import PLAY_MODES, STATE_COLUMNS
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # Among a player's events.
 _KICK = 0x2
 
 
-def load(path: str | os.PathLike[str]) -> NDArray[np.float64]:
-    """[frames, len(STATE_COLUMNS)], from a game log or a recording (.mcap).
+def read_states(path: StrPath) -> NDArray[np.float64]:
+    """The global states of a game log or a recording (.mcap): [frames, len(STATE_COLUMNS)].
 
     The waits for kick-off are left out. A damaged log gives what can be read, and a warning.
     """
@@ -37,21 +30,10 @@ def load(path: str | os.PathLike[str]) -> NDArray[np.float64]:
     return states.reshape(-1, len(STATE_COLUMNS))
 
 
-def load_frame(path: str | os.PathLike[str]) -> pd.DataFrame:
-    """The same with named columns, and the play mode in words. This needs pandas."""
-    import pandas as pd
-
-    frame = pd.DataFrame(load(path), columns=STATE_COLUMNS)
-    return frame.assign(
-        mode=pd.Categorical.from_codes(frame["mode"].astype(int), pd.Index(PLAY_MODES))
-    )
-
-
-def _replay(path: str | os.PathLike[str]) -> NDArray[np.float64]:
+def _replay(path: StrPath) -> NDArray[np.float64]:
     with tempfile.TemporaryDirectory() as folder:
         options = ["--single-process", "--log", "soccer.world", "--run-dir", folder]
-        command = [*OWN_COMMAND, "replay", os.path.abspath(path), *options]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        result = capture("replay", os.path.abspath(path), *options)
         if result.returncode != 0:
             raise ValueError(result.stderr.strip())
         with (Path(folder) / "soccer.world.csv").open(newline="") as file:

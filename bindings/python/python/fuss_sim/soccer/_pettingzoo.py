@@ -16,7 +16,7 @@ from ._worlds import Worlds
 class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
     metadata = _gymnasium.METADATA | {"name": "fuss_soccer_v0"}
 
-    def __init__(self, task: tasks.Task, render_mode: str | None = None, **options: Any) -> None:
+    def __init__(self, task: tasks.Task, render_mode: str | None, **options: Any) -> None:
         self.worlds = worlds = Worlds(task, 1, **options)
         self.render_mode = _gymnasium.known_mode(render_mode)
         self.possible_agents, self.agents = list(worlds.agents), list(worlds.agents)

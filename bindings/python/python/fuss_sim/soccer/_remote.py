@@ -1,5 +1,6 @@
 """A trained policy as ordinary UDP clients."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -7,8 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _native
+from .._numbers import whole
 from . import tasks
-from ._actions import Actions, FlatActions, checked, split
+from ._actions import Actions, FlatActions, split
+from ._arrays import checked
+from ._task_content import task_content
 
 
 def play(
@@ -36,4 +40,5 @@ def play(
         first, second = checked("arguments", arguments, (2,), np.float64)
         return int(checked("kinds", kind, (), np.int64)), first, second
 
-    _native.play_soccer(tasks._as_json(task), actions == "skills", (host, port), name, ask)
+    server = host, whole(port, range(1, 2**16), "`port`")
+    _native.play_soccer(json.dumps(task_content(task)), actions == "skills", server, name, ask)

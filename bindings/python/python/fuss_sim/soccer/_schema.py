@@ -1,7 +1,4 @@
-"""The blocks and messages of RoboCup 2D soccer, for a module that joins a match.
-
-`message("Request")` is the class of any message in `soccer.proto`.
-"""
+"""The blocks and messages of RoboCup 2D soccer, for a module that joins a match."""
 
 from typing import Any
 
@@ -16,8 +13,17 @@ for _file in descriptor_pb2.FileDescriptorSet.FromString(_native.SOCCER_DESCRIPT
 
 
 def message(name: str) -> Any:
-    """The class of a message, such as "World" or "Request.Award"."""
-    return message_factory.GetMessageClass(_POOL.FindMessageTypeByName(f"fuss.soccer.v1.{name}"))
+    """The class of a message, such as "World" or "Request.Award".
+
+    >>> message("Request")(sender="me").sender
+    'me'
+    """
+    try:
+        found = _POOL.FindMessageTypeByName(f"fuss.soccer.v1.{name}")
+    except KeyError:
+        advice = "Give a name from soccer.proto, such as 'World' or 'Request.Award'."
+        raise LookupError(f"there is no message {name!r}. {advice}") from None
+    return message_factory.GetMessageClass(found)
 
 
 WORLD: Value[Any] = Value("soccer.world", message("World"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import json
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -13,11 +13,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _native
+from .._command import StrPath
+from .._numbers import whole
 from . import tasks
-from ._actions import Actions, FlatActions, checked, split
-from ._state import STATE_COLUMNS, draw
+from ._actions import Actions, FlatActions, split
+from ._arrays import checked
+from ._picture import draw
+from ._state import STATE_COLUMNS
+from ._task_content import task_content
 
 MOST_WORLDS = 65_536
+MOST_THREADS = 1024
 
 
 @dataclass(frozen=True)
@@ -50,12 +56,32 @@ class Worlds:
 
     `reward` takes the steps before and after an action, and gives [worlds, agents] in place of the
     task's own. `threads` is one for each core by default. `keep_episodes` allows `save_episode`.
+
+    >>> worlds = Worlds("keepaway", 4, flat=True)
+    >>> worlds.agents
+    ('l2', 'l3', 'l4')
+    >>> first = worlds.reset(seed=1)
+    >>> worlds.step(np.zeros((4, 3), int)).rewards.shape
+    (4, 3)
     """
+
+    count: int
+    """The number of worlds."""
+    agents: tuple[str, ...]
+    """The names of each world's agents, in the order of the arrays."""
+    kinds: tuple[str, ...]
+    """The names of the kinds of action."""
+    action_count: int
+    """The number of kinds, or of flat actions."""
+    observation_size: int
+    """The length of one agent's observation."""
+    latest: Step
+    """What the last `reset`, `step` or `restore` gave."""
 
     def __init__(
         self,
-        task: tasks.Task = "match",
-        worlds: int = 1,
+        task: tasks.Task,
+        count: int = 1,
         *,
         observations: Literal["true", "noisy"] = "true",
         actions: Actions = "commands",
@@ -66,22 +92,21 @@ class Worlds:
     ) -> None:
         if observations not in ("true", "noisy"):
             raise ValueError(f"observations is {observations!r}. Give 'true' or 'noisy'.")
-        if not 1 <= worlds <= MOST_WORLDS or not 0 <= (threads or 0) <= 1024:
-            raise ValueError(f"give 1 to {MOST_WORLDS} worlds, and 1 to 1024 threads")
+        self.count = whole(count, range(1, MOST_WORLDS + 1), "`count`")
+        threads = 0 if threads is None else whole(threads, range(1, MOST_THREADS + 1), "`threads`")
         table = FlatActions(actions)
         self._flat = table if flat else None
         self._reward, self._keeps_episodes = reward, keep_episodes
         noisy, skills = observations == "noisy", actions == "skills"
         self._arena = _native.Arena(
-            tasks._as_json(task), noisy, skills, worlds, threads or 0, keep_episodes
+            json.dumps(task_content(task)), noisy, skills, self.count, threads, keep_episodes
         )
-        self.worlds = worlds
         self.agents = tuple(self._arena.agents)
         self.kinds = tuple(self._arena.kinds)
         self.action_count = len(table.kinds if flat else self.kinds)
         self.observation_size = self._arena.observation_size
         first = self._arena.reset(self._chosen(None), self._seeds(secrets.randbits(52)), None)
-        self.latest: Step = self._take(first)
+        self._take(first)
 
     def reset(
         self,
@@ -97,9 +122,7 @@ class Worlds:
         """
         seeds = None if seed is None else self._seeds(seed)
         if states is not None:
-            states = checked(
-                "states", states, (self.worlds, len(STATE_COLUMNS)), np.float64
-            ).ravel()
+            states = checked("states", states, (self.count, len(STATE_COLUMNS)), np.float64).ravel()
         chosen = self._chosen(where)
         return self._take_part(self._arena.reset(chosen, seeds, states), chosen)
 
@@ -108,7 +131,7 @@ class Worlds:
 
         A world whose episode ended in the last step ignores its actions, and begins the next.
         """
-        before, shape = self.latest, (self.worlds, len(self.agents))
+        before, shape = self.latest, (self.count, len(self.agents))
         if self._flat:
             kinds, arguments = self._flat.expand(checked("actions", actions, shape, np.int64))
         else:
@@ -119,13 +142,13 @@ class Worlds:
         if self._reward:
             rewards = checked("rewards", self._reward(before, after), shape, np.float32)
             if not np.isfinite(rewards).all():
-                raise ValueError("the reward function gave a number that is not finite")
+                raise ValueError("`reward` gave a number that is not finite. Have it give 0 there.")
             self.latest = replace(after, rewards=np.where(before.ended[:, None], 0, rewards))
         return self.latest
 
     def snapshot(self, world: int = 0) -> bytes:
         """All of one world, chance and the players' beliefs included."""
-        return self._arena.snapshot(world)
+        return self._arena.snapshot(self._index(world))
 
     def restore(self, snapshot: bytes, *, where: ArrayLike | None = None) -> Step:
         """Makes all worlds, or those `where` a mask is true, copies of the one that was saved."""
@@ -133,19 +156,22 @@ class Worlds:
         return self._take_part(self._arena.restore(snapshot, chosen), chosen)
 
     def render(self, world: int = 0) -> NDArray[np.uint8]:
-        """[height, width, 3]"""
-        return draw(self.latest.states[world])
+        """An image of one world: [height, width, 3]."""
+        return draw(self.latest.states[self._index(world)])
 
-    def save_episode(self, path: str | os.PathLike[str], world: int = 0) -> None:
+    def save_episode(self, path: StrPath, *, world: int = 0) -> None:
         """Writes a world's episode so far as a game log, which `fuss view` shows."""
         if not self._keeps_episodes:
             raise ValueError("no episode has been kept. Make the worlds with keep_episodes=True.")
         if Path(path).suffix.lower() != ".rcg":
             raise ValueError(f"{path} would be a plain game log. Give a name that ends in .rcg.")
-        Path(path).write_text(self._arena.game_log(world))
+        Path(path).write_text(self._arena.game_log(self._index(world)))
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("worlds cannot be pickled or copied. Use snapshot() and restore().")
+
+    def _index(self, world: int) -> int:
+        return whole(world, range(self.count), "`world`")
 
     def _seeds(self, seed: ArrayLike) -> NDArray[np.uint64]:
         given = np.asarray(seed, object)
@@ -155,13 +181,13 @@ class Worlds:
             raise ValueError(f"the seed is {seed!r}. Give whole numbers from 0 to 2**64 - 1.")
         seeds: NDArray[Any] = given.astype(np.uint64)
         if seeds.ndim == 0:
-            seeds = seeds + np.arange(self.worlds, dtype=np.uint64)
-        return checked("seeds", seeds, (self.worlds,), np.uint64).ravel()
+            seeds = seeds + np.arange(self.count, dtype=np.uint64)
+        return checked("seeds", seeds, (self.count,), np.uint64).ravel()
 
     def _chosen(self, where: ArrayLike | None) -> NDArray[np.bool_]:
-        everywhere = np.ones(self.worlds, bool)
+        everywhere = np.ones(self.count, bool)
         return checked(
-            "`where`'s values", everywhere if where is None else where, (self.worlds,), bool
+            "`where`'s values", everywhere if where is None else where, (self.count,), bool
         ).ravel()
 
     def _take_part(self, arrays: tuple[NDArray[Any], ...], chosen: NDArray[np.bool_]) -> Step:
@@ -172,7 +198,7 @@ class Worlds:
 
     def _take(self, arrays: tuple[NDArray[Any], ...]) -> Step:
         observations, masks, rewards, terminated, truncated, states, seeds = arrays
-        shape = (self.worlds, len(self.agents))
+        shape = (self.count, len(self.agents))
         masks = masks.reshape(*shape, -1)
         self.latest = Step(
             observations.reshape(*shape, -1),
@@ -180,7 +206,7 @@ class Worlds:
             rewards.reshape(shape),
             terminated,
             truncated,
-            states.reshape(self.worlds, -1),
+            states.reshape(self.count, -1),
             seeds,
         )
         return self.latest

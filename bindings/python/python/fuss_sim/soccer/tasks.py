@@ -1,13 +1,15 @@
-"""The ready-made tasks. Each is a plain dictionary, which you may change or write yourself."""
+"""The ready-made tasks. Each is a plain dictionary, which you may change or write yourself.
 
-import json
+>>> task = keepaway(4, 3, size=25) | {"cycles": 300}
+>>> list(task["players"])
+['l2', 'l3', 'l4', 'l5', 'r2', 'r3', 'r4']
+"""
+
 import os
-import tomllib
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-import numpy as np
+from .._numbers import whole
 
 __all__ = ["Task", "half_field_offence", "keepaway", "match", "shoot"]
 
@@ -22,10 +24,14 @@ _KICK_OFF = [
 
 
 def match(left: int = 11, right: int = 11, *, right_by: str = "agent") -> dict[str, Any]:
-    """A whole match. A team of fewer than eleven has its goalie and the highest numbers."""
+    """A whole match. A team of fewer than eleven has its goalie and the highest numbers.
+
+    `right_by` is who plays the right team: "agent", "builtin" or "nobody".
+    """
+    left, right = _size(left, 11, "left"), _size(right, 11, "right")
     players = {}
     for side, size, by, sign in [("l", left, "agent", 1), ("r", right, right_by, -1)]:
-        for number in [1, *range(11, 1, -1)][: _size(size, 11)]:
+        for number in [1, *range(11, 1, -1)][:size]:
             x, y = _KICK_OFF[number - 1]
             players[f"{side}{number}"] = {"by": by, "x": sign * x, "y": sign * y}
     return {"game": "match", "players": players}
@@ -34,9 +40,9 @@ def match(left: int = 11, right: int = 11, *, right_by: str = "agent") -> dict[s
 def half_field_offence(attackers: int = 2, defenders: int = 2) -> dict[str, Any]:
     """Agents against built-in defenders, of whom the first is the goalie."""
     players: dict[str, Any] = {}
-    for number in range(11, 11 - _size(attackers, 10), -1):
+    for number in range(11, 11 - _size(attackers, 10, "attackers"), -1):
         players[f"l{number}"] = {"x": [2, 15], "y": [-20, 20]}
-    for number in range(1, _size(defenders, 11) + 1):
+    for number in range(1, _size(defenders, 11, "defenders") + 1):
         x, y = (50, 0) if number == 1 else ([35, 42], [-12, 12])
         players[f"r{number}"] = {"by": "builtin", "x": x, "y": y}
     ball = {"x": [10, 18], "y": [-15, 15]}
@@ -52,33 +58,15 @@ def shoot(*, goalie: bool = False) -> dict[str, Any]:
     return {"game": "offence", "cycles": 100, "ball": ball, "players": players}
 
 
-def keepaway(keepers: int = 3, takers: int = 2, size: float = 20) -> dict[str, Any]:
+def keepaway(keepers: int = 3, takers: int = 2, *, size: float = 20) -> dict[str, Any]:
     """Agents keep the ball from built-in takers, in a square with sides of so many metres."""
-    players = {f"l{number + 2}": {"by": "agent"} for number in range(_size(keepers, 10))}
-    players |= {f"r{number + 2}": {"by": "builtin"} for number in range(_size(takers, 10))}
+    players = {f"l{number + 2}": {"by": "agent"} for number in range(_size(keepers, 10, "keepers"))}
+    players |= {
+        f"r{number + 2}": {"by": "builtin"} for number in range(_size(takers, 10, "takers"))
+    }
     parameters = {"server::keepaway_length": size, "server::keepaway_width": size}
     return {"game": "keepaway", "cycles": 1000, "players": players, "parameters": parameters}
 
 
-def _size(count: int, most: int) -> int:
-    if not 0 <= count <= most:
-        raise ValueError(f"a team of {count} does not fit this task. Give 0 to {most}.")
-    return count
-
-
-def _as_json(task: Task) -> str:
-    named: dict[Any, Callable[[], Mapping[str, Any]]] = {
-        make.__name__: make for make in (match, half_field_offence, shoot, keepaway)
-    }
-    if isinstance(task, Mapping):
-        content = task
-    elif task in named:
-        content = named[task]()
-    elif isinstance(task, str | os.PathLike) and Path(task).suffix.lower() == ".toml":
-        try:
-            content = tomllib.loads(Path(task).read_text(encoding="utf-8-sig"))
-        except ValueError as error:
-            raise ValueError(f"{task}: {error}") from None
-    else:
-        raise ValueError(f"there is no task {task!r}. Give one of {list(named)}, or a .toml file.")
-    return json.dumps(dict(content), allow_nan=False, default=lambda it: np.asarray(it).tolist())
+def _size(count: int, most: int, name: str) -> int:
+    return whole(count, range(most + 1), f"`{name}`")

@@ -1,0 +1,52 @@
+"""The examples in the package's docstrings, and in the pages on Python, C and learning."""
+
+import doctest
+import importlib
+import pkgutil
+import re
+import sys
+
+import fuss_sim
+import pytest
+from c_programs import build
+from fuss_sim import soccer
+
+from conftest import ROOT
+
+MODULES = ["fuss_sim", *(it.name for it in pkgutil.walk_packages(fuss_sim.__path__, "fuss_sim."))]
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text()
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def test_the_docstrings():
+    failed, attempted = zip(
+        *(doctest.testmod(importlib.import_module(it)) for it in MODULES), strict=True
+    )
+    assert sum(attempted)
+    assert not sum(failed)
+
+
+@pytest.mark.parametrize("form", [0, 1], ids=["class", "loop"])
+def test_the_tank_in_python(sandbox, monkeypatch, form):
+    *tanks, running = blocks("python.md", "python")
+    sandbox.write("tank.py", tanks[form])
+    sandbox.write("scenario.toml", *blocks("python.md", "toml"))
+    monkeypatch.chdir(sandbox.path)
+    exec(running, names := {})  # noqa: S102 (it is our own page)
+    assert names["report"].logs["level"].values[-1] == pytest.approx(36)
+
+
+def test_the_tank_in_c(sandbox):
+    sandbox.write("tank.c", blocks("c.md", "c")[0])
+    sandbox.write("scenario.toml", *blocks("c.md", "toml"))
+    build(sandbox.path / "tank", sandbox.path / "tank.c")
+    assert fuss_sim.run(sandbox.path / "scenario.toml", log="level").logs["level"].values[-1] == 20
+
+
+def test_the_first_worlds_and_the_task_file(sandbox):
+    sandbox.succeeds(sandbox.start(sys.executable, "-c", blocks("learning.md", "python")[0]))
+    sandbox.write("task.toml", *blocks("learning.md", "toml"))
+    assert soccer.Worlds(sandbox.path / "task.toml").agents == ("l11",)
