@@ -29,6 +29,8 @@
 #define FUSS_PHASE_LOAD "load-state"
 
 // How a call went. Errors are negative, and `fuss_last_error` explains them.
+//
+// Later releases may add errors, so test for a negative status and not for a list of them.
 typedef enum {
   // The call did its work.
   FUSS_OK = 0,

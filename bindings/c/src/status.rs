@@ -7,6 +7,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use libfuss::foreign::Fault;
 
 /// How a call went. Errors are negative, and `fuss_last_error` explains them.
+///
+/// Later releases may add errors, so test for a negative status and not for a list of them.
 #[repr(C)]
 #[derive(Clone, Copy)]
 #[allow(clippy::enum_variant_names, reason = "C has one namespace for all")]

@@ -1,0 +1,123 @@
+"""The Python package and the C header keep the promises in compatibility/, one to a line.
+
+`FUSS_PROMISE=1` adds the lines that are new. Nothing removes one.
+"""
+
+import importlib
+import inspect
+import os
+import pkgutil
+import re
+
+import fuss_sim
+import pytest
+
+from conftest import ROOT
+
+# Only FUSS makes these, so their constructors are no promise.
+HANDED_OUT = {
+    "Cycle",
+    "Declaration",
+    "Link",
+    "Log",
+    "Membership",
+    "Phase",
+    "Report",
+    "Rollout",
+    "Step",
+}
+PROTOCOLS = {"__enter__", "__exit__", "__iter__"}
+
+
+def public_items():
+    """The full name and the object of each module, of its exports, and of their members."""
+    found = pkgutil.walk_packages(fuss_sim.__path__, "fuss_sim.")
+    for path in ["fuss_sim", *(it.name for it in found if "._" not in it.name)]:
+        module = importlib.import_module(path)
+        yield path, module
+        for name in module.__all__:
+            item = getattr(module, name)
+            yield f"{path}.{name}", item
+            if inspect.isclass(item):
+                yield from ((f"{path}.{name}.{key}", it) for key, it in members(item).items())
+
+
+def members(kind):
+    """An attribute of instances counts if the class annotates it. It has None as its object."""
+    found = {}
+    for base in reversed(kind.__mro__):
+        if base.__module__.startswith("fuss_sim"):
+            found |= {name: getattr(kind, name) for name in vars(base)}
+            found |= dict.fromkeys(inspect.get_annotations(base))
+    return {name: it for name, it in found.items() if name[0] != "_" or name in PROTOCOLS}
+
+
+def call_promises(name, function):
+    """The first line has all that is required, so that to require more breaks it."""
+    given = [it for it in inspect.signature(function).parameters.values() if it.name != "self"]
+    variable = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+    required = [it.name for it in given if it.default is it.empty and it.kind not in variable]
+    yield f"{name} requires {', '.join(sorted(required)) or 'nothing'}"
+    for position, it in enumerate(given):
+        place = f" at {position}" if it.kind < it.KEYWORD_ONLY else ""
+        default = "" if it.default is it.empty else f", default {it.default!r}"
+        yield f"{name}: {it.name} is {it.kind.description}{place}{default}"
+
+
+def class_promises(name, kind):
+    yield f"{name} is a class"
+    for base in kind.__mro__[1:]:
+        if base is Exception or base.__name__ in fuss_sim.__all__:
+            yield f"{name} is a kind of {base.__name__}"
+    if inspect.isabstract(kind):
+        yield f"{name} has the abstract methods {', '.join(sorted(kind.__abstractmethods__))}"
+    elif kind.__name__ not in HANDED_OUT and not issubclass(kind, Exception):
+        yield from call_promises(name, kind)
+
+
+def python_promises():
+    for name, item in public_items():
+        last = name.rpartition(".")[2]
+        if inspect.isclass(item):
+            yield from class_promises(name, item)
+        elif inspect.isroutine(item) and last not in PROTOCOLS:
+            yield from call_promises(name, item)
+        elif isinstance(item, tuple):
+            yield from (f"{name}[{index}] = {it!r}" for index, it in enumerate(item))
+        else:
+            yield f"{name} = {item!r}" if last.isupper() else name
+
+
+def c_promises():
+    text = re.sub(r"//.*|/\*.*?\*/", "", (ROOT / "bindings/c/include/fuss.h").read_text())
+    yield from re.findall(r"^#define \w+ .+", text, re.MULTILINE)
+    text = re.sub(r'^(#.*|extern "C" \{|\}\s*)$', "", text, flags=re.MULTILINE)
+    enum = re.compile(r"typedef enum \{(.*?)\} (\w+);", re.DOTALL)
+    for constants, name in enum.findall(text):
+        yield from (f"{name}: {it.strip()}" for it in constants.split(",") if it.strip())
+    for declaration in enum.sub(r"typedef enum \2;", text).split(";")[:-1]:
+        yield " ".join(declaration.split()) + ";"
+
+
+@pytest.mark.parametrize(("name", "promises"), [("python", python_promises), ("c", c_promises)])
+def test_every_promise_is_kept_and_listed(name, promises):
+    file = ROOT / f"compatibility/{name}.txt"
+    true, listed = set(promises()), set(file.read_text().splitlines())
+    if os.environ.get("FUSS_PROMISE") == "1":
+        listed |= true
+        file.write_text("".join(f"{line}\n" for line in sorted(listed)))
+    for lines, complaint in [
+        (listed - true, "are no longer true. Keep the old form, and add yours beside it"),
+        (true - listed, "are new. To promise them for ever, run this with FUSS_PROMISE=1"),
+    ]:
+        if lines:
+            heading = f"these lines of compatibility/{name}.txt {complaint}:"
+            pytest.fail("\n".join([heading, *sorted(lines)]), pytrace=False)
+
+
+def test_every_public_item_has_a_docstring():
+    def needs_one(name, item):
+        has_code = inspect.isclass(item) or inspect.isroutine(item) or isinstance(item, property)
+        return has_code and not name.endswith("__")
+
+    assert not [name for name, it in public_items() if needs_one(name, it) and not it.__doc__]
