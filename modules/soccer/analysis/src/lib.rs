@@ -2,6 +2,8 @@
 //!
 //! The analyst turns each cycle into incidents and totals, and the commentator puts incidents into
 //! words.
+//!
+//! This crate is internal to FUSS, and any release may change it.
 #![doc(hidden)]
 
 mod heat;

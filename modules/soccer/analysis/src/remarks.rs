@@ -53,7 +53,7 @@ fn on_play(incident: &Incident, world: &World) -> Option<(String, Option<Side>, 
         Kind::OwnGoal => (format!("It goes in off {player}."), side.other(), NOTABLE),
         Kind::YellowCard => (format!("A yellow card for {player}."), side, MAJOR),
         Kind::RedCard => (format!("{player} is sent off."), side, MAJOR),
-        Kind::Call => return None,
+        _ => return None,
     };
     Some((text, Some(side), weight))
 }

@@ -5,11 +5,8 @@
 use fuss_soccer_charging::{Chosen, Immunities, watch};
 use fuss_soccer_model::events::HIT_PLAYER;
 use fuss_soccer_model::settings::Options;
-use fuss_soccer_model::{Contact, Settings, World};
+use fuss_soccer_model::{Contact, REBOUND, Settings, World};
 use fuss_soccer_wire::logs::reading::LogReader;
-
-/// What a collision leaves of a velocity.
-const REBOUND: f64 = -0.1;
 
 fn main() -> libfuss::Result {
     let mut arguments = std::env::args().skip(1);

@@ -1,5 +1,7 @@
 //! One more referee for 2D soccer, which calls the charging foul of RoboCup's 3D league. It reads
 //! the field's contacts, and punishes as a trainer would, so no other module knows of it.
+//!
+//! This crate is internal to FUSS, and any release may change it.
 #![doc(hidden)]
 
 mod thresholds;

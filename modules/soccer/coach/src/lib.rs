@@ -1,4 +1,6 @@
 //! The coach module: who may coach, substitutions, and the limits and delays on coaches' messages.
+//!
+//! This crate is internal to FUSS, and any release may change it.
 #![doc(hidden)]
 
 mod advice;

@@ -38,7 +38,7 @@ pub fn act(
                 plays.extend(save);
             }
             Some(Kind::MoveTo(spot)) => move_to(spot, id, world, settings, &mut plays),
-            None => {}
+            _ => {}
         }
     }
     plays

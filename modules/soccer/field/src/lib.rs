@@ -1,4 +1,6 @@
 //! The field: bodies, the ball and the clock. It reads the play mode, and judges nothing.
+//!
+//! This crate is internal to FUSS, and any release may change it.
 #![doc(hidden)]
 
 mod act;
@@ -8,8 +10,6 @@ mod parameters;
 mod roster;
 mod step;
 mod striking;
-
-use std::time::Duration;
 
 use fuss_soccer_model::blocks::*;
 use fuss_soccer_model::settings::Options;
@@ -35,8 +35,7 @@ impl Field {
 
 impl Module for Field {
     fn declare(&self, me: &mut Declaration) {
-        let interval =
-            Duration::from_millis(self.options.server.simulator_step.unsigned_abs().into());
+        let interval = self.options.server.cycle_length();
         me.join_phase(Phase::named(Phase::SETUP)).writes(SETTINGS).writes(WORLD);
         me.join_phase(Phase::named(Phase::RESTORE)).updates(SETTINGS);
         let act = me.join_phase(phases::placed(phases::ACT)).wakes_on(ACTIONS).reads(ORDERS);

@@ -11,10 +11,12 @@ use crate::{Contact, EPSILON, Play, PlayMode, PlayerId, Settings, Vec2, World};
 /// A crowd may still overlap after this many rounds.
 const ROUNDS: usize = 10;
 /// What a collision leaves of a velocity.
-const REBOUND: f64 = -0.1;
+#[doc(hidden)]
+pub const REBOUND: f64 = -0.1;
 /// The ball's index among the bodies, after the players'.
 const BALL: usize = PlayerId::COUNT;
 
+#[doc(hidden)]
 #[derive(Debug, Default)]
 pub struct Collisions {
     /// Who touched the ball, in order. One who was pushed back into it is there again.
@@ -26,6 +28,7 @@ pub struct Collisions {
 type Proposals = [(Vec2, u32); BALL + 1];
 
 impl World {
+    #[doc(hidden)]
     pub fn separate_bodies(&mut self, settings: &Settings) -> Collisions {
         let mut found = Collisions::default();
         let mut random = self.random(settings, "collision", None);

@@ -2,16 +2,21 @@
 
 use crate::named::travels_by_name;
 
+/// A team, by the end that it defends. Teams do not change ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Side {
+    /// It attacks towards positive x.
     #[default]
     Left,
+    /// It attacks towards negative x.
     Right,
 }
 
 impl Side {
+    /// Left, then right.
     pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 
+    /// The opponents.
     pub fn other(self) -> Self {
         self.pick(Self::Right, Self::Left)
     }
@@ -21,6 +26,7 @@ impl Side {
         self.pick(1.0, -1.0)
     }
 
+    /// Whichever of two values is this side's.
     pub fn pick<T>(self, left: T, right: T) -> T {
         match self {
             Self::Left => left,
@@ -33,6 +39,7 @@ impl Side {
         self.pick("l", "r")
     }
 
+    /// The reverse of [`Self::name`].
     pub fn from_name(name: &str) -> Option<Self> {
         Self::BOTH.into_iter().find(|side| side.name() == name)
     }
@@ -43,7 +50,9 @@ impl Side {
 pub struct PlayerId(u8);
 
 impl PlayerId {
+    /// The players of a team.
     pub const PER_SIDE: u8 = 11;
+    /// The players of both teams.
     pub const COUNT: usize = 2 * Self::PER_SIDE as usize;
 
     const NAMES: [&str; Self::COUNT] = [
@@ -62,10 +71,12 @@ impl PlayerId {
         (0..Self::COUNT as u8).map(Self)
     }
 
+    /// The side that it plays on.
     pub fn side(self) -> Side {
         if self.0 < Self::PER_SIDE { Side::Left } else { Side::Right }
     }
 
+    /// Its uniform number, from 1 to 11.
     pub fn number(self) -> u32 {
         u32::from(self.0 % Self::PER_SIDE) + 1
     }
@@ -80,6 +91,7 @@ impl PlayerId {
         Self::NAMES[self.index()]
     }
 
+    /// The reverse of [`Self::name`].
     pub fn from_name(name: &str) -> Option<Self> {
         let (side, number) = name.split_at_checked(1)?;
         Self::new(Side::from_name(side)?, number.parse::<u8>().ok()?)

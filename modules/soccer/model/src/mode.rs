@@ -7,36 +7,64 @@ use crate::named::travels_by_name;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PlayMode {
+    /// The wait for a half to start.
     #[default]
     BeforeKickOff,
+    /// The match has ended.
     TimeOver,
+    /// Open play.
     PlayOn,
+    /// From the centre spot, at the start of a half or after a goal.
     KickOff(Side),
+    /// The ball has crossed a touchline.
     KickIn(Side),
+    /// After an offence, or a goalie's catch.
     FreeKick(Side),
+    /// A defender has put the ball over the goal line.
     CornerKick(Side),
+    /// An attacker has put the ball over the goal line.
     GoalKick(Side),
-    /// The side that scored.
+    /// The pause after this side has scored.
     Goal(Side),
+    /// The referee has set the ball down for both teams. Open play follows at once.
     DropBall,
+    /// The pause after an offside.
     Offside(Side),
+    /// In the protocol, but the referee never calls it.
     PenaltyKick(Side),
+    /// In the protocol, but the referee never calls it.
     FirstHalfOver,
+    /// In the protocol, but the referee never calls it.
     Pause,
+    /// In the protocol, but the referee never calls it.
     HumanJudge,
+    /// The pause after a foul in a tackle.
     FoulCharge(Side),
+    /// Like `FoulCharge`, but only a trainer calls it.
     FoulPush(Side),
+    /// In the protocol, but the referee never calls it.
     FoulMultipleAttack(Side),
+    /// In the protocol, but the referee never calls it.
     FoulBallOut(Side),
+    /// The pause after a goalie has handled a teammate's pass.
     BackPass(Side),
+    /// The pause after the taker of a set play has played the ball again.
     FreeKickFault(Side),
+    /// The pause after a goalie has handled the ball outside its penalty area.
     CatchFault(Side),
+    /// No goal counts until a second player has had the ball.
     IndirectFreeKick(Side),
+    /// In a shoot-out, players take their places for this side's penalty.
     PenaltySetup(Side),
+    /// The taker may kick.
     PenaltyReady(Side),
+    /// The taker has kicked.
     PenaltyTaken(Side),
+    /// The pause after a penalty that failed.
     PenaltyMiss(Side),
+    /// The pause after a penalty that went in.
     PenaltyScore(Side),
+    /// The pause after too many defenders have stayed in front of their goal.
     IllegalDefence(Side),
 }
 
@@ -80,15 +108,18 @@ impl PlayMode {
         MODES[self.number() - 1].1
     }
 
+    /// The reverse of [`Self::name`].
     pub fn from_name(name: &str) -> Option<Self> {
         MODES.iter().find(|(_, known)| *known == name).map(|&(mode, _)| mode)
     }
 
+    #[doc(hidden)]
     pub fn from_number(number: usize) -> Option<Self> {
         Some(MODES.get(number.checked_sub(1)?)?.0)
     }
 
     /// Its number in the monitor protocol.
+    #[doc(hidden)]
     pub fn number(self) -> usize {
         MODES.iter().position(|&(mode, _)| mode == self).unwrap_or(0) + 1
     }
@@ -115,11 +146,17 @@ impl PlayMode {
         }
     }
 
+    /// The side that is to put the ball back into play, now or after the pause for an offence.
+    pub fn restarter(self) -> Option<Side> {
+        self.taker().or(self.offender().map(Side::other))
+    }
+
     /// Time stands still, and the ball cannot be kicked.
     pub fn stops_clock(self) -> bool {
         matches!(self, BeforeKickOff | TimeOver | Goal(_)) || self.offender().is_some()
     }
 
+    /// Whether it is one of the five modes of a penalty shoot-out.
     pub fn is_shoot_out(self) -> bool {
         matches!(
             self,

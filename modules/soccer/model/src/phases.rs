@@ -1,13 +1,17 @@
 //! The phases of a match, in the order in which they run. A new module can join any of them, or
-//! hang a phase of its own on [`FIELD`] with a tightness between two of theirs.
+//! hang a phase of its own on [`FIELD`] with a tightness between two of theirs. After it,
+//! [`REFEREE`] has 100, [`COACH`] 75 and [`PUBLISH`] 50. Before it, [`PLAYER`] has 50, [`ACT`] 75
+//! and [`REFEREE_BEFORE`] 100.
 
 use libfuss::Phase;
 
 use crate::blocks::REQUESTS;
 
 /// Once the field has written the settings and the world, player proxies open their ports...
+#[doc(hidden)]
 pub const OPEN_PORTS: &str = "open-ports";
 /// ...and then the logs are opened, so that a server that cannot start spoils no files.
+#[doc(hidden)]
 pub const OPEN_LOGS: &str = "open-logs";
 
 /// Player proxies upload the cycle's commands.
@@ -29,11 +33,14 @@ pub const COMMENT: &str = "comment";
 
 /// The field serves its part of a request: joins, and moves by hand.
 pub const REQUEST: &str = "request";
+/// The referee serves its part: play modes, free kicks and cards.
 pub const REQUEST_REFEREE: &str = "request-referee";
+/// The coach module serves its part: coaches, substitutions and advice.
 pub const REQUEST_COACH: &str = "request-coach";
 /// Player proxies answer, and pass on the news.
 pub const REPLY: &str = "reply";
 /// A monitor is answered last, so that its command is in force for whatever a player sends next.
+#[doc(hidden)]
 pub const REPLY_MONITORS: &str = "reply-monitors";
 
 /// One of the phases above, with its place. The field gives the timer's.

@@ -1,20 +1,31 @@
-//! The measures of the pitch, and the flags by which players find their way.
+//! The measures of the pitch, in metres. The origin is the centre spot.
 
-use crate::{Rect, Side, Vec2};
+#[doc(hidden)]
+pub use crate::landmarks::{Landmark, landmarks};
+use crate::{Rect, Side};
 
+/// From the centre spot to a goal line.
 pub const HALF_LENGTH: f64 = 52.5;
+/// From the centre spot to a touchline.
 pub const HALF_WIDTH: f64 = 34.0;
 /// How far beyond the lines a player may go.
 pub const MARGIN: f64 = 5.0;
-/// Also how far opponents must keep from a set play.
+/// The circle's radius, which is also how far opponents must keep from a set play.
 pub const CENTRE_CIRCLE: f64 = 9.15;
+/// From the goal line.
 pub const PENALTY_AREA_LENGTH: f64 = 16.5;
+/// Along the goal line.
 pub const PENALTY_AREA_WIDTH: f64 = 40.32;
+/// From the goal line.
 pub const GOAL_AREA_LENGTH: f64 = 5.5;
+/// Along the goal line.
 pub const GOAL_AREA_WIDTH: f64 = 18.32;
+/// Behind the goal line. A goal's width is a parameter.
 pub const GOAL_DEPTH: f64 = 2.44;
+/// The radius of a goalpost.
 pub const POST_RADIUS: f64 = 0.06;
 
+/// All that is within the lines.
 pub const PITCH: Rect = Rect::across(-HALF_LENGTH, HALF_LENGTH, 2.0 * HALF_WIDTH);
 
 /// The x that lies `depth` in front of a side's own goal line.
@@ -23,74 +34,21 @@ pub fn from_goal_line(side: Side, depth: f64) -> f64 {
 }
 
 /// The area in front of a side's own goal.
-pub fn area(side: Side, depth: f64, width: f64) -> Rect {
+fn area(side: Side, depth: f64, width: f64) -> Rect {
     Rect::across(from_goal_line(side, 0.0), from_goal_line(side, depth), width)
 }
 
+/// A side's own half.
 pub fn half(side: Side) -> Rect {
     area(side, HALF_LENGTH, 2.0 * HALF_WIDTH)
 }
 
+/// The penalty area that a side defends.
 pub fn penalty_area(side: Side) -> Rect {
     area(side, PENALTY_AREA_LENGTH, PENALTY_AREA_WIDTH)
 }
 
+/// The goal area that a side defends.
 pub fn goal_area(side: Side) -> Rect {
     area(side, GOAL_AREA_LENGTH, GOAL_AREA_WIDTH)
-}
-
-#[derive(Clone, Debug)]
-pub struct Landmark {
-    /// As a player sees it, without the brackets: `f p l t`, or `g r` for a goal.
-    pub name: String,
-    pub pos: Vec2,
-}
-
-impl Landmark {
-    pub fn is_goal(&self) -> bool {
-        self.name.starts_with('g')
-    }
-}
-
-/// In the order in which a `see` message has them.
-pub fn landmarks(goal_width: f64) -> Vec<Landmark> {
-    const ENDS: [(&str, f64); 2] = [("r", 1.0), ("l", -1.0)];
-    const FLANKS: [(&str, f64); 2] = [("t", -1.0), ("b", 1.0)];
-    let mut all = Vec::new();
-    let mut add = |name: String, x, y| all.push(Landmark { name, pos: Vec2::new(x, y) });
-
-    add("f c".into(), 0.0, 0.0);
-    for (column, x) in [("c", 0.0)].into_iter().chain(ENDS) {
-        for (flank, y) in FLANKS {
-            add(format!("f {column} {flank}"), x * HALF_LENGTH, y * HALF_WIDTH);
-        }
-    }
-    for (end, x) in ENDS {
-        add(format!("f g {end} b"), x * HALF_LENGTH, goal_width / 2.0);
-        add(format!("g {end}"), x * HALF_LENGTH, 0.0);
-        add(format!("f g {end} t"), x * HALF_LENGTH, -goal_width / 2.0);
-    }
-    for (end, x) in ENDS {
-        for (row, y) in [("b", 0.5), ("c", 0.0), ("t", -0.5)] {
-            let x = x * (HALF_LENGTH - PENALTY_AREA_LENGTH);
-            add(format!("f p {end} {row}"), x, y * PENALTY_AREA_WIDTH);
-        }
-    }
-    for (flank, y) in FLANKS.map(|(flank, y)| (flank, y * (HALF_WIDTH + MARGIN))) {
-        add(format!("f {flank} 0"), 0.0, y);
-        for (end, x) in ENDS {
-            for metres in [10.0, 20.0, 30.0, 40.0, 50.0] {
-                add(format!("f {flank} {end} {metres}"), x * metres, y);
-            }
-        }
-    }
-    for (end, x) in ENDS.map(|(end, x)| (end, x * (HALF_LENGTH + MARGIN))) {
-        add(format!("f {end} 0"), x, 0.0);
-        for (flank, y) in FLANKS {
-            for metres in [10.0, 20.0, 30.0] {
-                add(format!("f {end} {flank} {metres}"), x, y * metres);
-            }
-        }
-    }
-    all
 }

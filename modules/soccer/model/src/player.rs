@@ -1,14 +1,11 @@
 //! What follows from one player's state.
 
-use crate::orders::Point;
 use crate::pitch::HALF_WIDTH;
-use crate::settings::ServerOptions;
-use crate::{
-    Head, Incident, Play, Player, PlayerId, Settings, Side, Stamina, Vec2, ViewWidth, play, wrap,
-};
+use crate::{Head, Player, PlayerId, Settings, Side, Stamina, Vec2, ViewWidth, wrap};
 
 impl Player {
     /// One who has not joined yet.
+    #[doc(hidden)]
     pub fn new(id: PlayerId, settings: &Settings) -> Self {
         let mut player = Self { id, ..Self::default() };
         player.leave_pitch();
@@ -16,18 +13,22 @@ impl Player {
         player
     }
 
+    /// The side that it plays on.
     pub fn side(&self) -> Side {
         self.id.side()
     }
 
+    /// Whether one of the [`events`](crate::events) happened to it in the last cycle.
     pub fn has(&self, event: u32) -> bool {
         self.events & event != 0
     }
 
+    /// Whether it has been booked, and not sent off.
     pub fn has_yellow_card(&self) -> bool {
         self.cards == 1
     }
 
+    /// Whether it has been sent off.
     pub fn has_red_card(&self) -> bool {
         self.cards > 1
     }
@@ -47,10 +48,12 @@ impl Player {
         wrap((point - self.pos).angle() - self.body)
     }
 
+    /// Its radius.
     pub fn size(&self, settings: &Settings) -> f64 {
         settings.type_of(self).player_size
     }
 
+    /// Whether a ball at this place is within its reach.
     pub fn can_kick(&self, ball: Vec2, settings: &Settings) -> bool {
         let kind = settings.type_of(self);
         let reach = kind.player_size + settings.server.ball_size + kind.kickable_margin;
@@ -58,6 +61,7 @@ impl Player {
     }
 
     /// Whether a goalie who holds the ball may `move` with it again.
+    #[doc(hidden)]
     pub fn has_moves_left(&self, settings: &Settings) -> bool {
         let most = u32::try_from(settings.server.goalie_max_moves).unwrap_or(u32::MAX);
         self.moves_since_catch < most
@@ -69,12 +73,14 @@ impl Player {
     }
 
     /// Puts it in its place in the row beside the pitch.
+    #[doc(hidden)]
     pub fn leave_pitch(&mut self) {
         let x = -3.0 * f64::from(self.id.number()) * self.side().forward();
         self.place(Vec2::new(x, -HALF_WIDTH - 3.0));
         (self.on_pitch, self.events) = (false, 0);
     }
 
+    /// Gives it full stamina.
     pub fn recover(&mut self, settings: &Settings) {
         self.stamina = Stamina {
             energy: settings.server.stamina_max,
@@ -83,29 +89,6 @@ impl Player {
             capacity: settings.server.stamina_capacity,
             regained: None,
         };
-    }
-}
-
-impl Play {
-    /// One that gave the ball no push.
-    pub fn of(player: PlayerId, kind: play::Kind) -> Self {
-        Self { player, kind: kind.into(), ..Self::default() }
-    }
-}
-
-impl Incident {
-    pub fn is_shot(&self) -> bool {
-        use crate::incident::Kind::*;
-        matches!(self.kind(), ShotWide | ShotBlocked | ShotSaved | ShotScored)
-    }
-}
-
-impl Point {
-    /// For how many cycles it keeps the arm from moving. Lowering it counts as having pointed for
-    /// the whole duration.
-    pub fn ban(&self, server: &ServerOptions) -> u32 {
-        let served = if self.at.is_some() { 0 } else { server.point_to_duration.unsigned_abs() };
-        server.point_to_ban.unsigned_abs().saturating_sub(served)
     }
 }
 

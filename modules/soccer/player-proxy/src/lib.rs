@@ -3,6 +3,8 @@
 //!
 //! [`desk`] decides everything and does no I/O. The [`office`] connects it to the kernel, the
 //! [`network`] and the [`residents`], and this file is the loop that waits for them and the clock.
+//!
+//! This crate is internal to FUSS, and any release may change it.
 #![doc(hidden)]
 
 mod agenda;

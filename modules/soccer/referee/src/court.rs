@@ -110,7 +110,7 @@ impl<'a> Court<'a> {
 
     /// Calls a set play or an offence, with the ball at `pos`.
     pub fn award(&mut self, mode: PlayMode, pos: Vec2) {
-        self.place_ball(pos, mode.taker().or(mode.offender().map(Side::other)));
+        self.place_ball(pos, mode.restarter());
         self.set_mode(mode);
     }
 

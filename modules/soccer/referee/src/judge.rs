@@ -94,6 +94,7 @@ fn judge_play(court: &mut Court, play: &Play) {
                 goalie::handled(court, play);
             }
         }
+        _ => {}
     }
 }
 

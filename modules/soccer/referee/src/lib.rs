@@ -1,5 +1,7 @@
 //! The referee: it sets the play mode, and moves players and ball as the rules demand. It knows no
 //! sockets. Each rule is a file in `rules/`, and [`judge`] says in which order they are heard.
+//!
+//! This crate is internal to FUSS, and any release may change it.
 #![doc(hidden)]
 
 mod court;

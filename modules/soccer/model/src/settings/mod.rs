@@ -8,10 +8,11 @@ mod server;
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
 use std::ops::Deref;
+use std::time::Duration;
 
-use libfuss::Random;
-use libfuss::internal::did_you_mean;
+use libfuss::{Random, did_you_mean};
 
+#[doc(hidden)]
 pub use self::parameter::{Parameter, Setting};
 pub use self::player::{CsvOptions, PlayerOptions};
 pub use self::player_type::PlayerType;
@@ -22,18 +23,23 @@ use crate::{Player, Vec2};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
+    /// Those named `server::`.
     pub server: ServerOptions,
+    /// Those named `player::`.
     pub player: PlayerOptions,
+    /// Those named `CSVSaver::`.
     pub csv: CsvOptions,
 }
 
 impl Options {
     /// Group by group, in the order in which they are declared.
+    #[doc(hidden)]
     pub fn parameters() -> impl Iterator<Item = &'static Parameter> + Clone {
         [server::SERVER, player::PLAYER, player::CSV].into_iter().flatten()
     }
 
     /// `name` is a whole one, such as `server::half_time`.
+    #[doc(hidden)]
     pub fn parameter(name: &str) -> Result<&'static Parameter, String> {
         Self::parameters().find(|known| known.full_name == name).ok_or_else(|| {
             // Without the group, whose letters every name shares.
@@ -46,12 +52,13 @@ impl Options {
         })
     }
 
-    /// Sets a parameter from its text.
+    /// Sets a parameter, such as `server::half_time`, from its text. The error is for a user to read.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
         Self::parameter(name)?.set(self, text)
     }
 
     /// The parameters that differ from their defaults, in a form that [`Options::set`] takes.
+    #[doc(hidden)]
     pub fn changed(&self) -> BTreeMap<String, String> {
         let defaults = Self::default();
         let changed = Self::parameters().filter(|p| p.get(self) != p.get(&defaults));
@@ -63,7 +70,9 @@ impl Options {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
+    /// They can also be read directly, as in `settings.server.half_time`.
     pub options: Options,
+    /// The run's seed.
     pub seed: u64,
     /// The one with which the match began, and from which its weather is drawn.
     pub(crate) first_seed: u64,
@@ -71,10 +80,12 @@ pub struct Settings {
     pub types: Vec<PlayerType>,
     /// As it blows in the first half.
     pub wind: Vec2,
+    /// The most that a gust adds to each coordinate of the wind.
     pub wind_noise: f64,
 }
 
 impl Settings {
+    /// Draws the player types and the weather.
     pub fn new(mut options: Options, seed: u64) -> Self {
         if options.player.random_seed < 0 {
             options.player.random_seed = (seed % (1 << 31)) as i32;
@@ -95,11 +106,13 @@ impl Settings {
 
     /// For the same match, going on with other options or another seed. Its players keep their
     /// types, so the `player::` options stay as they were.
+    #[doc(hidden)]
     pub fn restored(&self, options: Options, seed: u64) -> Self {
         let options = Options { player: self.options.player.clone(), ..options };
         Self { seed, ..Self::new(options, self.first_seed) }
     }
 
+    /// The type that a player has now.
     pub fn type_of(&self, player: &Player) -> &PlayerType {
         self.types.get(player.player_type as usize).unwrap_or(&self.types[0])
     }
@@ -125,8 +138,14 @@ impl ServerOptions {
         !self.coach || self.coach_w_referee
     }
 
+    /// Whether a trainer may connect.
     pub fn allows_trainer(&self) -> bool {
         self.coach || self.coach_w_referee
+    }
+
+    /// The length of a cycle in the match's own time.
+    pub fn cycle_length(&self) -> Duration {
+        Duration::from_millis(self.simulator_step.unsigned_abs().into())
     }
 
     /// The length of a half. If it is not positive, the match has no end.
@@ -134,6 +153,7 @@ impl ServerOptions {
         self.cycles_in(self.half_time)
     }
 
+    /// The length of a half of extra time.
     pub fn extra_half_cycles(&self) -> i64 {
         self.cycles_in(self.extra_half_time.max(0))
     }

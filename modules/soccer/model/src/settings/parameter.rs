@@ -25,6 +25,7 @@ pub(super) const MILLISECONDS: RangeInclusive<f64> = 1.0..=60_000.0;
 pub(super) const LOGS_ONLY: u32 = 999;
 
 /// A parameter's value.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Setting<'a> {
     Flag(bool),
@@ -33,6 +34,7 @@ pub enum Setting<'a> {
     Text(&'a str),
 }
 
+#[doc(hidden)]
 #[non_exhaustive]
 pub struct Parameter {
     /// Such as `server::half_time`.

@@ -8,23 +8,37 @@ use crate::EPSILON;
 /// If the options allow no playable type in this many draws, the default one stands in.
 const MOST_DRAWS: usize = 1000;
 
-/// Its fields have the names and meanings of the `server::` parameters that they vary.
+/// A player's strengths and weaknesses. Most fields vary the `server::` parameter of their name.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PlayerType {
+    /// The cap on its speed.
     pub player_speed_max: f64,
+    /// The stamina that it regains in a cycle.
     pub stamina_inc_max: f64,
+    /// The share of its velocity that it keeps in a cycle.
     pub player_decay: f64,
+    /// How much speed hinders its turn.
     pub inertia_moment: f64,
+    /// Its acceleration for each unit of dash power.
     pub dash_power_rate: f64,
+    /// Its radius.
     pub player_size: f64,
+    /// The widest gap across which it can kick the ball.
     pub kickable_margin: f64,
+    /// The noise in its kick.
     pub kick_rand: f64,
+    /// What it can still spend in a dash with no stamina left.
     pub extra_stamina: f64,
+    /// Its highest effort.
     pub effort_max: f64,
+    /// Its lowest effort.
     pub effort_min: f64,
+    /// The ball's acceleration for each unit of its kick power.
     pub kick_power_rate: f64,
+    /// The chance that the referee sees its foul.
     pub foul_detect_probability: f64,
+    /// The factor by which its reach as a goalie grows, and gets less sure.
     pub catchable_area_l_stretch: f64,
 }
 
@@ -60,6 +74,7 @@ impl PlayerType {
     }
 
     /// The default type, which has the `server::` parameters as they are.
+    #[doc(hidden)]
     pub fn standard(Options { server, .. }: &Options) -> Self {
         Self {
             player_speed_max: server.player_speed_max,

@@ -143,7 +143,7 @@ impl Desk {
             }
             (None, Door::Trainer) => _ = self.seat_coach(line, applicant, Role::Trainer),
             // A monitor, which the monitor proxy answers.
-            (None, _) => return,
+            _ => return,
         }
         self.transcribe(line, &applicant.text);
     }

@@ -1,4 +1,5 @@
-//! All that the proxy knows and decides. Datagrams, phases and the time go in, and [`Mail`] comes out.
+//! All that the proxy knows and decides. Datagrams, phases and the time go in, and [`Mail`] comes
+//! out.
 
 mod admission;
 mod built_in;

@@ -62,8 +62,7 @@ impl Desk {
     pub fn hold_for_clients(&mut self, is_first_step: bool, now: Instant) -> Option<String> {
         let (world, server) = (&self.scene.world, &self.scene.settings.server);
         if !self.vacancies.is_empty() {
-            let cycle = Duration::from_millis(server.simulator_step.unsigned_abs().into());
-            let patience = cycle.saturating_mul(server.connect_wait.unsigned_abs());
+            let patience = server.cycle_length().saturating_mul(server.connect_wait.unsigned_abs());
             self.timing.hold = Hold::ForVacancies { until: now + patience };
             return Some(self.describe_vacancies());
         }
