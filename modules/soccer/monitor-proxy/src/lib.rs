@@ -2,6 +2,8 @@
 //!
 //! The proxy only observes, so the match never waits for a monitor or a disk. What a monitor asks
 //! for goes to the other modules as a request.
+//!
+//! This crate is internal to FUSS, and any release may change it.
 #![doc(hidden)]
 
 mod audience;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use fuss_soccer_wire::config::expand_tilde;
 use libfuss::Result;
 
 /// The options that each kind of log has.
@@ -35,21 +36,13 @@ enum Sink {
     Zipped(GzEncoder<File>),
 }
 
-/// The path with a leading `~` as the home folder.
-pub fn expand_home(path: &str) -> PathBuf {
-    match (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => path.into(),
-    }
-}
-
 impl LogFile {
     /// If the match is `resumed`, a file that is in the way has its earlier part, and is kept.
     pub fn create(naming: &Naming, resumed: bool) -> Result<Self> {
         let Naming { option, extension, fixed_name, .. } = *naming;
         let level = u32::try_from(naming.compression).ok().filter(|&level| level > 0);
         let ending = format!(".{extension}{}", if level.is_some() { ".gz" } else { "" });
-        let folder = expand_home(naming.folder);
+        let folder = expand_tilde(naming.folder.as_ref());
         let stem = fixed_name.unwrap_or("incomplete");
         let path = folder.join(format!("{stem}{ending}"));
         let open = || match fixed_name {

@@ -5,15 +5,15 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use fuss_soccer_model::{Settings, World};
+use fuss_soccer_wire::config::expand_tilde;
 use fuss_soccer_wire::logs::result::{CSV_HEADER, csv_row, report};
 use jiff::ZonedDateTime;
 
 use crate::console::Console;
-use crate::log_file::expand_home;
 
 pub fn save(world: &World, settings: &Settings, started: &ZonedDateTime, console: Console) {
     let started = started.strftime("%F %T").to_string();
-    let path = expand_home(&settings.csv.filename);
+    let path = expand_tilde(settings.csv.filename.as_ref());
     let csv = match settings.csv.save.then(|| append(&path, &csv_row(world, &started))) {
         None => "disabled",
         Some(Ok(())) => "saved",

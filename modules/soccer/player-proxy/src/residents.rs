@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use fuss_soccer_model::{PlayerId, Side, Thought};
-use fuss_soccer_wire::agent::Agent;
-use fuss_soccer_wire::sexp::Reader;
+use fuss_soccer_model::{PlayerId, Thought};
+use fuss_soccer_wire::agent::{Agent, read_greeting};
 use libfuss::Result;
 
 use crate::mail::{Line, LineAction};
@@ -47,11 +46,7 @@ impl<A: Agent> Residents<A> {
                 self.thoughts.push((*id, agent.thought()?));
             }
             Resident::AwaitsGreeting(team) => {
-                let mut reader = Reader::new(message);
-                let id = PlayerId::new(
-                    Side::from_name(reader.head().and(reader.word())?)?,
-                    reader.integer()?,
-                )?;
+                let (id, _) = read_greeting(message)?;
                 let agreement = &self.agreements[id.side().pick(0, 1)];
                 let agent = A::admitted_by(message, team, agreement, self.depth)?;
                 self.lines.insert(line, Resident::Playing(id, agent));

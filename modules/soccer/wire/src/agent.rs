@@ -1,8 +1,9 @@
 //! A player with no socket of its own, so that a proxy can host it.
 
-use fuss_soccer_model::{PlayerType, Thought};
+use fuss_soccer_model::{PlayerId, PlayerType, Side, Thought};
 
-const LONGEST_NAME: usize = 15;
+use crate::init::LONGEST_TEAM_NAME;
+use crate::sexp::Reader;
 
 /// The protocol that an [`Agent`] speaks.
 pub const PROTOCOL: u32 = 19;
@@ -39,12 +40,20 @@ pub trait Agent: Sized + 'static {
     fn recall(&mut self, memory: &[u8]) -> Result<(), String>;
 }
 
+/// Who is admitted, and the play mode, from such as `(init l 7 before_kick_off)`.
+pub fn read_greeting(greeting: &str) -> Option<(PlayerId, &str)> {
+    let mut reader = Reader::new(greeting);
+    reader.head().filter(|&head| head == "init")?;
+    let id = PlayerId::new(Side::from_name(reader.word()?)?, reader.integer()?)?;
+    Some((id, reader.word()?))
+}
+
 /// What servers accept, which is also safe in a file's name and in a shell command.
 pub fn team_name(text: &str) -> Result<String, String> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
-    if (1..=LONGEST_NAME).contains(&text.len()) && text.chars().all(is_allowed) {
+    if (1..=LONGEST_TEAM_NAME).contains(&text.len()) && text.chars().all(is_allowed) {
         Ok(text.into())
     } else {
-        Err(format!("a team's name has 1 to {LONGEST_NAME} letters, digits, `-` or `_`"))
+        Err(format!("a team's name has 1 to {LONGEST_TEAM_NAME} letters, digits, `-` or `_`"))
     }
 }

@@ -1,6 +1,8 @@
 //! rcssserver's configuration language, in which its files and its command line are written.
 //! What the names and values mean is left to the caller.
 
+use std::path::{Path, PathBuf};
+
 const COMMENT_MARKS: [&str; 3] = ["#", "//", "/*"];
 const QUOTES: [char; 2] = ['\'', '"'];
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
@@ -38,6 +40,19 @@ pub fn join_arguments(arguments: &[String]) -> String {
 pub fn begins_statement(text: &str) -> bool {
     let name = text.split(|c| !is_in_name(c)).next().unwrap_or_default();
     name.contains("::") || name.eq_ignore_ascii_case("include")
+}
+
+/// A leading `~` as the home folder. This works on the text, since tidying the path would change a
+/// command's arguments too.
+pub fn expand_tilde(path: &Path) -> PathBuf {
+    let rest = path.to_str().and_then(|text| text.strip_prefix('~'));
+    match (rest.filter(|rest| rest.is_empty() || rest.starts_with('/')), std::env::home_dir()) {
+        (Some(rest), Some(mut home)) => {
+            home.as_mut_os_string().push(rest);
+            home
+        }
+        _ => path.into(),
+    }
 }
 
 /// Puts back the quotes that a shell has taken off a value with spaces.
@@ -146,7 +161,7 @@ impl<'a> Scanner<'a> {
 
     fn take(&mut self, length: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(length);
-        self.line += taken.matches('\n').count();
+        self.line += taken.matches(LINE_ENDS).count() - taken.matches("\r\n").count();
         self.rest = rest;
         taken
     }
@@ -177,6 +192,7 @@ mod tests {
         for (text, expected) in [
             ("a::b=1 -a::c = -2 --a::d\n=\non", "1 a::b<1>, 1 a::c<-2>, 1 a::d<on>"),
             ("# x\r\n/* y\n*/ a::b = 1 // z\r\na::c=x\r\n", "3 a::b<1>, 4 a::c<x>"),
+            ("# x\ra::b=1\r\ra::c=2", "2 a::b<1>, 4 a::c<2>"),
             ("a::b=1#x\na::c=./d//e#f", "1 a::b<1>, 2 a::c<./d//e#f>"),
             (r#"a::b='it\'s "#, "1 error: \"a::b\" has a value with no closing quote"),
             (r#"a::b='it\'s # x' a::c="""#, "1 a::b<it's # x>, 1 a::c<>"),
@@ -202,6 +218,14 @@ mod tests {
             let arguments: Vec<String> = arguments.iter().map(|&word| word.into()).collect();
             assert_eq!(read(&join_arguments(&arguments)), "1 a::b<./start -p 1>", "{arguments:?}");
         }
+    }
+
+    #[test]
+    fn only_a_tilde_that_is_a_whole_first_name_is_expanded() {
+        let home = std::env::home_dir().map_or("~".into(), |home| home.display().to_string());
+        let expand = |text: &str| expand_tilde(text.as_ref()).display().to_string();
+        assert_eq!(["~", "~/a b//c/"].map(expand), [home.clone(), home + "/a b//c/"]);
+        assert_eq!(["~a", "a/~"].map(expand), ["~a", "a/~"]);
     }
 
     proptest! {

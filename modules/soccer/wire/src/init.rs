@@ -8,7 +8,7 @@ use crate::{ILLEGAL_FORM, Refusal};
 /// The protocols that we speak. A fractional version counts as its whole part.
 pub const PROTOCOLS: RangeInclusive<u32> = 7..=19;
 
-const LONGEST_TEAM_NAME: usize = 15;
+pub(crate) const LONGEST_TEAM_NAME: usize = 15;
 const LONGEST_COACH_NAME: usize = 127;
 /// What a player or trainer that names no version is taken to speak, and what a coach is.
 const UNSTATED_PROTOCOL: u32 = 3;

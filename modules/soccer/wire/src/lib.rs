@@ -1,4 +1,6 @@
-//! The text protocols and log formats of rcssserver. Nothing here does I/O.
+//! The text protocols and log formats of rcssserver. Nothing here opens a socket or a file.
+//!
+//! This crate is internal to FUSS, and any release may change it.
 #![doc(hidden)]
 
 pub mod agent;

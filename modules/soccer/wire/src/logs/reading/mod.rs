@@ -24,9 +24,14 @@ pub enum Stranger {
     Unknown,
 }
 
+enum Syntax {
+    Text { line_end: u8 },
+    Json,
+}
+
 pub struct LogReader<R> {
     source: R,
-    is_json: bool,
+    syntax: Syntax,
     buffer: Vec<u8>,
     /// As of the last frame.
     pub world: World,
@@ -45,12 +50,14 @@ impl<R: BufRead> LogReader<R> {
     /// `start` is the first bytes of `source`, a hundred or more if it has so many.
     pub fn new(start: &[u8], mut source: R) -> Result<Self, Stranger> {
         let text = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start).trim_ascii_start();
-        let (is_json, rest) = match text {
-            [b'U', b'L', b'G', b'4'..=b'6', rest @ ..] => (false, rest),
+        let (syntax, rest) = match text {
+            [b'U', b'L', b'G', b'4'..=b'6', rest @ ..] => {
+                (Syntax::Text { line_end: text::line_end(rest) }, rest)
+            }
             [b'U', b'L', b'G', ..] => return Err(Stranger::BinaryLog),
             // Before release 19, a line with this word comes first.
-            [b'J', b'S', b'O', b'N', rest @ ..] => (true, rest),
-            [b'[', rest @ ..] if json::starts_a_log(rest) => (true, rest),
+            [b'J', b'S', b'O', b'N', rest @ ..] => (Syntax::Json, rest),
+            [b'[', rest @ ..] if json::starts_a_log(rest) => (Syntax::Json, rest),
             [b'0'..=b'9', ..] if text::is_command(text) => return Err(Stranger::CommandLog),
             _ => return Err(Stranger::Unknown),
         };
@@ -58,27 +65,16 @@ impl<R: BufRead> LogReader<R> {
         let settings = Settings::new(Options::default(), 0);
         let (buffer, news, speech, frames, skipped, failure) = Default::default();
         let world = World::new(&settings);
-        Ok(Self {
-            source,
-            is_json,
-            buffer,
-            world,
-            settings,
-            news,
-            speech,
-            frames,
-            skipped,
-            failure,
-        })
+        Ok(Self { source, syntax, buffer, world, settings, news, speech, frames, skipped, failure })
     }
 
     /// Moves `world` on to the next frame, and says whether there was one.
     pub fn next_frame(&mut self) -> bool {
         while self.failure.is_none() {
             let mut source = (&mut self.source).take(LONGEST_RECORD);
-            let read = match self.is_json {
-                true => json::read(&mut source, &mut self.buffer),
-                false => text::read(&mut source, &mut self.buffer),
+            let read = match self.syntax {
+                Syntax::Json => json::read(&mut source, &mut self.buffer),
+                Syntax::Text { line_end } => text::read(&mut source, line_end, &mut self.buffer),
             };
             let is_too_long = source.limit() == 0;
             match read {

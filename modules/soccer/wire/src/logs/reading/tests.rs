@@ -34,7 +34,9 @@ fn read(bytes: &[u8]) -> Result<LogReader<&[u8]>, Stranger> {
 fn every_format_gives_the_same_world_however_it_was_saved() {
     let pretty = serde_json::from_str::<serde_json::Value>(&log(Format::Json)).unwrap();
     for text in FORMATS.map(log).into_iter().chain([format!("{pretty:#}"), pretty.to_string()]) {
-        for text in [format!("\u{feff}{}", text.replace('\n', "\r\n\r\n")), text] {
+        for text in
+            [format!("\u{feff}{}", text.replace('\n', "\r\n\r\n")), text.replace('\n', "\r"), text]
+        {
             let log = read(text.as_bytes()).unwrap();
             let (world, player) = (&log.world, &log.world.players[0]);
             assert_eq!(

@@ -12,13 +12,24 @@ pub fn is_command(text: &[u8]) -> bool {
     text.iter().find(|byte| !matches!(byte, b'0'..=b'9' | b',')) == Some(&b'\t')
 }
 
-pub fn read(source: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<Option<Record>> {
+/// The byte that ends each line, told from `text`, which follows the header. A carriage return
+/// counts only where the header has no line feed, since a message may hold a stray one.
+pub fn line_end(text: &[u8]) -> u8 {
+    let blanks = &text[..text.len() - text.trim_ascii_start().len()];
+    if blanks.contains(&b'\r') && !blanks.contains(&b'\n') { b'\r' } else { b'\n' }
+}
+
+pub fn read(
+    source: &mut impl BufRead,
+    line_end: u8,
+    line: &mut Vec<u8>,
+) -> io::Result<Option<Record>> {
     line.clear();
-    source.read_until(b'\n', line)?;
+    source.read_until(line_end, line)?;
     let text = String::from_utf8_lossy(line);
     match parse(text.trim_ascii()) {
         _ if line.is_empty() => Ok(None),
-        None if !line.ends_with(b"\n") => Err(io::ErrorKind::UnexpectedEof.into()),
+        None if !line.ends_with(&[line_end]) => Err(io::ErrorKind::UnexpectedEof.into()),
         record => Ok(Some(record.unwrap_or(Record::Unreadable))),
     }
 }
