@@ -31,5 +31,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let server = arguments.next().unwrap_or("127.0.0.1:6000".into());
     let server = server.parse().map_err(|_| "give the server as IP:PORT")?;
     let name = arguments.next().unwrap_or("Newcomers".into());
-    Ok(Team::join(server, &name, Agreement::read("", "")?)?.play(decide)?)
+    Ok(Team::join(server, &name, Agreement::default())?.play(decide)?)
 }

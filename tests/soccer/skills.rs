@@ -3,12 +3,12 @@
 use std::f64::consts::PI;
 
 use fuss_soccer_model::{PlayMode, Side, Vec2, World};
+use fuss_soccer_team::tactics::OUR_GOAL;
 use libfuss::Random;
 
 use crate::drill::{Stage, at, has_ball, mean, player};
 
 const TRIES: u64 = 50;
-const OUR_GOAL: Vec2 = Vec2::new(-52.5, 0.0);
 
 /// `least` is somewhat below the measured rate.
 #[track_caller]

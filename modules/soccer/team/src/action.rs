@@ -28,6 +28,7 @@ pub enum Action {
     Catch { angle: f64 },
 }
 
+#[doc(hidden)]
 impl Piece for Action {
     fn put_in(&self, out: &mut String) {
         match *self {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use fuss_soccer_model::{PlayMode, PlayerId, PlayerType, Side, Thought};
-use fuss_soccer_wire::agent::Agent;
+use fuss_soccer_model::{PlayMode, PlayerType, Thought};
+use fuss_soccer_wire::agent::{Agent, read_greeting};
 use fuss_soccer_wire::put;
 use fuss_soccer_wire::sexp::Reader;
 use prost::Message;
@@ -49,11 +49,9 @@ impl Agent for Brain {
         agreement: &Arc<Agreement>,
         depth: u32,
     ) -> Option<Self> {
-        let mut reader = Reader::new(greeting);
-        reader.head().filter(|&head| head == "init")?;
-        let id = PlayerId::new(Side::from_name(reader.word()?)?, reader.integer()?)?;
+        let (id, mode) = read_greeting(greeting)?;
         let (mut world, agreement) = (World::new(id, team), Arc::clone(agreement));
-        world.hear_referee(reader.word()?);
+        world.hear_referee(mode);
         Some(Self {
             world,
             agreement,
@@ -276,11 +274,13 @@ mod tests {
     #[test]
     fn a_player_knows_its_own_type() {
         let mut brain = brain(7, "play_on");
-        let types = [0.7, 0.8, 0.6].map(|it| format!("(player_type (id 0)(kickable_margin {it}))"));
+        let types = [0.7, 0.8, 0.6]
+            .map(|it| format!("(player_type (id 0)(kickable_margin {it})(effort_min {it}))"));
         answers(&mut brain, &types.each_ref().map(String::as_str));
         let changes = ["7 1", "8 2", "7"].map(|it| format!("(change_player_type {it})"));
         answers(&mut brain, &changes.each_ref().map(String::as_str));
-        assert_eq!(brain.world.build().kickable_margin, 0.8);
+        let kind = brain.world.player_type();
+        assert_eq!([kind.kickable_margin, kind.effort_min], [0.8, 0.8]);
     }
 
     #[test]

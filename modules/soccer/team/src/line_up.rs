@@ -21,12 +21,12 @@ pub fn choose(types: &[PlayerType]) -> Vec<usize> {
 }
 
 /// How far off a ball may be that it reaches in ten cycles from a standstill.
-fn sprint(build: &PlayerType) -> f64 {
-    let push = 100.0 * build.dash_power_rate * build.effort_max;
+fn sprint(kind: &PlayerType) -> f64 {
+    let push = 100.0 * kind.dash_power_rate * kind.effort_max;
     let speeds = std::iter::successors(Some(push), |speed| {
-        Some((speed * build.player_decay + push).min(build.player_speed_max))
+        Some((speed * kind.player_decay + push).min(kind.player_speed_max))
     });
-    speeds.take(10).sum::<f64>() + build.kickable_margin
+    speeds.take(10).sum::<f64>() + kind.kickable_margin
 }
 
 #[test]

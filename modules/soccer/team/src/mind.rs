@@ -5,14 +5,14 @@ use std::fmt::Display;
 use std::ops::Deref;
 
 use fuss_soccer_model::thought::Reason;
-use fuss_soccer_model::{PlayMode, Side, Vec2};
+use fuss_soccer_model::{PlayMode, Vec2};
 
 use crate::agreement::Duty;
 use crate::perception::World;
 use crate::race::Race;
 
 /// How deep a reason lies. Each layer explains the one before.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layer {
     /// What the player is trying to do.
@@ -32,7 +32,7 @@ pub struct Wishes {
     pub watches_ball: bool,
 }
 
-/// A player in one cycle: its [`World`], and its internal state.
+/// A player in one cycle: its [`World`], to which it dereferences, and what follows from that.
 pub struct Mind<'a> {
     world: &'a World,
     pub(crate) duty: Duty<'a>,
@@ -61,7 +61,9 @@ impl<'a> Mind<'a> {
     pub fn has_ball(&self) -> bool {
         let is_called = self.ball.receiver.is_some()
             && self.race.ours().cycles < self.race.opponent.cycles + 2.0;
-        self.restarter().map_or(self.race.is_ours() || is_called, |side| side == self.id.side())
+        self.mode
+            .restarter()
+            .map_or(self.race.is_ours() || is_called, |side| side == self.id.side())
     }
 
     /// Asks for the head to be turned there, unless the ball needs watching.
@@ -84,11 +86,6 @@ impl<'a> Mind<'a> {
 
     pub(crate) fn play_to(&self, receiver: Option<u32>) {
         self.wishes.borrow_mut().receiver = receiver;
-    }
-
-    /// The side that is to put the ball back into play, now or after a pause.
-    pub(crate) fn restarter(&self) -> Option<Side> {
-        self.mode.taker().or(self.mode.offender().map(Side::other))
     }
 
     pub(crate) fn is_offside_waived(&self) -> bool {

@@ -31,12 +31,12 @@ pub struct Runner {
 
 impl Runner {
     pub fn me(world: &World) -> Self {
-        let (me, build) = (&world.me, world.build());
+        let (me, kind) = (&world.me, world.player_type());
         Self {
             pos: me.pos,
             vel: me.vel,
             heading: Some(Vec2::polar(1.0, me.body)),
-            speed: world.rules.top_speed(build) * me.effort / build.effort_max,
+            speed: world.rules.top_speed(kind) * me.effort / kind.effort_max,
             range: world.kick_range(),
             delay: me.down.into(),
             doubt: 0.0,
@@ -47,18 +47,18 @@ impl Runner {
     }
 
     pub fn of(other: &Other, world: &World) -> Self {
-        let build = world.rules.build_of(other.number.filter(|_| other.is_mate));
+        let kind = world.rules.type_of(other.number.filter(|_| other.is_mate));
         let area = pitch::penalty_area(if other.is_mate { Side::Left } else { Side::Right });
         let may_catch = other.is_goalie && area.grown(1.0).contains(other.pos);
         Self {
             pos: other.pos,
             vel: other.vel,
             heading: other.heading,
-            speed: world.rules.top_speed(build),
+            speed: world.rules.top_speed(kind),
             range: if may_catch {
                 world.rules.catchable_area_l + 0.15
             } else {
-                world.rules.kick_range(build)
+                world.rules.kick_range(kind)
             },
             delay: other.down.into(),
             doubt: other.blur + DOUBT_GROWTH * f64::from(other.age.min(12)),

@@ -50,26 +50,27 @@ impl Duty<'_> {
 
 impl Agreement {
     pub(crate) fn uses(&self, technique: Technique) -> bool {
-        self.techniques.get(&technique) == Some(&true)
+        self.0.techniques.get(&technique) == Some(&true)
     }
 
     pub(crate) fn duty(&self, world: &World) -> Duty<'_> {
+        let Self(file) = self;
         let applies = |switch: &&Switch| {
             world.time >= switch.from_cycle
                 && switch.least_lead.is_none_or(|least| world.lead() >= least)
                 && switch.most_lead.is_none_or(|most| world.lead() <= most)
         };
         let name =
-            self.switches.iter().rfind(applies).map(|it| &it.formation).or(self.formation.as_ref());
+            file.switches.iter().rfind(applies).map(|it| &it.formation).or(file.formation.as_ref());
         let (formation, number) = (name.map_or("", |it| it.get_ref()), Number(world.id.number()));
         let set_play =
-            Occasion::of(world.mode, world.id.side()).and_then(|it| self.set_plays.get(&it));
+            Occasion::of(world.mode, world.id.side()).and_then(|it| file.set_plays.get(&it));
         let mirrored = |spot: Vec2| Vec2::new(spot.x, spot.y * world.ball.pos.y.signum());
-        let positions = self.formations.get(formation).into_iter().flat_map(|it| it.get_ref());
+        let positions = file.formations.get(formation).into_iter().flat_map(|it| it.get_ref());
         let posts = Vec::from_iter(positions.map(|(&Number(number), position)| Post {
             number,
             role_name: position.role.get_ref(),
-            role: self.roles.get(&position.role).copied().unwrap_or_default(),
+            role: file.roles.get(&position.role).copied().unwrap_or_default(),
             home: position.home.into(),
             kick_off: (*position.kick_off.get_ref()).into(),
         }));
@@ -85,7 +86,7 @@ impl Agreement {
             ),
             agreement: self,
             set_play_pause: set_play.and_then(|it| it.pause).map_or(PAUSE, u32::from),
-            tells_of_ball_within: self.say.map_or(0.0, |say| say.ball_within.0),
+            tells_of_ball_within: file.say.map_or(0.0, |say| say.ball_within.0),
         }
     }
 }

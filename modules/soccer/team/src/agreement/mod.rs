@@ -19,10 +19,13 @@ const DEFAULT: &str = include_str!("../../team.toml");
 const FORMAT: u32 = 1;
 
 /// What a team's players have settled before the match: formations, roles, set plays, calls and
-/// techniques. A team file's entries replace the built-in one's of the same name.
+/// techniques. The default is the built-in team's.
+#[derive(Clone, Debug)]
+pub struct Agreement(TeamFile);
+
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Agreement {
+struct TeamFile {
     format: Option<Spanned<u32>>,
     formation: Option<Spanned<String>>,
     switches: Vec<Switch>,
@@ -88,20 +91,29 @@ struct Say {
 type Mistake = (Range<usize>, String);
 
 impl Agreement {
-    /// Reads a team file's text. An empty one gives the built-in team's. An error begins with
-    /// `origin`, such as the file's name, and the line.
+    /// Reads a team file's text, whose entries replace the built-in team's of the same name. An
+    /// error begins with `origin`, such as the file's name, and the line.
     pub fn read(origin: &str, text: &str) -> Result<Self, String> {
         let parse = |text| {
-            toml::from_str::<Self>(text)
+            toml::from_str::<TeamFile>(text)
                 .map_err(|e| (e.span().unwrap_or_default(), e.message().into()))
         };
         let merged = parse(DEFAULT).and_then(|default| parse(text)?.over(default));
-        merged.map_err(|(span, fault): Mistake| {
+        merged.map(Self).map_err(|(span, fault): Mistake| {
             let line = text.get(..span.start).unwrap_or_default().matches('\n').count() + 1;
             format!("{origin}:{line}: {fault}")
         })
     }
+}
 
+impl Default for Agreement {
+    #[expect(clippy::expect_used, reason = "the built-in file is compiled in, and tested")]
+    fn default() -> Self {
+        Self::read("team.toml", "").expect("the built-in team file is valid")
+    }
+}
+
+impl TeamFile {
     fn over(mut self, mut default: Self) -> Result<Self, Mistake> {
         if let Some(format) = self.format.as_ref().filter(|format| *format.get_ref() != FORMAT) {
             return Err((

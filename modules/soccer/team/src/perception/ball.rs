@@ -81,12 +81,12 @@ impl Ball {
             }
             return;
         };
-        let surprise = me.pos + seen.offset(me.face()) - self.pos;
+        let surprise = me.pos + seen.offset(me.facing()) - self.pos;
         let noise = 0.01 + DISTANCE_NOISE * seen.distance;
         let is_expected = surprise.length() < 3.0 * (noise * noise + self.doubt).sqrt();
         let mut is_on_course = is_expected;
         if let Some(vel) = seen.vel {
-            let vel = me.vel + vel.rotated(me.face() + seen.direction);
+            let vel = me.vel + vel.rotated(me.facing() + seen.direction);
             is_on_course = vel.distance(self.vel) < 0.3;
             // A kick in the last cycle has moved it by as much as it has changed its speed.
             self.doubt += (vel - self.vel).length_squared() * f64::from(self.age.min(5));
@@ -98,7 +98,7 @@ impl Ball {
         }
         let gain = if is_expected { self.doubt / (self.doubt + noise * noise) } else { 1.0 };
         // The direction in which it lies is far surer than its distance.
-        let sight_line = Vec2::polar(1.0, me.face() + seen.direction);
+        let sight_line = Vec2::polar(1.0, me.facing() + seen.direction);
         let along = sight_line * surprise.dot(sight_line);
         self.pos += along * gain + (surprise - along) * gain.max(0.7);
         (self.age, self.doubt) = (0, gain * noise * noise);

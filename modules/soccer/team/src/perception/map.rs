@@ -21,7 +21,7 @@ pub struct Fix {
 }
 
 /// The pitch, turned so that the goal of `home` is at negative x.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Map {
     pub home: Side,
     landmarks: Arc<BTreeMap<String, Vec2>>,

@@ -44,8 +44,8 @@ pub struct Me {
 }
 
 impl Me {
-    /// The way the head faces.
-    pub fn face(&self) -> f64 {
+    /// The way its head faces.
+    pub fn facing(&self) -> f64 {
         self.body + self.neck
     }
 
@@ -57,14 +57,14 @@ impl Me {
     pub(super) fn feel(&mut self, sense: &BodySense, decay: f64) {
         (self.neck, self.down) = (sense.neck, sense.down);
         (self.stamina, self.effort, self.capacity) = (sense.stamina, sense.effort, sense.capacity);
-        self.vel = sense.vel.rotated(self.face());
+        self.vel = sense.vel.rotated(self.facing());
         // The speed that we feel has already decayed.
         self.pos += self.vel / decay.max(0.1);
         self.doubt += if sense.has_collided { 1.0 } else { 0.0005 };
     }
 
     pub(super) fn take_fix(&mut self, fix: Fix, decay: f64) {
-        let vel = self.vel.rotated(fix.face - self.face());
+        let vel = self.vel.rotated(fix.face - self.facing());
         let reckoned = self.pos + (vel - self.vel) / decay.max(0.1);
         (self.vel, self.body) = (vel, wrap(fix.face - self.neck));
         // The referee may have put us elsewhere.
@@ -75,7 +75,7 @@ impl Me {
 
     /// Whether all within `margin` of a place would have been in the latest sight.
     pub(super) fn would_notice(&self, place: Vec2, margin: f64) -> bool {
-        let offset = (place - self.pos).rotated(-self.face());
+        let offset = (place - self.pos).rotated(-self.facing());
         let inside_rim = offset.x * libm::sin(HALF_VIEW) - offset.y.abs() * libm::cos(HALF_VIEW);
         inside_rim > margin || offset.length() + margin < FEELING_RANGE
     }

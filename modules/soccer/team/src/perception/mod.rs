@@ -2,6 +2,7 @@
 
 mod ball;
 pub mod ball_error;
+mod body;
 mod disclosure;
 mod map;
 mod me;
@@ -13,7 +14,8 @@ mod senses;
 
 use std::f64::consts::TAU;
 
-use fuss_soccer_model::{PlayMode, PlayerId, Side, Vec2, pitch, wrap};
+use fuss_soccer_model::{PlayMode, PlayerId, REBOUND, Side, Vec2, pitch, wrap};
+use fuss_soccer_wire::sexp::Reader;
 
 pub use self::ball::Ball;
 use self::map::Map;
@@ -36,7 +38,7 @@ fn confidence(age: u32) -> f64 {
 
 /// What one player believes, from its senses alone. Lengths are in metres, and whichever side it is
 /// on, it attacks towards positive x.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct World {
     /// Its side and number.
     pub id: PlayerId,
@@ -122,7 +124,7 @@ impl World {
     }
 
     pub(crate) fn new(id: PlayerId, team: &str) -> Self {
-        let rules = Rules::default();
+        let rules = Rules::new();
         Self {
             id,
             map: Map::new(id.side(), rules.goal_width),
@@ -145,6 +147,12 @@ impl World {
         }
     }
 
+    pub(crate) fn learn(&mut self, message: &str, reader: Reader) {
+        if self.rules.learn(message, reader).is_some() && message == "server_param" {
+            self.map = Map::new(self.map.home, self.rules.goal_width);
+        }
+    }
+
     /// Drops what has been seen.
     pub(crate) fn forget(&mut self) {
         self.me = Me::default();
@@ -157,11 +165,11 @@ impl World {
     pub(crate) fn begin_cycle(&mut self, sense: &BodySense) {
         (self.time, self.has_narrow_view) = (sense.time, sense.has_narrow_view);
         self.attention = sense.attention;
-        self.me.feel(sense, self.build().player_decay);
+        self.me.feel(sense, self.player_type().player_decay);
         self.ball.roll(self.rules.ball_decay);
         if sense.has_hit_ball {
             self.ball.pos = self.ball.pos.onto_circle(self.me.pos, self.body_range());
-            (self.ball.vel, self.ball.age) = (self.ball.vel * -0.1, 2);
+            (self.ball.vel, self.ball.age) = (self.ball.vel * REBOUND, 2);
         }
         self.others.iter_mut().for_each(Other::run_on);
         for age in self.unseen.iter_mut().chain([&mut self.mode_age]) {
@@ -171,8 +179,8 @@ impl World {
     }
 
     pub(crate) fn see(&mut self, sight: &Sight) {
-        if let Some(fix) = self.map.fix(sight, self.me.face()) {
-            let (before, decay) = (self.me.pos, self.build().player_decay);
+        if let Some(fix) = self.map.fix(sight, self.me.facing()) {
+            let (before, decay) = (self.me.pos, self.player_type().player_decay);
             self.me.take_fix(fix, decay);
             // To kick the ball, what counts is where it is from us.
             if self.ball.pos.distance(before) < FEELING_RANGE {
@@ -187,7 +195,7 @@ impl World {
         }
         self.note_touch();
         for offset in [-0.7, -0.35, 0.0, 0.35, 0.7] {
-            self.unseen[sector(self.me.face() + offset * HALF_VIEW)] = 0;
+            self.unseen[sector(self.me.facing() + offset * HALF_VIEW)] = 0;
         }
     }
 
@@ -221,8 +229,8 @@ impl World {
             _ if self.me.down > 0 => {}
             Action::Turn { moment } => self.me.body = wrap(self.me.body + moment / self.inertia()),
             Action::Stride { left, right } => {
-                let swing =
-                    (self.thrust(left) - self.thrust(right)) / (2.0 * self.build().player_size);
+                let swing = (self.thrust(left) - self.thrust(right))
+                    / (2.0 * self.player_type().player_size);
                 self.me.body = wrap(self.me.body + swing);
             }
             Action::Kick { power, angle } if self.can_kick() => {
@@ -251,7 +259,7 @@ impl World {
         for objects in sights {
             let text = format!("0 {objects})");
             world.begin_cycle(&BodySense::default());
-            world.see(&Sight::read(fuss_soccer_wire::sexp::Reader::new(&text)).unwrap());
+            world.see(&Sight::read(Reader::new(&text)).unwrap());
         }
         world
     }

@@ -75,7 +75,8 @@ pub fn follow(others: &mut Vec<Other>, seen: &[Sighting], me: &Me, our_team: &st
         b.1.is_some().cmp(&a.1.is_some()).then(a.0.distance.total_cmp(&b.0.distance))
     });
     for (sighting, number) in seen {
-        let (pos, blur) = (me.pos + sighting.offset(me.face()), DISTANCE_NOISE * sighting.distance);
+        let (pos, blur) =
+            (me.pos + sighting.offset(me.facing()), DISTANCE_NOISE * sighting.distance);
         let is_mate = sighting.team().map(|team| team == our_team);
         let old =
             recognise(&remembered, pos, blur, is_mate, number).map(|it| remembered.remove(it));
@@ -83,7 +84,7 @@ pub fn follow(others: &mut Vec<Other>, seen: &[Sighting], me: &Me, our_team: &st
         let in_goal = pos.x.abs() > pitch::HALF_LENGTH - 4.5 && pos.y.abs() < 7.0;
         let is_home = is_mate == Some(pos.x < 0.0);
         let known = old.unwrap_or(Other { is_goalie: in_goal && is_home, ..Other::default() });
-        let vel = sighting.vel.map(|it| me.vel + it.rotated(me.face() + sighting.direction));
+        let vel = sighting.vel.map(|it| me.vel + it.rotated(me.facing() + sighting.direction));
         others.push(Other {
             pos,
             blur,
@@ -92,7 +93,7 @@ pub fn follow(others: &mut Vec<Other>, seen: &[Sighting], me: &Me, our_team: &st
             is_goalie: number.map_or(known.is_goalie, |_| sighting.name.ends_with("goalie")),
             number: number.or(known.number),
             vel: vel.unwrap_or(known.vel),
-            heading: sighting.body.map(|it| Vec2::polar(1.0, me.face() + it)),
+            heading: sighting.body.map(|it| Vec2::polar(1.0, me.facing() + it)),
             down: match (sighting.is_tackling, known.down) {
                 (false, _) => 0,
                 (true, 0) => 7,

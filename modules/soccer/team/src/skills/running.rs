@@ -33,7 +33,7 @@ pub fn run_to(world: &World, target: Vec2, tolerance: f64, power: f64) -> Action
             _ => Action::Dash { power, angle: 0.0 },
         };
     }
-    let lead = angle.abs() * 2.0 * world.build().player_size / world.thrust(1.0);
+    let lead = angle.abs() * 2.0 * world.player_type().player_size / world.thrust(1.0);
     let outer = (power + lead / 2.0).min(FULL_POWER);
     let inner = match outer - lead {
         back @ ..0.0 => (back / world.rules.back_dash_rate).max(-FULL_POWER),
@@ -68,12 +68,13 @@ pub fn reach(world: &World, cycles: u32, direction: f64) -> (f64, f64) {
 
 /// Where we would be after some cycles of doing nothing.
 pub fn drift(world: &World, cycles: u32) -> Vec2 {
-    world.me.pos + world.me.vel * decaying_sum(world.build().player_decay, cycles.min(DRIFT_CYCLES))
+    world.me.pos
+        + world.me.vel * decaying_sum(world.player_type().player_decay, cycles.min(DRIFT_CYCLES))
 }
 
 /// How far full dashes at an angle to the body would take us.
 fn sidestep(world: &World, cycles: u32, angle: f64) -> f64 {
-    let (rules, decay) = (&world.rules, world.build().player_decay);
+    let (rules, decay) = (&world.rules, world.player_type().player_decay);
     let lengthwise = if angle.abs() < FRAC_PI_2 { 1.0 } else { rules.back_dash_rate };
     let sideways = 1.0 - (angle.abs() / FRAC_PI_2 - 1.0).abs();
     let rate = lengthwise + (rules.side_dash_rate - lengthwise) * sideways;
@@ -84,7 +85,7 @@ fn sidestep(world: &World, cycles: u32, angle: f64) -> f64 {
 
 /// The turn from one leg pushing ahead and the other back.
 fn widest_swing(world: &World) -> f64 {
-    (world.thrust(FULL_POWER) - world.thrust(-FULL_POWER)) / (2.0 * world.build().player_size)
+    (world.thrust(FULL_POWER) - world.thrust(-FULL_POWER)) / (2.0 * world.player_type().player_size)
 }
 
 /// While there is stamina to regain, keeps above the level at which that would slow down for good.

@@ -15,7 +15,7 @@ const SET_PLAY_REACH: f64 = 1.5;
 
 /// Where to stand to mark someone, if that is our job. `blocker` has another.
 pub fn spot(mind: &Mind, blocker: Option<u32>) -> Option<Vec2> {
-    let is_set_play = mind.restarter().is_some();
+    let is_set_play = mind.mode.restarter().is_some();
     if is_set_play && !mind.duty.uses(Technique::SetPlayMarking) {
         return None;
     }

@@ -44,7 +44,7 @@ pub fn decide(mind: &Mind) -> Action {
         _ if mind.me.down > 0 => Action::Wait,
         _ if let Some(search) = find_ball(mind) => search,
         _ if mind.is_goalie() => goalie::decide(mind),
-        _ => match mind.restarter() {
+        _ => match mind.mode.restarter() {
             Some(side) if side == mind.id.side() => set_play::ours(mind),
             Some(_) => set_play::theirs(mind),
             None if mind.can_kick() && mind.touch_ban == 0 && !defers(mind) => play_ball(mind),

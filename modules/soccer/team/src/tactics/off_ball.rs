@@ -124,7 +124,7 @@ fn lookout(mind: &Mind) -> Vec2 {
 }
 
 fn cruising_power(mind: &Mind) -> f64 {
-    let (me, rules, regain) = (&mind.me, &mind.rules, mind.build().stamina_inc_max);
+    let (me, rules, regain) = (&mind.me, &mind.rules, mind.player_type().stamina_inc_max);
     let half = rules.half_cycles().max(1);
     let cycles_left = (half - i64::from(mind.time) % half) as f64;
     let is_short =
