@@ -22,7 +22,7 @@ use uuid::Uuid;
 use crate::credentials::Credentials;
 use crate::hub::Hub;
 use crate::kernel::Kernel;
-use crate::store::checkpoint_bytes;
+use crate::store::write_checkpoint;
 
 /// How many messages may wait for a module. The kernel bounds its calls at less than half of this,
 /// and refusals, which a module can provoke without end, get only the other half.
@@ -101,7 +101,8 @@ impl kernel_server::Kernel for Service {
         let next = self.0.checkpoint().map_err(tonic::Status::failed_precondition)?;
         let checkpoint = next.await.map_err(|_| tonic::Status::aborted("the run has ended"))?;
         let step = checkpoint.step;
-        let encoded = tokio::task::spawn_blocking(move || checkpoint_bytes(&checkpoint)).await;
+        let encode = move || write_checkpoint(&checkpoint, Vec::new());
+        let encoded = tokio::task::spawn_blocking(encode).await;
         let file = Bytes::from(encoded.map_err(std::io::Error::from)??);
         let pieces = (0..file.len()).step_by(PIECE_BYTES).map(move |start| {
             Ok(CheckpointPiece {

@@ -57,7 +57,7 @@ impl Hub {
         self.core.lock().keeper = keeper;
     }
 
-    /// The same holds for this.
+    /// Call this before anything has happened that the watcher would miss.
     pub fn watch_with(&self, watcher: Watcher) {
         let mut core = self.core.lock();
         core.kernel.start_watching();

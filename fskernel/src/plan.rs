@@ -63,7 +63,7 @@ impl Plan {
             Sequence { root: root.into(), trigger, channel, phases: phases.collect() }
         });
         let plan = Self { sequences: sequences.collect() };
-        for phase in plan.sequences.iter().flat_map(|sequence| &sequence.phases) {
+        for phase in plan.phases() {
             phase.check_writers(memory)?;
         }
         plan.check_requests(memory)?;
@@ -86,6 +86,15 @@ impl Plan {
             _ => 3,
         });
         shown
+    }
+
+    /// The channels that request phases serve.
+    pub fn request_channels(&self) -> impl Iterator<Item = BlockId> {
+        self.sequences.iter().filter_map(|sequence| sequence.channel)
+    }
+
+    pub fn phases(&self) -> impl Iterator<Item = &Phase> {
+        self.sequences.iter().flat_map(|sequence| &sequence.phases)
     }
 
     pub fn phases_mut(&mut self) -> impl Iterator<Item = &mut Phase> {

@@ -103,12 +103,6 @@ pub struct Joined {
     pub times: Vec<PhaseTime>,
 }
 
-pub struct Hold {
-    pub since: Duration,
-    pub until: Option<Duration>,
-    pub reason: String,
-}
-
 impl Entry {
     /// Whether a recording keeps its writes. What may come and go cannot be run again.
     pub fn is_input(&self, declaration: &Declaration) -> bool {

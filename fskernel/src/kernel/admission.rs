@@ -104,11 +104,11 @@ impl Kernel {
     }
 
     fn follow(&mut self, mut plan: Plan) {
-        for channel in self.plan.sequences.iter().filter_map(|sequence| sequence.channel) {
-            let still_served = plan.sequences.iter().any(|s| s.channel == Some(channel));
+        for channel in self.plan.request_channels() {
+            let still_served = plan.request_channels().any(|served| served == channel);
             self.memory.channel(channel).into_iter().for_each(|c| c.set_gated(still_served));
         }
-        for channel in plan.sequences.iter().filter_map(|sequence| sequence.channel) {
+        for channel in plan.request_channels() {
             self.memory.channel(channel).into_iter().for_each(|c| c.set_gated(true));
         }
         for phase in plan.phases_mut() {
@@ -189,9 +189,9 @@ impl Kernel {
     }
 
     fn check_deadlines(&self) -> Result<(), String> {
-        let phases = self.plan.sequences.iter().flat_map(|sequence| &sequence.phases);
         let is_built_in = |name: &str| BUILT_IN.iter().any(|&(built_in, _)| built_in == name);
-        let known = || phases.clone().map(|p| p.name.as_str()).filter(|name| !is_built_in(name));
+        let known =
+            || self.plan.phases().map(|p| p.name.as_str()).filter(|name| !is_built_in(name));
         // An optional module may yet bring the phase.
         let all_are_here = self.scenario.modules.keys().all(|name| self.has_joined(name));
         for name in self.scenario.phases.keys() {

@@ -20,7 +20,7 @@ impl Kernel {
             let slots = uploads.map(|(slot, _)| slot).chain(writes);
             written.extend(slots.map(|slot| self.memory.name(joined.block(slot))));
         }
-        let mut told: BTreeSet<_> = self.plan.sequences.iter().filter_map(|s| s.channel).collect();
+        let mut told: BTreeSet<_> = self.plan.request_channels().collect();
         for (module, joined) in members() {
             let phases = joined.declaration.phases.iter().filter(|join| join.phase != LOAD);
             for block in phases.flat_map(|join| &join.reads).map(|&slot| joined.block(slot)) {

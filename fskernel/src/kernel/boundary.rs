@@ -1,13 +1,8 @@
-//! What happens between steps: joins, saves, uploads, requests, holds, pauses and pacing.
+//! What comes next between steps: a join, a save, the end, a request, uploads or a step.
 
 use std::time::Duration;
 
-use fuss_proto::kernel::{self as proto, Achieved};
-
 use super::{Ending, Kernel, Limits};
-use crate::contract::one_line;
-use crate::order::{LOAD, SAVE};
-use crate::registry::{Hold, ModuleId};
 
 impl Kernel {
     /// Takes the next action between steps, and says whether there was one.
@@ -35,7 +30,7 @@ impl Kernel {
     }
 
     fn nothing_left_to_do(&self) -> Option<Ending> {
-        let serves_requests = || self.plan.sequences.iter().any(|s| s.channel.is_some());
+        let serves_requests = || self.plan.request_channels().next().is_some();
         let is_over = self.timetable.next_time_ns().is_none() && !serves_requests();
         self.reached(self.settings.limits)
             .or_else(|| is_over.then(|| Ending::Completed("no timer is left to fire".into())))
@@ -88,45 +83,5 @@ impl Kernel {
         };
         self.wake = Some(deadline).filter(|&deadline| now < deadline);
         self.wake.is_none()
-    }
-
-    /// What a hold was for is in the recording already, so a replay has none.
-    pub(super) fn hold(&mut self, module: ModuleId, hold: Option<proto::Hold>) {
-        if let Some(hold) = hold.filter(|_| self.playback.is_none()) {
-            let until = hold.deadline_ns.map(|ns| self.now + Duration::from_nanos(ns));
-            self.holds
-                .insert(module, Hold { since: self.now, until, reason: one_line(&hold.reason) });
-        }
-    }
-
-    pub(super) fn release(
-        &mut self,
-        module: ModuleId,
-        ahead: Option<Achieved>,
-    ) -> Result<(), String> {
-        self.holds.remove(&module);
-        let Some(mut ahead) = ahead else { return Ok(()) };
-        self.check_answer(module, &ahead)?;
-        if ahead.hold.is_some() {
-            return Err("it took a hold in an answer ahead. Take it in a later phase.".into());
-        }
-        let entry = &mut self.registry[module];
-        let Some((instance, joined)) = entry.instance.as_mut().zip(entry.joined.as_mut()) else {
-            return Ok(());
-        };
-        if [SAVE, LOAD].iter().any(|name| joined.phase_named(name) == Some(ahead.phase)) {
-            return Err("it answered ahead to save or load. Wait for the call.".into());
-        }
-        if !instance.has_answered_ahead {
-            joined.add_earlier_answer(&mut ahead);
-        } else if let Some(fewer) = instance.phases_missed.checked_sub(1) {
-            instance.phases_missed = fewer;
-            joined.add_earlier_answer(&mut ahead);
-        }
-        instance.has_answered_ahead = true;
-        match joined.ahead.replace(ahead) {
-            Some(_) => Err("it answered ahead twice before the phase came".into()),
-            None => Ok(()),
-        }
     }
 }

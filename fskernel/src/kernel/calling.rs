@@ -223,18 +223,6 @@ impl Kernel {
 }
 
 impl Joined {
-    /// An answer ahead crosses the phase's call when a hold's deadline has just passed, or is left
-    /// by an instance that was lost. It then joins the later answer, so that its writes are neither
-    /// lost nor a step late. Says whether there was one.
-    pub(super) fn add_earlier_answer(&mut self, answer: &mut Achieved) -> bool {
-        let Some(ahead) = self.ahead.take_if(|ahead| ahead.phase == answer.phase) else {
-            return false;
-        };
-        answer.changes.splice(..0, ahead.changes);
-        answer.outcome = ahead.outcome.or(answer.outcome.take());
-        true
-    }
-
     fn count_call(&mut self, phase: u32, took: Duration) {
         let (time, took_ns) = (&mut self.times[phase as usize], took.as_nanos() as u64);
         time.calls += 1;

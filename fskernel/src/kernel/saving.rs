@@ -3,36 +3,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
-use std::num::NonZeroU64;
 use std::ops::Range;
-use std::str::FromStr;
 use std::time::Duration;
 
 use fuss_proto::Payload;
 use fuss_proto::recording::{Answer, Mark, entry, mark};
 
-use super::{Kernel, Stage};
+use super::{Kernel, Period, Stage};
 use crate::order::{Place, SAVE};
 use crate::registry::{Entry, Joined, ModuleId};
 
 /// A run that is restored from its recording goes on from the last mark.
 const MARK_EVERY: Duration = Duration::from_millis(500);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Period {
-    Steps(NonZeroU64),
-    WallTime(Duration),
-}
-
-impl FromStr for Period {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let time = || humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
-        let period = text.parse().ok().map(Self::Steps).or_else(|| time().map(Self::WallTime));
-        period.ok_or("give a number of steps, or a time with its unit such as 30s".into())
-    }
-}
 
 pub struct Checkpoint {
     pub step: u64,

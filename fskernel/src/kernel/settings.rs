@@ -1,8 +1,9 @@
 //! What the command line and the scenario settle between them.
 
+use std::num::NonZeroU64;
+use std::str::FromStr;
 use std::time::Duration;
 
-use super::Period;
 use crate::pacing::Pace;
 
 #[derive(Clone, Debug, Default)]
@@ -26,4 +27,20 @@ pub struct Limits {
     pub steps: Option<u64>,
     /// Steps that fall due at this time or later do not run.
     pub until: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Period {
+    Steps(NonZeroU64),
+    WallTime(Duration),
+}
+
+impl FromStr for Period {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let time = || humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
+        let period = text.parse().ok().map(Self::Steps).or_else(|| time().map(Self::WallTime));
+        period.ok_or("give a number of steps, or a time with its unit such as 30s".into())
+    }
 }

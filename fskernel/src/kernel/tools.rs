@@ -11,6 +11,9 @@ use crate::order::Place;
 use crate::pacing::{Pace, Pacer};
 use crate::report::Report;
 
+const CUT_OFF: &str =
+    "no last checkpoint was written, since the run was ended in the middle of a step.";
+
 impl Kernel {
     pub fn control(&mut self, action: Action) {
         self.steps_allowed = match action {
@@ -113,6 +116,7 @@ impl Kernel {
 
     /// How the run went, or why it failed.
     pub fn report(&self) -> Result<Report, String> {
+        let lacks_checkpoint = self.settings.checkpoints.is_some() && self.saving.was_cut_off;
         match self.ending() {
             None => Err("the run has not ended".into()),
             Some(Ending::Failed(error)) => Err(error.clone()),
@@ -123,9 +127,7 @@ impl Kernel {
                 digest: self.digest(),
                 outcome: ending.to_string(),
                 interrupted: *ending == Ending::Interrupted,
-                unsaved: self.settings.checkpoints.filter(|_| self.saving.was_cut_off).map(|_| {
-                    "no last checkpoint was written, since the run was ended in the middle of a step.".into()
-                }),
+                unsaved: lacks_checkpoint.then(|| CUT_OFF.into()),
             }),
         }
     }

@@ -11,8 +11,9 @@ use fuss_proto::recording::entry;
 use tokio::sync::oneshot;
 
 use super::RECORDING;
+use super::files::{claim, stage, target_of, write_atomically};
 use super::sheet::Sheet;
-use super::writer::{Writer, claim, stage, target_of, write_atomically, write_checkpoint};
+use super::writer::{Writer, write_checkpoint};
 use crate::kernel::{Checkpoint, Kernel, Sample, Turn};
 use crate::options::KernelOptions;
 

@@ -10,7 +10,7 @@ use std::{iter, mem};
 use fuss_proto::kernel::BlockKind;
 use serde_json::Value;
 
-use super::writer::claim;
+use super::files::claim;
 use crate::kernel::Sample;
 
 const LEADING: [&str; 3] = ["time", "step", "key"];
@@ -66,11 +66,8 @@ impl Sheet {
                 self.fill(&mut cells, "key", &row.key.into());
             }
             if let Some(payload) = &row.payload {
-                self.fill(
-                    &mut cells,
-                    name,
-                    &sample.schema.to_json(payload).map_err(io::Error::other)?,
-                );
+                let json = sample.schema.to_json(payload).map_err(io::Error::other)?;
+                self.fill(&mut cells, name, &json);
             }
             cells.resize(self.columns.len(), String::new());
             self.head_once()?;
@@ -83,14 +80,16 @@ impl Sheet {
         let cell = match json {
             Value::Null => return,
             Value::Array(items) => {
-                return (0..)
-                    .zip(items)
-                    .for_each(|(i, item)| self.fill(cells, &format!("{column}.{i}"), item));
+                for (index, item) in items.iter().enumerate() {
+                    self.fill(cells, &format!("{column}.{index}"), item);
+                }
+                return;
             }
             Value::Object(fields) => {
-                return fields
-                    .iter()
-                    .for_each(|(f, field)| self.fill(cells, &format!("{column}.{f}"), field));
+                for (name, field) in fields {
+                    self.fill(cells, &format!("{column}.{name}"), field);
+                }
+                return;
             }
             Value::String(text) if NOT_FINITE.contains(&text.as_str()) => text.clone(),
             Value::String(text) => as_cell(text),

@@ -1,23 +1,18 @@
-//! Entries into MCAP, and bytes into a file that is either whole or not there.
+//! Entries into MCAP.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
 
 use fuss_proto::recording::{DESCRIPTORS, Entry, entry};
 use mcap::records::{MessageHeader, Metadata};
 use mcap::write::NoSeek;
 use mcap::{Compression, McapError, WriteOptions};
 use prost::Message;
-use tokio::signal::unix::{SignalKind, signal};
 
 use super::{CHECKPOINT, FORMAT, FORMAT_KEY, KIND_KEY, MAX_ENTRY_BYTES, METADATA};
 use crate::kernel::Checkpoint;
 
 const SCHEMA: &str = "fuss.recording.v1.Entry";
-const CLAIMED: &str = "a run is recording into it";
 const TOPIC: &str = "fuss/entries";
 
 pub struct Writer<W: Write> {
@@ -75,78 +70,8 @@ pub fn cause(error: McapError) -> io::Error {
 
 pub fn write_checkpoint<W: Write>(checkpoint: &Checkpoint, sink: W) -> io::Result<W> {
     let mut writer = Writer::new(sink, CHECKPOINT)?;
-    checkpoint
-        .entries
-        .iter()
-        .try_for_each(|entry| writer.write(checkpoint.time_ns, entry.clone()))?;
+    for entry in &checkpoint.entries {
+        writer.write(checkpoint.time_ns, entry.clone())?;
+    }
     writer.finish()
-}
-
-pub fn checkpoint_bytes(checkpoint: &Checkpoint) -> io::Result<Vec<u8>> {
-    write_checkpoint(checkpoint, Vec::new())
-}
-
-/// Makes a file at its size limit an error, as on a full disk, and not the end of the process.
-/// Call this within a runtime.
-pub fn survive_the_file_size_limit() -> io::Result<()> {
-    signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw())).map(drop)
-}
-
-/// The file at `path` stays as it was unless all goes well.
-pub fn write_atomically(
-    path: &Path,
-    write: impl FnOnce(&File) -> io::Result<()>,
-) -> Result<(), String> {
-    let replaced = stage(path).and_then(|(staged, target)| {
-        write(staged.as_file())?;
-        staged.as_file().sync_all()?;
-        staged.persist(&target)?;
-        File::open(target.parent().unwrap_or(&target))?.sync_all()
-    });
-    replaced.map_err(|error| {
-        let solace = if path.is_file() { " The one that was there is unchanged." } else { "" };
-        format!("cannot write the checkpoint {}: {error}.{solace}", path.display())
-    })
-}
-
-/// An empty file for a recording or a log, which no other run or checkpoint replaces while it is open.
-pub fn claim(path: &Path) -> io::Result<File> {
-    let file = File::options().write(true).create(true).truncate(false).open(path)?;
-    if file.metadata()?.is_file() {
-        if is_claimed(&file) {
-            return Err(io::Error::other(CLAIMED));
-        }
-        file.set_len(0)?;
-    }
-    Ok(file)
-}
-
-/// If not, it is from now until it is closed.
-fn is_claimed(file: &File) -> bool {
-    matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock))
-}
-
-/// Where a path leads, whether or not a file is there yet.
-pub fn target_of(path: &Path) -> io::Result<PathBuf> {
-    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
-}
-
-/// A new file beside the one that `path` leads to, and that one's path.
-pub fn stage(path: &Path) -> io::Result<(tempfile::NamedTempFile, PathBuf)> {
-    let target = target_of(path)?;
-    if target.exists() && !target.is_file() {
-        return Err(io::Error::other("it is not an ordinary file"));
-    }
-    if File::open(&target).is_ok_and(|file| is_claimed(&file)) {
-        return Err(io::Error::other(CLAIMED));
-    }
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".checkpoint-").permissions(Permissions::from_mode(0o666));
-    let staged = builder.tempfile_in(target.parent().unwrap_or(&target));
-    // Its own error would name the new file, which means nothing to the user.
-    let staged = staged.map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
-        kind => kind.into(),
-    });
-    Ok((staged?, target))
 }

@@ -17,7 +17,10 @@ pub async fn state(shown: State) -> Json<Value> {
         let tape = shown.tape.lock();
         (tape.first_step(), tape.end())
     };
-    let wait = |Wait { module, reason, waited_ns }| json!({ "module": module, "reason": reason, "seconds": seconds(waited_ns) });
+    let wait = |Wait { module, reason, waited_ns }| {
+        let seconds = seconds(waited_ns);
+        json!({ "module": module, "reason": reason, "seconds": seconds })
+    };
     Json(json!({
         "title": shown.subject.title,
         "picture": shown.subject.picture.iter().map(|(name, _)| name).collect::<Vec<_>>(),

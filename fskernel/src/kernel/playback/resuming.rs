@@ -101,7 +101,8 @@ impl Kernel {
                 let module = &entry.name;
                 tracing::warn!(
                     module,
-                    "the run goes on without module `{module}` and the state that it had saved, so it may end otherwise"
+                    "the run goes on without module `{module}` and the state that it had saved, \
+                     so it may end otherwise"
                 );
             }
             self.leave(module);
