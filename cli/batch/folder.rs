@@ -1,17 +1,21 @@
 //! A batch on disk: its plan, and a folder for each match with its logs and its outcome.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use libfuss::Result;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::plan::{FORMAT, Fixture, Outcome, Plan, Shard};
+use super::outcome::Outcome;
+use super::plan::{Fixture, Plan};
+use super::shard::Shard;
 
+/// The version of the JSON files that this release writes. It reads this one and all before.
+pub const FORMAT: u32 = 1;
 const PLAN: &str = "batch.json";
 const OUTCOME: &str = "outcome.json";
 
@@ -35,21 +39,17 @@ impl Folder {
 
     /// Or goes on with the batch that is there, if that is the same.
     pub fn create(path: Option<&Path>, plan: Plan) -> Result<Self> {
-        let fresh = || {
-            let names = (1..).map(|number| PathBuf::from(format!("batch-{number}")));
-            let mut made = names.map(|name| fs::create_dir(&name).map(|()| name));
-            made.find(|it| {
-                !it.as_ref().is_err_and(|error| error.kind() == ErrorKind::AlreadyExists)
-            })
+        let made = match path {
+            Some(path) => fs::create_dir_all(path).map(|()| path.into()),
+            None => make_numbered_folder(),
         };
-        let made = path.map(|path| fs::create_dir_all(path).map(|()| path.into())).or_else(fresh);
-        let path = made.transpose().map_err(|error| {
+        let path = made.map_err(|error| {
             format!("cannot make the batch's folder: {error}. Give another --run-dir.")
         })?;
-        let folder = Self { path: path.unwrap_or_default(), plan };
-        Self::plan_in(&folder.path)?
-            .iter()
-            .try_for_each(|saved| folder.plan.check_same(saved, &folder.path))?;
+        if let Some(saved) = Self::plan_in(&path)? {
+            plan.check_same(&saved, &path)?;
+        }
+        let folder = Self { path, plan };
         folder.write(PLAN, &serde_json::to_vec_pretty(&folder.plan)?)?;
         Ok(folder)
     }
@@ -71,14 +71,16 @@ impl Folder {
 
     /// An invalid match is among them, since its team may have been mended.
     pub fn unplayed(&self, shard: Shard) -> Result<Vec<Fixture>> {
-        let own = self.plan.fixtures().filter(|&fixture| shard.has(fixture));
-        own.filter_map(|fixture| {
-            self.is_played(fixture).map(|it| (!it).then_some(fixture)).transpose()
-        })
-        .collect()
+        let mut unplayed = Vec::new();
+        for fixture in self.plan.fixtures() {
+            if shard.has(fixture) && !self.is_played(fixture)? {
+                unplayed.push(fixture);
+            }
+        }
+        Ok(unplayed)
     }
 
-    pub fn is_played(&self, fixture: Fixture) -> Result<bool> {
+    fn is_played(&self, fixture: Fixture) -> Result<bool> {
         Ok(self.outcome(fixture)?.is_some_and(|outcome| outcome.goals.is_some()))
     }
 
@@ -114,7 +116,7 @@ impl Folder {
         drop(lock);
     }
 
-    pub fn record(&self, fixture: Fixture, outcome: &impl Serialize) -> Result {
+    pub fn record(&self, fixture: Fixture, outcome: &Outcome) -> Result {
         self.write(
             Path::new(&self.plan.name_of(fixture)).join(OUTCOME),
             &serde_json::to_vec_pretty(outcome)?,
@@ -124,12 +126,27 @@ impl Folder {
     /// Whole or not at all, whenever the batch is killed.
     pub fn write(&self, name: impl AsRef<Path>, content: &[u8]) -> Result {
         let path = self.path.join(name);
-        let draft = path.with_extension(format!("{}.part", std::process::id()));
-        let written = File::create(&draft)
-            .and_then(|mut file| file.write_all(content).and_then(|()| file.sync_all()));
-        Ok(written
-            .and_then(|()| fs::rename(&draft, &path))
-            .map_err(|error| format!("cannot write {}: {error}", path.display()))?)
+        let cannot = |error| format!("cannot write {}: {error}", path.display());
+        // Shards on other machines may write the same file, so the draft's name is drawn by chance.
+        let mut draft = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(path.parent().unwrap_or(&self.path))
+            .map_err(cannot)?;
+        draft.write_all(content).and_then(|()| draft.as_file().sync_all()).map_err(cannot)?;
+        draft.persist(&path).map_err(|failure| cannot(failure.error))?;
+        Ok(())
+    }
+}
+
+/// The first of `batch-1`, `batch-2` and so on that is not there yet.
+fn make_numbered_folder() -> io::Result<PathBuf> {
+    let mut number = 1;
+    loop {
+        let path = PathBuf::from(format!("batch-{number}"));
+        match fs::create_dir(&path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+            made => return made.map(|()| path),
+        }
     }
 }
 
@@ -141,8 +158,12 @@ fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
         read => read.map_err(|error| unreadable(&error))?,
     };
     let json: Value = serde_json::from_slice(&bytes).map_err(|error| unreadable(&error))?;
-    if json["format"].as_u64() > Some(FORMAT.into()) {
-        return Err(unreadable(&"it is from a later release of FUSS. Use that.").into());
+    if let Some(format) = json["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+        let name = path.display();
+        return Err(format!(
+            "{name} has format {format}, and this release reads up to {FORMAT}. Use a later one."
+        )
+        .into());
     }
     Ok(T::deserialize(json).map(Some).map_err(|error| unreadable(&error))?)
 }

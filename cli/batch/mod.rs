@@ -2,11 +2,15 @@
 
 mod folder;
 mod game;
+mod outcome;
 mod plan;
 mod playing;
 mod plot;
+mod shard;
+mod sheets;
 mod statistics;
 mod summary;
+mod text;
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
@@ -19,8 +23,9 @@ use libfuss::{Program, Result};
 
 use self::folder::Folder;
 pub use self::game::{Entrant, Game};
+use self::plan::Fixture;
 pub use self::plan::Plan;
-use self::plan::{Fixture, Shard};
+use self::shard::Shard;
 use self::summary::Summary;
 
 const MOST_MATCHES: i64 = 1_000_000;
@@ -51,7 +56,7 @@ pub struct Arguments<G: Game> {
     /// How many matches are played at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Play only this share of the matches, such as 2/4
+    /// Play only this shard of the matches, such as 2/4
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
     /// Play only this match, such as A-X-7, again
@@ -86,8 +91,7 @@ impl<G: Game> Arguments<G> {
         };
         let jobs = self.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
         playing::play::<G>(program, &folder, &due, jobs)?;
-        let summary = Summary::new(&folder.plan, folder.results()?);
-        summary.save(&folder)?;
+        let summary = summarise(&folder)?;
         output.result(
             &summary,
             format!("{summary}\nLogs, tables and a plot are in {}", folder.path.display()),
@@ -102,7 +106,7 @@ impl<G: Game> Arguments<G> {
         }
         let owned = |teams: &[&str]| teams.iter().map(|&team| team.into()).collect();
         let before = saved.cloned().unwrap_or_else(|| Plan {
-            format: plan::FORMAT,
+            format: folder::FORMAT,
             game: G::NAME.into(),
             matches: G::MATCHES,
             seed: RandomState::new().hash_one(()) >> 33,
@@ -136,4 +140,15 @@ impl<G: Game> Arguments<G> {
         plan.check()?;
         Ok(plan)
     }
+}
+
+/// Also writes it into the folder, with the tables and the plot.
+fn summarise(folder: &Folder) -> Result<Summary> {
+    let results = folder.results()?;
+    let summary = Summary::new(&folder.plan, &results);
+    folder.write("summary.json", &serde_json::to_vec_pretty(&summary)?)?;
+    folder.write("summary.csv", &sheets::pairings(&summary.pairings)?)?;
+    folder.write("matches.csv", &sheets::matches(&folder.plan, &results)?)?;
+    folder.write("summary.svg", plot::draw(&summary.pairings)?.as_bytes())?;
+    Ok(summary)
 }

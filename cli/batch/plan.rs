@@ -1,14 +1,12 @@
-//! What a batch is to play, and how one match went. Both are stored.
+//! What a batch is to play, as its `batch.json` has it.
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::str::FromStr;
 
 use libfuss::Result;
 use serde::{Deserialize, Serialize};
 
-/// Of the files in a batch's folder.
-pub const FORMAT: u32 = 1;
+/// They are named from A to W, since X is the opponent.
 const MOST_VERSIONS: usize = 23;
 const MOST_FIXTURES: usize = 2_000_000;
 
@@ -38,30 +36,13 @@ pub struct Fixture {
     pub version: usize,
 }
 
-#[derive(Clone, Deserialize, Serialize)]
-pub struct Outcome {
-    pub format: u32,
-    /// Those of the version, and those of its opponent. An invalid match has none.
-    pub goals: Option<[u32; 2]>,
-    /// The same of a shoot-out, which decides a match but adds no goals.
-    pub penalties: Option<[u32; 2]>,
-    pub digest: Option<String>,
-    /// Why it is invalid.
-    pub error: Option<String>,
-}
-
-/// Such as 2/4.
-#[derive(Clone, Copy)]
-pub struct Shard {
-    part: u32,
-    parts: u32,
-}
-
 impl Plan {
     /// An option that is not given stays as it was.
     pub fn set(&mut self, flag: &str, given: Option<impl ToString>, default: &str) {
         let value = self.options.entry(flag.into()).or_insert(default.into());
-        given.into_iter().for_each(|given| *value = given.to_string());
+        if let Some(given) = given {
+            *value = given.to_string();
+        }
     }
 
     pub fn check(&self) -> Result {
@@ -138,32 +119,5 @@ impl Plan {
         let (path, advice) =
             (path.display(), "Its batch.json has its options; another batch needs another folder.");
         Err(format!("{path} holds another batch, which differs in {option}. {advice}").into())
-    }
-}
-
-impl Outcome {
-    pub fn balance(&self) -> Option<i64> {
-        self.goals.map(|[ours, theirs]| i64::from(ours) - i64::from(theirs))
-    }
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { part: 1, parts: 1 };
-
-    /// Rounds go in twos, so that each shard has both sides.
-    pub fn has(self, fixture: Fixture) -> bool {
-        (fixture.round - 1) / 2 % self.parts == self.part - 1
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
-        let numbers = text.split_once('/').and_then(|(k, n)| k.parse().ok().zip(n.parse().ok()));
-        match numbers {
-            Some((part @ 1.., parts)) if part <= parts => Ok(Self { part, parts }),
-            _ => Err("give a shard and the number of shards, from 1/4 to 4/4"),
-        }
     }
 }

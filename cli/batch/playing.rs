@@ -12,8 +12,9 @@ use libfuss::internal::GroupGuard;
 use libfuss::{Program, Result};
 use serde::Deserialize;
 
-use super::folder::Folder;
-use super::plan::{FORMAT, Fixture, Outcome};
+use super::folder::{FORMAT, Folder};
+use super::outcome::Outcome;
+use super::plan::Fixture;
 use super::{Entrant, Game};
 
 /// Of a match's error output, that an outcome keeps.
@@ -99,10 +100,8 @@ fn play_one<G: Game>(program: &Program, folder: &Folder, fixture: Fixture) -> Re
             outcome.digest = Some(digest);
         }
         _ => {
-            outcome.error = Some(
-                last_words(&fs::read(&log)?)
-                    .unwrap_or_else(|| format!("it ended with {}", finished.status)),
-            )
+            let status = || format!("it ended with {}", finished.status);
+            outcome.error = Some(last_words(&fs::read(&log)?).unwrap_or_else(status));
         }
     }
     folder.record(fixture, &outcome)?;

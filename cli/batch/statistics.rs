@@ -33,7 +33,7 @@ pub fn mean(sample: &[i64]) -> Estimate {
 }
 
 /// With Wilson's interval.
-pub fn share(part: usize, whole: usize) -> Estimate {
+pub fn proportion(part: usize, whole: usize) -> Estimate {
     if whole == 0 {
         return Estimate::default();
     }
@@ -86,7 +86,7 @@ mod tests {
     #[test]
     fn intervals_are_those_of_the_tables() {
         check(mean(&[1, 2, 3, 4, 5]), [3.0, 1.037, 4.963]);
-        check(share(8, 10), [0.8, 0.490, 0.943]);
+        check(proportion(8, 10), [0.8, 0.490, 0.943]);
         assert_eq!(
             [mean(&[]), mean(&[2])].map(|it| (it.value, it.low)),
             [(None, None), (Some(2.0), None)]
