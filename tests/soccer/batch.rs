@@ -4,12 +4,21 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use rustix::process::{Pid, Signal, kill_process};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{Sandbox, eventually};
 use crate::{FUSS, fuss};
 
 const BATCH: &str = "soccer batch --json --seed 5 server::half_time=20";
+/// Every release must open this folder, so it is never changed. A later format gets its own.
+const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/soccer/fixtures/batch-format-1");
+
+/// With a copy of the stored batch in the folder `old`.
+fn with_stored_batch() -> Sandbox {
+    let sandbox = Sandbox::new("");
+    sandbox.shell(&format!("cp -R {} old", shlex::try_quote(FORMAT_1).unwrap())).succeeds();
+    sandbox
+}
 
 fn rows(sandbox: &Sandbox, file: &str) -> Vec<BTreeMap<String, String>> {
     let reader = csv::Reader::from_path(sandbox.path().join(file)).unwrap();
@@ -111,4 +120,42 @@ fn a_team_that_fails_to_start_or_drops_out_makes_its_match_invalid() {
     );
     let error = &matches[1]["error"];
     assert!(error.contains("the left team has") && error.ends_with("\n  giving up"), "{error}");
+}
+
+#[test]
+fn a_stored_batch_of_format_1_opens_with_no_match_played() {
+    let sandbox = with_stored_batch();
+    // Its last match is invalid and would be played again, but belongs to the other shard.
+    for options in ["--run-dir old --shard 1/2", "--run-dir merged --merge old"] {
+        let finished = fuss(&sandbox, &format!("soccer batch --json {options}")).finish();
+        assert!(finished.status.code() == Some(1) && finished.stderr.is_empty(), "{finished:?}");
+        let summary: Value = serde_json::from_str(&finished.stdout).unwrap();
+        // A's second loss is in a shoot-out.
+        let expected = json!({
+            "/wins": 1, "/draws": 0, "/losses": 2, "/goals_for": 4, "/goals_against": 4,
+            "/invalid": 1, "/unplayed": 0, "/teams/B": "patient.toml",
+            "/pairings/1/matches": 2, "/pairings/1/goals_for": 3, "/comparisons/0/pairs": 2,
+        });
+        for (place, value) in expected.as_object().unwrap() {
+            assert_eq!(summary.pointer(place), Some(value), "{place} with {options}");
+        }
+    }
+    let matches = rows(&sandbox, "old/matches.csv");
+    for row in &matches {
+        assert!(!sandbox.path().join("old").join(&row["match"]).join("match.log").exists());
+    }
+    let second = ["match", "seed", "side", "goals_for"].map(|column| &matches[2][column]);
+    assert_eq!(second, ["A-X-2", "4", "right", "1"]);
+    assert!(matches[5]["error"].ends_with("has 10 of 11 players."));
+}
+
+#[test]
+fn a_stored_batch_of_a_later_format_is_refused() {
+    for file in ["old/batch.json", "old/A-X-2/outcome.json"] {
+        let (sandbox, later) = (with_stored_batch(), r#"{ "format": 99 }"#);
+        fs::write(sandbox.path().join(file), later).unwrap();
+        fuss(&sandbox, "soccer batch --run-dir old")
+            .fails_with(&format!("{file} has format 99, and this release reads up to"));
+        assert_eq!(fs::read_to_string(sandbox.path().join(file)).unwrap(), later);
+    }
 }
