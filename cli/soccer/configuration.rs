@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt};
 
 use fuss_soccer_model::settings::Options;
-use fuss_soccer_wire::config::{self, Statement};
+use fuss_soccer_wire::config::{self, Statement, expand_tilde};
 
 /// rcssserver's own `server.conf` has 15 KB.
 const MOST_BYTES: u64 = 1 << 20;
@@ -52,8 +52,10 @@ impl Configuration {
     }
 
     pub fn read_arguments(&mut self, arguments: &[String]) -> Result<(), String> {
-        config::statements(&config::join_arguments(arguments))
-            .try_for_each(|(_, statement)| self.obey(statement, Place::CommandLine))
+        config::statements(&config::join_arguments(arguments)).try_for_each(|(_, statement)| {
+            let statement = statement.map_err(|mistake| stray_number(arguments).unwrap_or(mistake));
+            self.obey(statement, Place::CommandLine)
+        })
     }
 
     fn obey(&mut self, statement: Result<Statement, String>, place: Place) -> Result<(), String> {
@@ -134,16 +136,18 @@ impl fmt::Display for Place<'_> {
     }
 }
 
-/// This works on the text, since tidying the path would change a command's arguments too.
-fn expand_tilde(path: &Path) -> PathBuf {
-    let rest = path.to_str().and_then(|text| text.strip_prefix('~'));
-    match (rest.filter(|rest| rest.is_empty() || rest.starts_with('/')), env::home_dir()) {
-        (Some(rest), Some(mut home)) => {
-            home.as_mut_os_string().push(rest);
-            home
-        }
-        _ => path.into(),
-    }
+/// Advice for `--watch 8080`, of which only the number gets here, where a statement should begin.
+fn stray_number(arguments: &[String]) -> Option<String> {
+    let index = (0..arguments.len()).find(|&index| {
+        let before = config::join_arguments(&arguments[..index]);
+        arguments[index].parse::<u64>().is_ok()
+            && config::statements(&before).all(|(_, statement)| statement.is_ok())
+    })?;
+    Some(format!(
+        "{:?} belongs to no option. An option whose value may be left out takes it after `=`, \
+         as in --watch=8080 or --disclose=2.",
+        arguments[index]
+    ))
 }
 
 #[cfg(test)]
@@ -169,6 +173,19 @@ mod tests {
             ("sub/c", "include=../a player::subs_max=5"),
         ]);
         assert_eq!(options.map(|o| (o.server.half_time, o.player.subs_max)), Ok((7, 5)));
+    }
+
+    #[test]
+    fn a_number_by_itself_is_taken_for_the_value_of_an_option() {
+        for (line, expected) in [
+            ("8080", "\"8080\" belongs to no option"),
+            ("server::half_time = 60 2 server::port=7000", "\"2\" belongs to no option"),
+            ("server::half_time 60", "\"server::half_time\" has no `=`"),
+        ] {
+            let arguments = Vec::from_iter(line.split(' ').map(String::from));
+            let error = Configuration::default().read_arguments(&arguments).unwrap_err();
+            assert!(error.contains(expected), "{error}");
+        }
     }
 
     #[test]
