@@ -77,17 +77,18 @@ impl Findings {
         let (mut passes, mut heat) = (BTreeMap::new(), BTreeMap::new());
         while log.next_frame() {
             for incident in follow(&mut analysis, &log.world, &log.settings) {
-                pass_in(&incident)
-                    .into_iter()
-                    .for_each(|pair| *passes.entry(pair).or_default() += 1);
+                if let Some(pair) = pass_in(&incident) {
+                    *passes.entry(pair).or_default() += 1;
+                }
                 shots.extend(incident.is_shot().then_some(incident));
             }
             Cell::occupied(&log.world).for_each(|cell| *heat.entry(cell).or_default() += 1);
             (log.news, log.speech) = Default::default();
         }
         let (name, flaw) = (path.display().to_string(), log.flaw());
-        flaw.iter()
-            .for_each(|flaw| tracing::warn!("{name} {flaw}. Its figures are of what it has."));
+        if let Some(flaw) = &flaw {
+            tracing::warn!("{name} {flaw}. Its figures are of what it has.");
+        }
         Ok(Self { log: name, flaw, world: log.world, analysis, passes, shots, heat })
     }
 

@@ -1,19 +1,14 @@
-//! Opening a game log, and playing it as if it were a match, for `view`.
+//! Opening a game log, or saying what else the file is.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
-use fuss_soccer_model::blocks::*;
-use fuss_soccer_model::phases;
 use fuss_soccer_wire::logs::reading::{LogReader, Stranger};
-use libfuss::internal::{FLAW, Scenario};
-use libfuss::{Cycle, Declaration, Module, Phase, Result};
+use libfuss::Result;
 use lzma_rust2::XzReader;
 
-pub const KIND: &str = "game-log";
 /// Enough to tell what a file is.
 const START_BYTES: u64 = 512;
 /// Four times what `xz -9` needs.
@@ -63,59 +58,4 @@ fn describe(stranger: &Stranger, start: &[u8]) -> String {
         _ => "text of another kind".into(),
     };
     format!("is {kind}, and no game log. Give an .rcg file, which may be packed by gzip or xz.")
-}
-
-pub fn scenario(path: &Path) -> Result<Scenario> {
-    if path.exists() && !path.is_file() {
-        return Err(format!("{} is a folder or a pipe. Give a file.", path.display()).into());
-    }
-    open(path)?;
-    let path = path.to_str().ok_or("the file's name must be UTF-8")?;
-    let scenario = toml::toml! { modules.game-log.parameters.path = path };
-    Ok(Scenario::parse(Path::new("the log's scenario"), &toml::to_string(&scenario)?)?)
-}
-
-/// Stands in for the field and the referee: each step is a frame.
-#[derive(serde::Deserialize)]
-pub struct GameLog {
-    path: PathBuf,
-    /// It is always one frame ahead, so as to know the last when it comes.
-    #[serde(skip)]
-    log: Option<Log>,
-}
-
-impl Module for GameLog {
-    fn declare(&self, me: &mut Declaration) {
-        me.private_state();
-        me.join_phase(Phase::named(Phase::SETUP)).writes(SETTINGS).writes(WORLD).writes(FLAW);
-        let step = me.join_phase(Phase::timer(phases::FIELD, Duration::from_millis(100)));
-        step.writes(WORLD).writes(NEWS).writes(SPEECH).writes(FLAW);
-    }
-
-    fn cycle(&mut self, cycle: &mut Cycle) -> Result {
-        let (log, has_more) = match &mut self.log {
-            Some(log) => {
-                cycle.upload(WORLD, log.world.clone())?;
-                log.news.drain(..).try_for_each(|news| cycle.upload(NEWS, news))?;
-                log.speech.drain(..).try_for_each(|speech| cycle.upload(SPEECH, speech))?;
-                let has_more = log.next_frame();
-                (log, has_more)
-            }
-            None => {
-                let log = self.log.insert(open(&self.path)?);
-                let has_more = log.next_frame();
-                cycle.upload(SETTINGS, log.settings.clone())?;
-                cycle.upload(WORLD, log.world.clone())?;
-                (log, has_more)
-            }
-        };
-        if !has_more {
-            let name = self.path.display();
-            log.flaw()
-                .into_iter()
-                .try_for_each(|flaw| cycle.upload(FLAW, format!("{name} {flaw}.")))?;
-            cycle.end_run("the log has been read");
-        }
-        Ok(())
-    }
 }
