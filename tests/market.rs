@@ -97,6 +97,7 @@ fn a_trader_that_the_scenario_does_not_name_can_join_trade_and_be_killed() {
 fn mistakes_are_named() {
     for (old, new, words) in [
         ("id = 5", "id = 1", "a buyer and a seller both have the id 1"),
+        ("exchange.parameters", "# ", "no exchange has opened this trader's account. Add one"),
         ("\"700ms\"", "\"0s\"", "give at least"),
     ] {
         fuss(&Sandbox::new(&EXAMPLE.replace(old, new)), "run scenario.toml").fails_with(words);

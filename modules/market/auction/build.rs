@@ -1,11 +1,11 @@
-//! Generates the messages, with no system `protoc`.
+//! Generates the market's messages, with no system `protoc`.
 
 use std::{env, error::Error, fs, path::PathBuf};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=market.proto");
-    let descriptors =
-        protox::Compiler::new(["."])?.open_file("market.proto")?.encode_file_descriptor_set();
+    const FILES: [&str; 1] = ["fuss/market/v1/market.proto"];
+    println!("cargo::rerun-if-changed=fuss");
+    let descriptors = protox::Compiler::new(["."])?.open_files(FILES)?.encode_file_descriptor_set();
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("descriptors"), descriptors)?;
-    Ok(prost_build::compile_fds(protox::compile(["market.proto"], ["."])?)?)
+    Ok(prost_build::compile_fds(protox::compile(FILES, ["."])?)?)
 }

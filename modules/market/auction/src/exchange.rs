@@ -1,13 +1,9 @@
 //! The module that keeps the accounts and matches the quotes.
 
-use std::time::Duration;
-
 use libfuss::{Cycle, Declaration, Module, Phase, Result};
 
 use crate::floor::Floor;
-use crate::{ACCOUNTS, BOOK, EFFICIENCY, ORDERS, Time};
-
-const INTERVAL: Duration = Duration::from_millis(100);
+use crate::{ACCOUNTS, BOOK, EFFICIENCY, INTERVAL, ORDERS, Time};
 
 #[derive(serde::Deserialize)]
 pub struct Exchange {

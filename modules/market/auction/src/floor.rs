@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::order::Kind;
-use crate::{Account, Book, Quote};
+use crate::schema::order::Kind;
+use crate::schema::{Account, Book, Quote};
 
 #[derive(Default)]
 pub struct Floor {
@@ -79,7 +79,7 @@ impl Floor {
 
 impl Account {
     /// That of the unit which it trades next, while it is here and has one.
-    pub fn next_limit(&self) -> Option<u32> {
+    pub(crate) fn next_limit(&self) -> Option<u32> {
         self.limits.get(self.traded as usize).copied().filter(|_| !self.has_left)
     }
 }

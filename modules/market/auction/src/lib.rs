@@ -1,15 +1,20 @@
 //! A continuous double auction. Traders come and go, each on a timer of its own, and meet only in
 //! the exchange's blocks.
+//!
+//! This crate is internal to `fuss`, and may change in any release.
 #![doc(hidden)]
 
 mod exchange;
 mod floor;
 mod trader;
 
+use std::time::Duration;
+
 use libfuss::{Channel, Table, Value};
 
 pub use crate::exchange::Exchange;
-pub use crate::schema::*;
+pub use crate::schema::Account;
+use crate::schema::{Book, Order};
 pub use crate::trader::Trader;
 
 mod schema {
@@ -19,17 +24,20 @@ mod schema {
 const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors"));
 libfuss::protobuf_data!(DESCRIPTORS, "fuss.market.v1": Account, Book, Order);
 
-pub const ORDERS: Channel<Order> = Channel::new("market.orders");
+const ORDERS: Channel<Order> = Channel::new("market.orders");
 /// By trader. One who has left keeps its row.
 pub const ACCOUNTS: Table<Account> = Table::new("market.accounts");
-pub const BOOK: Value<Book> = Value::new("market.book");
+const BOOK: Value<Book> = Value::new("market.book");
 /// The share of the possible surplus that the trades so far have made.
 pub const EFFICIENCY: Value<f64> = Value::new("market.efficiency");
+
+/// How often the exchange takes orders.
+const INTERVAL: Duration = Duration::from_millis(100);
 
 /// Such as `"1m 30s"`.
 #[derive(Clone, Copy, serde::Deserialize)]
 #[serde(try_from = "String")]
-struct Time(std::time::Duration);
+struct Time(Duration);
 
 impl TryFrom<String> for Time {
     type Error = String;

@@ -5,8 +5,9 @@ use std::time::Duration;
 use libfuss::{Cycle, Declaration, Module, Phase, Random, Result};
 use serde::{Deserialize, Deserializer};
 
-use crate::order::Kind;
-use crate::{ACCOUNTS, Account, ORDERS, Order, Quote, Time};
+use crate::schema::order::Kind;
+use crate::schema::{Account, Order, Quote};
+use crate::{ACCOUNTS, INTERVAL, ORDERS, Time};
 
 const HIGHEST_PRICE: u32 = 200;
 
@@ -27,6 +28,9 @@ pub struct Trader {
     every: Time,
     arrives: Time,
     leaves: Option<Time>,
+    /// When it first asked for an account. It serves only to find out that nobody answers.
+    #[serde(skip)]
+    asked_at: Option<Duration>,
 }
 
 fn interval<'de, D: Deserializer<'de>>(text: D) -> std::result::Result<Time, D::Error> {
@@ -37,7 +41,7 @@ fn interval<'de, D: Deserializer<'de>>(text: D) -> std::result::Result<Time, D::
 impl Default for Trader {
     fn default() -> Self {
         let (every, arrives) = (Time(Duration::from_secs(1)), Time(Duration::ZERO));
-        Self { id: 0, role: Role::Buyer, units: 5, every, arrives, leaves: None }
+        Self { id: 0, role: Role::Buyer, units: 5, every, arrives, leaves: None, asked_at: None }
     }
 }
 
@@ -54,8 +58,16 @@ impl Module for Trader {
         let (time, mut random) = (cycle.time(), cycle.random("trader", self.id.into()));
         let is_due_to_leave = self.leaves.is_some_and(|it| time >= it.0);
         let kind = match cycle.download(ACCOUNTS)?.get(self.id.into()) {
+            None if self.asked_at.is_some_and(|it| time > it + INTERVAL) => {
+                return Err("no exchange has opened this trader's account. Add one to the \
+                            scenario's [modules], as in `exchange.parameters.closes = \"10m\"`."
+                    .into());
+            }
             None if time < self.arrives.0 || is_due_to_leave => None,
-            None => Some(Kind::Enter(self.endowment(&mut random))),
+            None => {
+                self.asked_at.get_or_insert(time);
+                Some(Kind::Enter(self.endowment(&mut random)))
+            }
             Some(account) if account.is_buyer != (self.role == Role::Buyer) => {
                 return Err(format!(
                     "a buyer and a seller both have the id {}. Give each trader its own.",
