@@ -8,14 +8,15 @@ use std::path::Path;
 
 use support::{Process, Sandbox};
 
+const EXAMPLE: &str = include_str!("../examples/soccerbots/scenario.toml");
+
 fn fuss(sandbox: &Sandbox, arguments: &str) -> Process {
     sandbox.start(Path::new(env!("CARGO_BIN_EXE_fuss")), arguments)
 }
 
 #[test]
 fn the_example_is_one_game_in_any_layout_and_after_a_restore() {
-    let example = include_str!("../examples/soccerbots/scenario.toml");
-    let sandbox = Sandbox::new(&example.replace("minutes = 10", "minutes = 1"));
+    let sandbox = Sandbox::new(&EXAMPLE.replace("minutes = 10", "minutes = 1"));
     let digest =
         |command: &str| fuss(&sandbox, &format!("{command} --json")).json()["digest"].clone();
     let whole = digest("run scenario.toml");
@@ -40,4 +41,15 @@ fn a_batch_plays_every_team_and_plots_the_thresholds() {
         .fails_with("differs in --minutes");
     fuss(&sandbox, "soccer batch --run-dir batch-1").fails_with("Use `fuss soccerbots batch`");
     fuss(&sandbox, "soccerbots batch --left bsae").fails_with("there is no team `bsae`");
+}
+
+#[test]
+fn mistakes_are_named() {
+    for (old, new, command, words) in [
+        ("bots-field", "# ", "check", "`bots-field`, which no module declares"),
+        ("\"right\"", "\"left\"", "run", "`side = \"left\"`. Give one of them `side = \"right\"`"),
+    ] {
+        let sandbox = Sandbox::new(&EXAMPLE.replace(old, new));
+        fuss(&sandbox, &format!("{command} scenario.toml")).fails_with(words);
+    }
 }

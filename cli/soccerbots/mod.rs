@@ -5,7 +5,8 @@ mod thresholds;
 use std::path::Path;
 use std::process::ExitCode;
 
-use fuss_soccerbots::model::{GAME, HISTORY};
+use fuss_soccerbots::internal::{Field, HISTORY, Strategy, Team, picture};
+use fuss_soccerbots::model::blocks::GAME;
 use libfuss::internal::{Output, Run, RunOptions, Scenario};
 use libfuss::{Program, Result};
 use serde::Deserialize;
@@ -114,7 +115,7 @@ impl Game for SoccerBots {
 }
 
 fn team(name: &str) -> std::result::Result<String, String> {
-    let strategy = fuss_soccerbots::Strategy::deserialize(name.into_deserializer());
+    let strategy = Strategy::deserialize(name.into_deserializer());
     strategy.map(|_| name.into()).map_err(|error: serde::de::value::Error| {
         error.to_string().replace("unknown variant", "there is no team")
     })
@@ -122,7 +123,7 @@ fn team(name: &str) -> std::result::Result<String, String> {
 
 pub fn add_modules(program: Program) -> Program {
     program
-        .module::<fuss_soccerbots::Field>("bots-field")
-        .module::<fuss_soccerbots::Team>("bots-team")
-        .picture(fuss_soccerbots::picture().for_kind("bots-field"))
+        .module::<Field>("bots-field")
+        .module::<Team>("bots-team")
+        .picture(picture().for_kind("bots-field"))
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use fuss_soccerbots::model::Specialists;
+use fuss_soccerbots::internal::Specialists;
+use fuss_soccerbots::model::Side;
 use libfuss::Result;
 use plotters::prelude::*;
 
@@ -16,8 +17,8 @@ const TASKS: [(&str, RGBColor); 3] = [
 
 /// A file for each side that specialises.
 pub fn plot_into(folder: &Path, history: &BTreeMap<u64, Specialists>) -> Result {
-    for (side, name) in [(0, "left"), (1, "right")] {
-        let own = history.iter().filter(|(key, _)| *key % 2 == side);
+    for (side, name) in [(Side::Left, "left"), (Side::Right, "right")] {
+        let own = history.iter().filter(|(key, _)| *key % 2 == side.key());
         let samples = Vec::from_iter(own.map(|(key, team)| ((key / 2) as f64 / 60.0, team)));
         if !samples.is_empty() {
             let path = folder.join(format!("{name}-thresholds.svg"));

@@ -1,11 +1,12 @@
-//! Generates the messages, with no system `protoc`.
+//! Generates the SoccerBots messages, with no system `protoc`.
 
 use std::{env, error::Error, fs, path::PathBuf};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=soccerbots.proto");
-    let descriptors =
-        protox::Compiler::new(["."])?.open_file("soccerbots.proto")?.encode_file_descriptor_set();
+    const FILES: [&str; 2] =
+        ["fuss/soccerbots/v1/soccerbots.proto", "fuss/soccerbots/teams/v1/teams.proto"];
+    println!("cargo::rerun-if-changed=fuss");
+    let descriptors = protox::Compiler::new(["."])?.open_files(FILES)?.encode_file_descriptor_set();
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("descriptors"), descriptors)?;
-    Ok(prost_build::compile_fds(protox::compile(["soccerbots.proto"], ["."])?)?)
+    Ok(prost_build::compile_fds(protox::compile(FILES, ["."])?)?)
 }

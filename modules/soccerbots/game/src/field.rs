@@ -5,18 +5,28 @@ use std::time::Duration;
 
 use libfuss::{Cycle, Declaration, Module, Phase, Result};
 
-use crate::model::*;
+use crate::model::blocks::{GAME, ORDERS};
+use crate::model::{Game, Order, PER_SIDE, STEP, phases};
 use crate::physics;
 
+const MINUTES: NonZeroU16 = NonZeroU16::new(10).unwrap();
+
 #[derive(serde::Deserialize)]
+#[serde(default)]
 pub struct Field {
     minutes: NonZeroU16,
+}
+
+impl Default for Field {
+    fn default() -> Self {
+        Self { minutes: MINUTES }
+    }
 }
 
 impl Module for Field {
     fn declare(&self, me: &mut Declaration) {
         me.join_phase(Phase::named(Phase::SETUP)).writes(GAME);
-        me.join_phase(Phase::timer(MOVE, STEP)).reads(ORDERS).updates(GAME);
+        me.join_phase(phases::placed(phases::FIELD)).reads(ORDERS).updates(GAME);
     }
 
     fn cycle(&mut self, cycle: &mut Cycle) -> Result {

@@ -59,7 +59,7 @@ pub fn step(game: &mut Game, orders: &[Order], random: &mut Random) {
     ball += vel * SECONDS;
     vel = vel.move_towards(DVec2::ZERO, FRICTION * SECONDS);
     let shove: DVec2 =
-        game.robots.iter().map(|it| overlap(ball - DVec2::from(it.pos), ROBOT + BALL)).sum();
+        game.robots.iter().map(|it| overlap(ball - DVec2::from(it.pos), TOUCH)).sum();
     if let Some(away) = shove.try_normalize() {
         // A robot deadens the ball, and pushes it along.
         (ball, vel) = (
@@ -69,11 +69,11 @@ pub fn step(game: &mut Game, orders: &[Order], random: &mut Random) {
         );
         vel = vel.clamp_length_max(KICK_SPEED);
     }
-    if ball.x.abs() > CORNER.x - BALL && ball.y.abs() < GOAL_WIDTH / 2.0 {
+    if ball.x.abs() > CORNER.x - BALL_RADIUS && ball.y.abs() < GOAL_WIDTH / 2.0 {
         *if ball.x > 0.0 { &mut game.left_score } else { &mut game.right_score } += 1;
         return kick_off(game, random);
     }
-    let inside = within_walls(ball, BALL);
+    let inside = within_walls(ball, BALL_RADIUS);
     if let Some(inward) = (inside - ball).try_normalize().filter(|it| it.dot(vel) < 0.0) {
         vel = vel.reflect(inward);
     }
@@ -89,7 +89,7 @@ pub fn step(game: &mut Game, orders: &[Order], random: &mut Random) {
 }
 
 fn can_kick(robot: &Robot, ball: DVec2) -> bool {
-    let foot = DVec2::from(robot.pos) + DVec2::from(robot.heading) * (ROBOT + BALL);
+    let foot = DVec2::from(robot.pos) + DVec2::from(robot.heading) * TOUCH;
     foot.distance(ball) < KICK_RANGE
 }
 
@@ -111,8 +111,9 @@ fn separate(robots: &mut [Robot]) {
         let places = Vec::from_iter(robots.iter().map(|robot| DVec2::from(robot.pos)));
         let mut has_touched = false;
         for (robot, &pos) in robots.iter_mut().zip(&places) {
-            let push: DVec2 = places.iter().map(|&other| overlap(pos - other, 2.0 * ROBOT)).sum();
-            robot.pos = within_walls(pos + push / 2.0, ROBOT).into();
+            let push: DVec2 =
+                places.iter().map(|&other| overlap(pos - other, 2.0 * ROBOT_RADIUS)).sum();
+            robot.pos = within_walls(pos + push / 2.0, ROBOT_RADIUS).into();
             has_touched |= push != DVec2::ZERO;
         }
         if !has_touched {
@@ -160,7 +161,7 @@ mod tests {
         };
         assert!((go(DVec2::X * 9.0, 20).pos.x - 0.3).abs() < 1e-9);
         assert!(DVec2::from(go(DVec2::NEG_X, 5).heading).x.abs() < 1e-9);
-        assert_eq!(go(DVec2::Y, 40).pos.y, CORNER.y - ROBOT);
+        assert_eq!(go(DVec2::Y, 40).pos.y, CORNER.y - ROBOT_RADIUS);
         assert_eq!(go(DVec2::NAN, 3).pos, Vector { x: 0.0, y: 0.5 });
     }
 

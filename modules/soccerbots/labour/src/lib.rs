@@ -6,7 +6,7 @@
 //! use fuss_labour::{Demand, Learning, Worker};
 //!
 //! let (mut worker, learning) = (Worker::new(2), Learning::default());
-//! let demands = [Demand { stimulus: 0.9, distance: 0.1 }, Demand { stimulus: 0.0, distance: 0.1 }];
+//! let demands = [Demand::new(0.9, 0.1), Demand::new(0.0, 0.1)];
 //! let mut random = libfuss::Random::new(1, "tasks", 0, 0);
 //! let task = worker.work(&demands, Duration::from_secs(1), &learning, &mut random);
 //! assert_eq!(task, Some(0));
@@ -19,7 +19,8 @@ use std::time::Duration;
 use libfuss::Random;
 
 /// How a task looks to one worker. Both are meant to lie between 0 and 1.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Demand {
     /// How much the task needs doing.
     pub stimulus: f64,
@@ -27,8 +28,15 @@ pub struct Demand {
     pub distance: f64,
 }
 
+impl Demand {
+    /// A task of this need, at this distance.
+    pub fn new(stimulus: f64, distance: f64) -> Self {
+        Self { stimulus, distance }
+    }
+}
+
 /// How fast workers specialise.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Learning {
     /// By how much a task's threshold falls in each millisecond of doing it.
@@ -50,12 +58,13 @@ impl Default for Learning {
     }
 }
 
-/// All of one worker's state, for you to keep in a block.
+/// All of one worker's state, for you to keep in a block. To restore it, set the fields of a new one.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Worker {
     /// For each task, from 0 for eager to 1 for reluctant.
     pub thresholds: Vec<f64>,
-    /// What it is doing.
+    /// What it is doing, as an index into those.
     pub task: Option<usize>,
     /// For how long it has been doing that since it last chose.
     pub time_on_task: Duration,
@@ -67,7 +76,8 @@ impl Worker {
         Self { thresholds: vec![0.5; tasks], task: None, time_on_task: Duration::ZERO }
     }
 
-    /// Chooses a task if it is time to, and does it for a while. It is idle if nothing is in demand.
+    /// Chooses a task if it is time to, and does it for `time`. `demands` has one for each task.
+    /// Returns the task, or nothing if none was in demand.
     pub fn work(
         &mut self,
         demands: &[Demand],

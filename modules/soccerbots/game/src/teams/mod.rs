@@ -6,12 +6,17 @@ mod specialising;
 mod view;
 
 use glam::DVec2;
-use libfuss::{Cycle, Declaration, Module, Result};
+use libfuss::{Channel, Cycle, Declaration, Module, Phase, Result};
 use serde::Deserialize;
 
+pub use self::specialising::{HISTORY, Specialists};
+use self::specialising::{SPECIALISTS, specialise};
 use self::view::View;
+use crate::model::blocks::{GAME, ORDERS};
 use crate::model::*;
 
+/// The key of the side that each team has taken, so that a clash is told in the game's own terms.
+const SIDES: Channel<i64> = Channel::new("soccerbots.sides");
 /// By how much the centre-heavy team multiplies the centre's stimulus.
 const CENTRE_WEIGHT: f64 = 3.0;
 
@@ -29,13 +34,6 @@ pub enum Strategy {
     Matti,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Side {
-    Left,
-    Right,
-}
-
 #[derive(Deserialize)]
 pub struct Team {
     side: Side,
@@ -44,11 +42,18 @@ pub struct Team {
 
 impl Module for Team {
     fn declare(&self, me: &mut Declaration) {
-        me.join_phase(thinking()).reads(GAME).writes(ORDERS).updates(SPECIALISTS).writes(HISTORY);
+        me.join_phase(Phase::named(Phase::SETUP)).writes(SIDES);
+        let think = me.join_phase(phases::placed(phases::THINK)).reads(SIDES).reads(GAME);
+        think.writes(ORDERS).updates(SPECIALISTS).writes(HISTORY);
     }
 
     fn cycle(&mut self, cycle: &mut Cycle) -> Result {
-        let (side, views) = (self.side as u64, self.views(cycle.download(GAME)?)?);
+        let side = self.side.key();
+        if cycle.phase() == Phase::SETUP {
+            return cycle.upload(SIDES, side.cast_signed());
+        }
+        self.check_side(&cycle.download(SIDES)?)?;
+        let views = self.views(cycle.download(GAME)?)?;
         let orders = match self.team {
             Strategy::Base => views.map(|it| roles::fixed(&it)),
             Strategy::Specialising => specialise(cycle, side, &views, 1.0)?,
@@ -66,6 +71,16 @@ impl Module for Team {
 }
 
 impl Team {
+    fn check_side(&self, taken: &[&i64]) -> Result {
+        if taken.iter().filter(|key| key.cast_unsigned() == self.side.key()).count() < 2 {
+            return Ok(());
+        }
+        let [side, other] =
+            [self.side, self.side.other()].map(|it| format!("{it:?}").to_lowercase());
+        let advice = format!("Give one of them `side = \"{other}\"`.");
+        Err(format!("two teams have `side = \"{side}\"`. {advice}").into())
+    }
+
     /// From the pitch's coordinates to the team's, or back.
     fn turned(&self, vector: Vector) -> DVec2 {
         match self.side {
@@ -75,36 +90,15 @@ impl Team {
     }
 
     fn views(&self, game: &Game) -> Result<[View; PER_SIDE]> {
-        let (teams @ [_, _], []) = game.robots.as_chunks::<PER_SIDE>() else {
-            return Err("the game must have ten robots. Add the module `bots-field`.".into());
+        let robots = |side| <[Robot; PER_SIDE]>::try_from(game.team(side));
+        let (Ok(ours), Ok(theirs)) = (robots(self.side), robots(self.side.other())) else {
+            let count = game.robots.len();
+            return Err(format!("`soccerbots.game` has {count} robots, and must have ten").into());
         };
-        let (ours, theirs) = (teams[self.side as usize], teams[1 - self.side as usize]);
         let [team, opponents] = [ours, theirs].map(|robots| robots.map(|it| self.turned(it.pos)));
         Ok(std::array::from_fn(|index| {
             let (heading, ball) = (self.turned(ours[index].heading), self.turned(game.ball));
             View { index, me: team[index], heading, ball, team, opponents }
         }))
     }
-}
-
-/// The goalkeeper, like a queen, takes no part in the division of labour.
-fn specialise(
-    cycle: &mut Cycle,
-    side: u64,
-    views: &[View; PER_SIDE],
-    centre_weight: f64,
-) -> Result<[Order; PER_SIDE]> {
-    let mut team = cycle.download(SPECIALISTS)?.get(side).cloned().unwrap_or_default();
-    team.robots.resize_with(PER_SIDE - 1, Specialist::default);
-    let mut random = cycle.random("tasks", side);
-    let orders = views.map(|view| match view.index.checked_sub(1) {
-        Some(index) => {
-            specialising::play(&view, &mut team.robots[index], centre_weight, &mut random)
-        }
-        None => view.keep_goal(),
-    });
-    if cycle.time().as_millis().is_multiple_of(2000) {
-        cycle.upload(HISTORY, (2 * cycle.time().as_secs() + side, team.clone()))?;
-    }
-    cycle.upload(SPECIALISTS, (side, team)).map(|()| orders)
 }

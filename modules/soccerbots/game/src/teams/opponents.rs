@@ -23,7 +23,7 @@ pub fn dave(view: &View) -> Order {
             View { me: view.team[index], ..*view }.nearest(free.iter().copied()).unwrap_or(target);
         free.retain(|&it| it != target);
     }
-    view.go_to(target + (view.ball - target).clamp_length_max(ROBOT))
+    view.go_to(target + (view.ball - target).clamp_length_max(ROBOT_RADIUS))
 }
 
 /// All follow one field of forces, but for the nearest to the ball and one who keeps goal.
@@ -52,7 +52,7 @@ pub fn aik(view: &View) -> Order {
 /// All follow the same tree of questions.
 pub fn brian(view: &View) -> Order {
     let opponent = view.nearest(view.opponents.into_iter()).unwrap_or(view.me);
-    let has_ball = view.me.distance(view.ball) < ROBOT + 2.0 * BALL;
+    let has_ball = view.me.distance(view.ball) < ROBOT_RADIUS + 2.0 * BALL_RADIUS;
     if has_ball && view.is_clear(THEIR_GOAL) {
         view.strike(THEIR_GOAL)
     } else if has_ball && view.me.distance(OUR_GOAL) < GOAL_WIDTH {
@@ -62,9 +62,9 @@ pub fn brian(view: &View) -> Order {
     } else if view.is_nearest_to(view.ball) {
         view.push(THEIR_GOAL)
     } else if view.is_nearest_to(OUR_GOAL) {
-        view.go_to(view.screening(2.0 * ROBOT))
+        view.go_to(view.screening(2.0 * ROBOT_RADIUS))
     } else if view.me.distance(opponent) < 0.4 && view.is_nearest_to(opponent) {
-        view.go_to(opponent.move_towards(OUR_GOAL, 2.0 * ROBOT))
+        view.go_to(opponent.move_towards(OUR_GOAL, 2.0 * ROBOT_RADIUS))
     } else {
         steer(view.shun(opponent, 0.8) * 3.0)
     }
@@ -75,7 +75,7 @@ pub fn cd(view: &View) -> Order {
     match view.index {
         _ if view.is_nearest_to(view.ball) => view.strike(THEIR_GOAL),
         index @ 0..3 => {
-            view.go_to(view.screening([ROBOT, 2.0 * GOAL_WIDTH, 3.0 * GOAL_WIDTH][index]))
+            view.go_to(view.screening([ROBOT_RADIUS, 2.0 * GOAL_WIDTH, 3.0 * GOAL_WIDTH][index]))
         }
         index => {
             let front = if view.ball.x > 0.0 { THEIR_GOAL.x - 0.4 } else { 0.0 };

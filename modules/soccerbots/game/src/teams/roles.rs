@@ -41,7 +41,11 @@ pub fn defender(view: &View) -> Order {
     if is_cornered {
         // Behind the goalkeeper, so that it cannot be pushed off the post.
         view.go_to(
-            OUR_GOAL + DVec2::new(ROBOT, (GOAL_WIDTH / 2.0 - 2.0 * ROBOT).copysign(view.ball.y)),
+            OUR_GOAL
+                + DVec2::new(
+                    ROBOT_RADIUS,
+                    (GOAL_WIDTH / 2.0 - 2.0 * ROBOT_RADIUS).copysign(view.ball.y),
+                ),
         )
     } else if view.is_nearest_to(view.ball) && view.ball.x < 0.0 {
         Order {
@@ -49,8 +53,8 @@ pub fn defender(view: &View) -> Order {
             ..view.push(THEIR_GOAL)
         }
     } else if view.opponents.iter().any(|it| it.x < CORNER.x / 3.0) {
-        view.go_to(view.screening((view.ball.distance(OUR_GOAL) / 2.0).max(4.0 * ROBOT)))
+        view.go_to(view.screening((view.ball.distance(OUR_GOAL) / 2.0).max(4.0 * ROBOT_RADIUS)))
     } else {
-        view.go_to(OUR_GOAL + DVec2::X * 5.0 * ROBOT)
+        view.go_to(OUR_GOAL + DVec2::X * 5.0 * ROBOT_RADIUS)
     }
 }

@@ -3,24 +3,54 @@
 use std::time::Duration;
 
 use fuss_labour::{Demand, Learning, Worker};
-use libfuss::Random;
+use libfuss::{Cycle, Random, Result, Table};
 
+use self::schema::Specialist;
+pub use self::schema::Specialists;
 use super::roles;
 use super::view::{OUR_GOAL, THEIR_GOAL, View};
 use crate::model::*;
 
+mod schema {
+    include!(concat!(env!("OUT_DIR"), "/fuss.soccerbots.teams.v1.rs"));
+    libfuss::protobuf_data!(crate::DESCRIPTORS, "fuss.soccerbots.teams.v1": Specialists);
+}
+
+/// By side.
+pub const SPECIALISTS: Table<Specialists> = Table::new("soccerbots.specialists");
+/// A copy of those every two seconds, under twice the second plus the side.
+pub const HISTORY: Table<Specialists> = Table::new("soccerbots.history").transient();
+
+/// The goalkeeper, like a queen, takes no part in the division of labour.
+pub fn specialise(
+    cycle: &mut Cycle,
+    side: u64,
+    views: &[View; PER_SIDE],
+    centre_weight: f64,
+) -> Result<[Order; PER_SIDE]> {
+    let mut team = cycle.download(SPECIALISTS)?.get(side).cloned().unwrap_or_default();
+    team.robots.resize_with(PER_SIDE - 1, Specialist::default);
+    let mut random = cycle.random("tasks", side);
+    let orders = views.map(|view| match view.index.checked_sub(1) {
+        Some(index) => play(&view, &mut team.robots[index], centre_weight, &mut random),
+        None => view.keep_goal(),
+    });
+    if cycle.time().as_millis().is_multiple_of(2000) {
+        cycle.upload(HISTORY, (2 * cycle.time().as_secs() + side, team.clone()))?;
+    }
+    cycle.upload(SPECIALISTS, (side, team)).map(|()| orders)
+}
+
 /// `centre_weight` multiplies the centre's stimulus.
-pub fn play(view: &View, me: &mut Specialist, centre_weight: f64, random: &mut Random) -> Order {
+fn play(view: &View, me: &mut Specialist, centre_weight: f64, random: &mut Random) -> Order {
     let mut demands = demands(view);
     demands[0].stimulus *= centre_weight;
-    let mut worker = match std::mem::take(&mut me.thresholds) {
-        thresholds if thresholds.len() != demands.len() => Worker::new(demands.len()),
-        thresholds => Worker {
-            thresholds,
-            task: me.task.map(|task| task as usize),
-            time_on_task: Duration::from_millis(me.milliseconds_on_task.into()),
-        },
-    };
+    let mut worker = Worker::new(demands.len());
+    if me.thresholds.len() == demands.len() {
+        worker.thresholds = std::mem::take(&mut me.thresholds);
+        worker.task = me.task.map(|task| task as usize);
+        worker.time_on_task = Duration::from_millis(me.milliseconds_on_task.into());
+    }
     let task = worker.work(&demands, STEP, &Learning::default(), random);
     *me = Specialist {
         is_north: if worker.time_on_task == STEP { random.chance(0.5) } else { me.is_north },
@@ -53,7 +83,7 @@ fn demands(view: &View) -> [Demand; 3] {
             view.me.distance(OUR_GOAL) / diagonal,
         ),
     ]
-    .map(|(stimulus, distance)| Demand { stimulus, distance })
+    .map(|(stimulus, distance)| Demand::new(stimulus, distance))
 }
 
 #[test]

@@ -6,8 +6,6 @@ use crate::model::*;
 
 pub const THEIR_GOAL: DVec2 = DVec2::new(CORNER.x, 0.0);
 pub const OUR_GOAL: DVec2 = DVec2::new(-CORNER.x, 0.0);
-/// From a robot's centre to that of a ball which it touches.
-const TOUCH: f64 = ROBOT + BALL;
 
 #[derive(Clone, Copy)]
 pub struct View {
@@ -71,8 +69,9 @@ impl View {
     /// Follows the ball from post to post, flush against the goal, and kicks away what it can.
     pub fn keep_goal(&self) -> Order {
         let post = GOAL_WIDTH / 2.0;
-        let spot = DVec2::new(OUR_GOAL.x + ROBOT, self.ball.y.max(-post).min(post));
-        let punts = self.me.distance(self.ball) < 2.0 * TOUCH && self.ball.x > self.me.x + BALL;
+        let spot = DVec2::new(OUR_GOAL.x + ROBOT_RADIUS, self.ball.y.max(-post).min(post));
+        let punts =
+            self.me.distance(self.ball) < 2.0 * TOUCH && self.ball.x > self.me.x + BALL_RADIUS;
         Order { kick: self.heading.x > 0.0, ..self.go_to(if punts { self.ball } else { spot }) }
     }
 
