@@ -126,7 +126,8 @@ impl Command {
         let run = Run::start(program, scenario, &arguments.run)?;
         show_progress(&run);
         let (report, score) = (run.finish()?, run.download(SCORE).unwrap_or_default());
-        output.result(&as_json(&report, score)?, format!("{report}\n{}", in_words(score)))?;
+        let outcome = Outcome { report: &report, figures: figures(score) };
+        output.result(&outcome, format!("{report}\n{}", in_words(score)))?;
         Ok(report.exit_code())
     }
 }
@@ -187,7 +188,7 @@ impl Proxy {
         let module = |number: u16| {
             let port = if first == 0 { Some(0) } else { first.checked_add(number - 1) };
             let port = port.ok_or("the proxies' ports would pass 65535. Give a lower --port.")?;
-            let linger_ms = u32::try_from(self.linger.as_millis()).unwrap_or(u32::MAX);
+            let linger = humantime::format_duration(self.linger).to_string();
             let (listen, services, share) =
                 (self.listen.to_string(), services.to_vec(), format!("{number}/{count}"));
             let parameters = toml! {
@@ -195,7 +196,7 @@ impl Proxy {
                 port = port
                 services = services
                 share = share
-                linger_ms = linger_ms
+                linger = linger
             };
             let name =
                 if count == 1 { "agent-proxy".into() } else { format!("agent-proxy-{number}") };
@@ -238,8 +239,17 @@ fn in_words(
     )
 }
 
-fn as_json(report: &Report, score: Score) -> Result<serde_json::Map<String, serde_json::Value>> {
-    let figures = json!({
+/// What `--json` prints.
+#[derive(serde::Serialize)]
+struct Outcome<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    #[serde(flatten)]
+    figures: serde_json::Value,
+}
+
+fn figures(score: Score) -> serde_json::Value {
+    json!({
         "score": score.score,
         "civilians_alive": score.civilians_alive,
         "civilians_in_refuge": score.civilians_in_refuge,
@@ -250,12 +260,5 @@ fn as_json(report: &Report, score: Score) -> Result<serde_json::Map<String, serd
         "broken_buildings": score.broken_buildings,
         "burning_buildings": score.burning_buildings,
         "burnt_area": score.burnt_area,
-    });
-    let parts = [serde_json::to_value(report)?, figures];
-    Ok(parts
-        .iter()
-        .filter_map(|part| part.as_object())
-        .flatten()
-        .map(|(k, v)| (k.clone(), v.clone()))
-        .collect())
+    })
 }

@@ -14,7 +14,7 @@ mod support;
 
 use std::path::Path;
 
-use libfuss::{Program, Trial};
+use libfuss::Trial;
 use support::{Process, Sandbox};
 
 fn fuss(sandbox: &Sandbox, arguments: &str) -> Process {
@@ -27,5 +27,5 @@ fn trial(seed: u64, city: &str, more: &str) -> libfuss::Result<Trial> {
     let modules: String =
         names.chain(more.split_whitespace()).map(|name| format!("{name} = {{}}\n")).collect();
     let scenario = format!("seed = {seed}\n[modules]\ncity.parameters = {{ {city} }}\n{modules}");
-    Trial::start(&fuss_sim::rescue::add_modules(Program::new()), &scenario)
+    Trial::start(&fuss_sim::program(), &scenario)
 }

@@ -2,13 +2,13 @@
 
 use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::command::Order;
-use fuss_rescue_model::{Id, Sight, Speak, Subscription};
+use fuss_rescue_model::{Id, Sight, Speech, Subscription};
 
 use crate::drill::*;
 use crate::street::HOUSE;
 
 fn say(channel: u32, bytes: usize) -> Order {
-    Order::Speak(Speak { channel, content: vec![b'x'; bytes].into() })
+    Order::Speak(Speech { channel, content: vec![b'x'; bytes].into() })
 }
 
 fn tune(channels: &[u32]) -> Order {

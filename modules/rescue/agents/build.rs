@@ -1,12 +1,11 @@
-//! Generates the agents' messages.
+//! Generates the agents' messages, with no system `protoc`.
 
-use std::{env, error::Error, fs, path::Path};
-
-use prost::Message;
+use std::{env, error::Error, fs, path::PathBuf};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=mind.proto");
-    let files = protox::compile(["mind.proto"], ["."])?;
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("mind.descriptors"), files.encode_to_vec())?;
-    Ok(prost_build::compile_fds(files)?)
+    const FILES: [&str; 1] = ["fuss/rescue/agents/v1/agents.proto"];
+    println!("cargo::rerun-if-changed=fuss");
+    let descriptors = protox::Compiler::new(["."])?.open_files(FILES)?.encode_file_descriptor_set();
+    fs::write(PathBuf::from(env::var("OUT_DIR")?).join("descriptors"), descriptors)?;
+    Ok(prost_build::compile_fds(protox::compile(FILES, ["."])?)?)
 }

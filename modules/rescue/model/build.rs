@@ -8,6 +8,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut compiler = protox::Compiler::new(["."])?;
     let descriptors = compiler.open_files(FILES)?.encode_file_descriptor_set();
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("rescue.descriptors"), descriptors)?;
-    let documented = protox::compile(FILES, ["."])?;
-    Ok(prost_build::Config::new().btree_map(["."]).bytes(["."]).compile_fds(documented)?)
+    let mut config = prost_build::Config::new();
+    config.btree_map(["."]).bytes(["."]).enum_attribute(".", "#[non_exhaustive]");
+    Ok(config.compile_fds(protox::compile(FILES, ["."])?)?)
 }

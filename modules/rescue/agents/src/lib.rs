@@ -1,5 +1,7 @@
 //! Built-in ambulance teams, fire brigades and police. Each knows the map, its own senses and what
 //! it is told by radio, as an outside agent would. Their memories are in a table.
+//!
+//! This crate is internal to `fuss`, and may change in any release.
 #![doc(hidden)]
 
 mod ambulance;
@@ -26,7 +28,7 @@ mod schema {
     include!(concat!(env!("OUT_DIR"), "/fuss.rescue.agents.v1.rs"));
 }
 
-const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/mind.descriptors"));
+const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors"));
 protobuf_data!(DESCRIPTORS, "fuss.rescue.agents.v1": Mind);
 const MINDS: Table<Mind> = Table::new("rescue.minds");
 

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use fuss_rescue_model::area::Kind;
 use fuss_rescue_model::command::Order;
 use fuss_rescue_model::senses::SeenPerson;
-use fuss_rescue_model::{Health, Id, Role, Speak, Subscription};
+use fuss_rescue_model::{Health, Id, Role, Speech, Subscription};
 use prost::Message;
 
 use crate::schema::note::Topic;
@@ -163,7 +163,7 @@ impl<'a> Turn<'a> {
         let subscription =
             is_new.then(|| Order::Subscribe(Subscription { channels: vec![channel] }));
         let speech = (self.bulletin != Bulletin::default()).then(|| {
-            Order::Speak(Speak {
+            Order::Speak(Speech {
                 channel,
                 content: [MARK, &self.bulletin.encode_to_vec()].concat().into(),
             })

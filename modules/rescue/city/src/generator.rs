@@ -209,7 +209,7 @@ mod tests {
             let map =
                 Map { areas: generate(buildings, seed as u64).unwrap().areas, ..Map::default() };
             assert_eq!(map.buildings().count(), buildings as usize);
-            let ways = Atlas::new(&map).signposts(|place| place.kind == Kind::Refuge, |_, _| 1);
+            let ways = Atlas::new(&map).signposts(|place| place.kind == Kind::Refuge);
             assert!(ways.iter().all(Option::is_some));
         }
     }

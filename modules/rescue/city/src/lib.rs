@@ -1,5 +1,7 @@
 //! The module that sets up a run: it loads one of the league's map folders or generates a city,
 //! and writes the settings, the map and the people.
+//!
+//! This crate is internal to `fuss`, and may change in any release.
 #![doc(hidden)]
 
 mod config;

@@ -1,5 +1,7 @@
 //! Fire: an add-on that no other module needs. Buildings ignite, warm their neighbours and burn
 //! down, and fire brigades cool them.
+//!
+//! This crate is internal to `fuss`, and may change in any release.
 #![doc(hidden)]
 
 mod heat;

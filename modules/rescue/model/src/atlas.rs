@@ -5,11 +5,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
-use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree};
 
 use crate::area::Kind;
 use crate::geometry::{self, Bounds, Segment};
+use crate::index::Index;
 use crate::{Area, Id, Map, Point};
 
 pub struct Atlas {
@@ -55,12 +54,9 @@ impl Atlas {
         place.beyond.iter().filter_map(|&id| self.place(id?))
     }
 
-    /// For each place, the next on its cheapest way to any goal. A goal leads to itself.
-    pub fn signposts(
-        &self,
-        is_goal: impl Fn(&Place) -> bool,
-        cost: impl Fn(&Place, &Place) -> u64,
-    ) -> Vec<Option<usize>> {
+    /// For each place, the next on its way to the goal that is the fewest places away.
+    /// A goal leads to itself.
+    pub fn signposts(&self, is_goal: impl Fn(&Place) -> bool) -> Vec<Option<usize>> {
         let mut next = vec![None; self.places.len()];
         let goals = self.places.iter().filter(|place| is_goal(place));
         let mut frontier: BinaryHeap<_> =
@@ -69,7 +65,7 @@ impl Atlas {
             if next[index].is_none() {
                 next[index] = Some(towards);
                 let here = &self.places[index];
-                let entry = |from: &Place| Reverse((so_far + cost(from, here), from.index, index));
+                let entry = |from: &Place| Reverse((so_far + 1, from.index, index));
                 frontier.extend(self.neighbours(here).map(entry));
             }
         }
@@ -109,26 +105,4 @@ impl Place {
     pub fn opens_to(&self, neighbour: Id) -> bool {
         self.beyond.contains(&Some(neighbour))
     }
-}
-
-/// Finds things by where they are.
-pub struct Index<T>(RTree<GeomWithData<Rectangle<[f64; 2]>, T>>);
-
-impl<T: Copy + Ord> Index<T> {
-    pub fn new(things: impl Iterator<Item = (Bounds, T)>) -> Self {
-        let entry = |(bounds, thing)| GeomWithData::new(envelope(bounds).into(), thing);
-        Self(RTree::bulk_load(things.map(entry).collect()))
-    }
-
-    /// Sorted, since the tree's order must not reach the state.
-    pub fn touching(&self, bounds: Bounds) -> Vec<T> {
-        let found = self.0.locate_in_envelope_intersecting(envelope(bounds));
-        let mut things: Vec<_> = found.map(|entry| entry.data).collect();
-        things.sort_unstable();
-        things
-    }
-}
-
-fn envelope(bounds: Bounds) -> AABB<[f64; 2]> {
-    AABB::from_corners(bounds.low.into(), bounds.high.into())
 }

@@ -11,37 +11,40 @@ protobuf_data!(DESCRIPTORS, "fuss.rescue.v1":
     Subscription, Ward
 );
 
+/// They are written once, in the setup phase.
 pub const SETTINGS: Value<Settings> = Value::new("rescue.settings");
+/// It is written once, in the setup phase.
 pub const MAP: Value<Map> = Value::new("rescue.map");
-/// The highest id that has been given out.
+/// The highest id that has been given out. Raise it to give a new blockade its id.
 pub const LAST_ID: Value<i64> = Value::new("rescue.last-id");
+/// How the city stood at the end of the last step.
 pub const SCORE: Value<Score> = Value::new("rescue.score");
 
 /// Where civilians and platoon agents are.
 pub const PEOPLE: Table<Person> = Table::new("rescue.people");
-/// How they are.
+/// How civilians and platoon agents are.
 pub const HEALTH: Table<Health> = Table::new("rescue.health");
-/// By building.
+/// How buildings are broken.
 pub const RUINS: Table<Ruin> = Table::new("rescue.ruins");
-/// By road.
+/// The blockades, by road.
 pub const RUBBLE: Table<Rubble> = Table::new("rescue.rubble");
-/// By refuge.
+/// The patients, by refuge.
 pub const WARDS: Table<Ward> = Table::new("rescue.wards");
-/// By building.
+/// How buildings burn.
 pub const FIRES: Table<Fire> = Table::new("rescue.fires");
 /// The litres that a fire brigade's tank lacks.
 pub const WATER_USED: Table<i64> = Table::new("rescue.water-used");
 
-/// By agent.
+/// What each agent sees.
 pub const SIGHTS: Table<Sight> = Table::new("rescue.sights");
-/// By agent.
+/// What each agent has heard.
 pub const HEARINGS: Table<Hearing> = Table::new("rescue.hearings");
-/// By agent.
+/// The channels to which each agent listens.
 pub const SUBSCRIPTIONS: Table<Subscription> = Table::new("rescue.subscriptions");
 
 /// What agents and civilians ask for.
 pub const COMMANDS: Channel<Command> = Channel::new("rescue.commands");
-/// Those of a step's commands that count, by agent.
+/// Those of a step's commands that count, in the order of their agents' ids.
 pub const HEEDED: Channel<Command> = Channel::new("rescue.heeded");
-/// They take effect in the next step.
+/// What befalls the people in buildings. It takes effect in the next step.
 pub const HAZARDS: Channel<Hazard> = Channel::new("rescue.hazards");

@@ -1,12 +1,14 @@
 //! Segments and polygons, in millimetres. An outline is a polygon's corners, either way round.
 
+use std::f64::consts::TAU;
+
 pub use glam::DVec2 as Vector;
 
 use crate::Point;
 
 pub const METRE: f64 = 1000.0;
 /// What rounding to whole millimetres can move a point by, and a little more.
-pub const SLACK: f64 = 2.0;
+pub(crate) const SLACK: f64 = 2.0;
 
 impl Point {
     #[doc(hidden)]
@@ -17,10 +19,6 @@ impl Point {
     #[doc(hidden)]
     pub fn nearest(vector: Vector) -> Self {
         Self { x: vector.x.round() as i32, y: vector.y.round() as i32 }
-    }
-
-    pub fn distance(self, other: Self) -> f64 {
-        self.vector().distance(other.vector())
     }
 }
 
@@ -107,6 +105,11 @@ impl Bounds {
     }
 }
 
+/// So many directions, evenly spread and anticlockwise from east.
+pub fn spokes(count: u32) -> impl Iterator<Item = Vector> {
+    (0..count).map(move |index| Vector::from_angle(TAU * f64::from(index) / f64::from(count)))
+}
+
 /// Each corner with the next.
 pub fn pairs<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> + Clone {
     let following = corners.iter().skip(1).chain(corners.first());
@@ -118,7 +121,7 @@ pub fn sides(outline: &[Point]) -> impl Iterator<Item = Segment> + Clone {
 }
 
 /// Positive if it runs anticlockwise.
-pub fn signed_area(outline: &[Point]) -> f64 {
+pub(crate) fn signed_area(outline: &[Point]) -> f64 {
     let origin = outline.first().copied().unwrap_or_default().vector();
     sides(outline).map(|side| (side.from - origin).perp_dot(side.to - origin)).sum::<f64>() / 2.0
 }

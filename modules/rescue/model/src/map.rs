@@ -4,21 +4,25 @@ use crate::area::Kind;
 use crate::{Agent, Area, Fire, Id, Map, Point, geometry};
 
 impl Map {
+    /// The road or building with this id.
     pub fn area(&self, id: Id) -> Option<&Area> {
         self.areas.binary_search_by_key(&id, |area| area.id).ok().map(|index| &self.areas[index])
     }
 
+    /// The platoon agent or centre with this id.
     pub fn agent(&self, id: Id) -> Option<&Agent> {
         let index = self.agents.binary_search_by_key(&id, |agent| agent.id).ok()?;
         Some(&self.agents[index])
     }
 
+    /// The areas that are no roads, by id.
     pub fn buildings(&self) -> impl Iterator<Item = &Area> {
         self.areas.iter().filter(|area| area.kind().is_building())
     }
 }
 
 impl Area {
+    /// Its corners, either way round.
     pub fn outline(&self) -> Vec<Point> {
         self.edges.iter().map(|edge| edge.start).collect()
     }
@@ -29,13 +33,22 @@ impl Area {
     }
 }
 
+impl Point {
+    /// In millimetres.
+    pub fn distance(self, other: Self) -> f64 {
+        self.vector().distance(other.vector())
+    }
+}
+
 impl Kind {
+    /// All are, but roads and hydrants.
     pub fn is_building(self) -> bool {
         !matches!(self, Self::Road | Self::Hydrant)
     }
 }
 
 impl Fire {
+    /// It is alight now, and not just warm, wet or burnt.
     pub fn is_burning(&self) -> bool {
         (1..=3).contains(&self.fieryness)
     }

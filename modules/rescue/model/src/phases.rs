@@ -1,5 +1,7 @@
 //! The phases of a step, in the order in which they run. A new module can join any of them, or
-//! hang a phase of its own on [`TRAFFIC`] with a tightness between two of theirs.
+//! hang a phase of its own on [`TRAFFIC`] with a tightness between two of theirs. Before it,
+//! [`PERCEIVE`] has 10, [`SENSE`] 30, [`THINK`] 50, [`DISPATCH`] 70 and [`INJURE`] 90. After it,
+//! [`WORK`] has 90, [`COLLAPSE`] 50 and [`SCORE`] 10.
 
 use std::time::Duration;
 
@@ -24,6 +26,7 @@ pub const TRAFFIC: &str = "traffic";
 pub const WORK: &str = "work";
 /// The earthquake and its aftershocks.
 pub const COLLAPSE: &str = "collapse";
+/// The score, and the end of the run.
 pub const SCORE: &str = "score";
 
 /// One of the phases above, with its place.

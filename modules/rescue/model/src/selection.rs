@@ -18,7 +18,7 @@ pub enum Service {
 impl Service {
     pub const ALL: [Self; 3] = [Self::Ambulance, Self::Fire, Self::Police];
 
-    pub fn of(role: Role) -> Option<Self> {
+    fn of(role: Role) -> Option<Self> {
         match role {
             Role::Civilian => None,
             Role::AmbulanceTeam | Role::AmbulanceCentre => Some(Self::Ambulance),

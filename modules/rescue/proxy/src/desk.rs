@@ -11,6 +11,8 @@ use crate::wire::{self, Request};
 
 /// Of speech and subscriptions, from one agent in one step.
 const MOST_ORDERS: usize = 64;
+/// Of the kinds of agent that a caller asks for. There are only six.
+const MOST_KINDS: usize = 64;
 
 /// Numbers a connection.
 pub type Caller = u64;
@@ -150,13 +152,8 @@ impl Desk {
     fn seat(&mut self, caller: Caller, request: i32, kinds: &[i32]) -> Bytes {
         let free = self.seats.values_mut().filter(|seat| seat.caller.is_none());
         let ranked = free.filter_map(|seat| {
-            Some((
-                kinds
-                    .iter()
-                    .take(MOST_ORDERS)
-                    .position(|&kind| kind == wire::kind_of(seat.agent.role()))?,
-                seat,
-            ))
+            let own = wire::kind_of(seat.agent.role());
+            Some((kinds.iter().take(MOST_KINDS).position(|&kind| kind == own)?, seat))
         });
         let Some((_, seat)) = ranked.min_by_key(|(rank, _)| *rank) else {
             return wire::refusal(request);

@@ -4,7 +4,7 @@ use fuss_rescue_model::area::Kind;
 use fuss_rescue_model::atlas::Atlas;
 use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::command::Order;
-use fuss_rescue_model::{Command, Id, Move, Role, Speak, phases};
+use fuss_rescue_model::{Command, Id, Move, Role, Speech, phases};
 use libfuss::{Cycle, Declaration, Module, Result};
 
 /// More than a step's walk crosses.
@@ -28,7 +28,7 @@ impl Module for Civilians {
         let (map, settings) = (cycle.download(MAP)?, cycle.download(SETTINGS)?.civilians);
         let (atlas, signposts) = &*self.known.get_or_insert_with(|| {
             let atlas = Atlas::new(map);
-            let signposts = atlas.signposts(|place| place.kind == Kind::Refuge, |_, _| 1);
+            let signposts = atlas.signposts(|place| place.kind == Kind::Refuge);
             (atlas, signposts)
         });
         let health = cycle.download(HEALTH)?;
@@ -40,15 +40,12 @@ impl Module for Civilians {
             let (is_hurt, is_buried) = (body.damage() > 0, body.buriedness > 0);
             let mut random = cycle.random("cry", id);
             let cry =
-                |word: &'static str| Order::Speak(Speak { channel: VOICE, content: word.into() });
+                |word: &'static str| Order::Speak(Speech { channel: VOICE, content: word.into() });
             let ouch = (is_hurt && random.chance(settings.ouch_chance)).then(|| cry("Ouch"));
             let help = (is_buried && random.chance(settings.help_chance)).then(|| cry("Help"));
-            let way = atlas.follow(signposts, place).take(if is_hurt || is_buried {
-                0
-            } else {
-                AREAS_AHEAD
-            });
-            let areas: Vec<_> = way.map(|place| place.id).collect();
+            let ahead = if is_hurt || is_buried { 0 } else { AREAS_AHEAD };
+            let areas: Vec<_> =
+                atlas.follow(signposts, place).take(ahead).map(|it| it.id).collect();
             let walk = (!areas.is_empty()).then_some(Order::Move(Move { areas, to: None }));
             for order in [ouch, help, walk].into_iter().filter(Option::is_some) {
                 cycle.upload(COMMANDS, Command { agent: id as Id, order })?;

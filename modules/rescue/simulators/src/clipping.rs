@@ -1,12 +1,11 @@
 //! Cutting outlines out of each other, exactly and in whole millimetres.
 
+use fuss_rescue_model::Point;
 use fuss_rescue_model::geometry::{self, Bounds, Vector};
-use fuss_rescue_model::{Blockade, Id, Point};
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::Overlay;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
-use libfuss::Result;
 
 pub type Outline = Vec<Point>;
 
@@ -49,20 +48,4 @@ fn slit_through(hole: &[Point], Bounds { low, high }: Bounds) -> [Point; 4] {
     let x = f64::from(geometry::interior(hole).x);
     [(x, low.y), (x + SLIT, low.y), (x + SLIT, high.y), (x, high.y)]
         .map(|corner| Point::nearest(Vector::from(corner)))
-}
-
-/// Those of a square metre or more, with no ids yet.
-pub fn blockades_of(parts: Vec<Outline>) -> Vec<Blockade> {
-    let blockade = |outline: Outline| Blockade {
-        id: 0,
-        repair_cost: geometry::square_metres(&outline) as u32,
-        outline,
-    };
-    parts.into_iter().map(blockade).filter(|blockade| blockade.repair_cost > 0).collect()
-}
-
-pub fn new_id(last_id: &mut i64) -> Result<Id> {
-    *last_id += 1;
-    let id = i32::try_from(*last_id).map_err(|_| "the ids of blockades have run out")?;
-    Ok(id.unsigned_abs())
 }

@@ -1,7 +1,6 @@
 //! The earthquake and its aftershocks break buildings, whose walls fall on the roads.
 
 use std::collections::BTreeMap;
-use std::f64::consts::TAU;
 
 use fuss_rescue_model::atlas::{Atlas, Place};
 use fuss_rescue_model::blocks::*;
@@ -11,6 +10,7 @@ use fuss_rescue_model::{Area, CollapseSettings, Hazard, Id, Point, Rubble, Ruin,
 use libfuss::{Cycle, Declaration, Module, Random, Result};
 
 use crate::clipping::{self, Outline};
+use crate::{blockades, chance};
 
 /// Of the polygon that stands for the round heap at a corner.
 const HEAP_CORNERS: u32 = 16;
@@ -44,8 +44,8 @@ impl Module for Collapse {
         let mut last_id = *cycle.download(LAST_ID)?;
         for (road, parts) in heaps {
             let mut rubble = cycle.download(RUBBLE)?.get(road.into()).cloned().unwrap_or_default();
-            for mut blockade in clipping::blockades_of(parts) {
-                blockade.id = clipping::new_id(&mut last_id)?;
+            for mut blockade in blockades::of(parts) {
+                blockade.id = blockades::new_id(&mut last_id)?;
                 rubble.blockades.push(blockade);
             }
             if rubble != Rubble::default() {
@@ -82,14 +82,10 @@ fn shake(
 }
 
 fn draw_brokenness(building: &Area, settings: &CollapseSettings, random: &mut Random) -> u32 {
-    let mut lot = random.uniform(0.0, 1.0);
-    let degree = settings.degrees.iter().find(|degree| {
-        lot -= degree.chances.get(building.material() as usize).unwrap_or(&0.0);
-        lot < 0.0
-    });
-    degree
-        .map_or(0, |it| random.normal(it.brokenness.mean, it.brokenness.deviation) as u32)
-        .min(100)
+    let material = building.material() as usize;
+    let chances = settings.degrees.iter().map(|it| it.chances.get(material).unwrap_or(&0.0));
+    let spread = chance::pick(chances, random).map(|degree| settings.degrees[degree].brokenness);
+    spread.map_or(0, |it| random.normal(it.mean, it.deviation) as u32).min(100)
 }
 
 /// What is within `reach` of the building's walls, on each road.
@@ -110,8 +106,7 @@ fn fall(atlas: &Atlas, building: &Place, reach: f64) -> Vec<(Id, Vec<Outline>)> 
 }
 
 fn heap(corner: Vector, reach: f64) -> Outline {
-    let spoke = |index| Vector::from_angle(TAU * f64::from(index) / f64::from(HEAP_CORNERS));
-    (0..HEAP_CORNERS).map(|index| Point::nearest(corner + spoke(index) * reach)).collect()
+    geometry::spokes(HEAP_CORNERS).map(|spoke| Point::nearest(corner + spoke * reach)).collect()
 }
 
 fn bank(wall: Segment, reach: f64) -> Outline {

@@ -1,6 +1,10 @@
 //! The modules that make the disaster and carry out what agents do. They meet only in shared memory.
+//!
+//! This crate is internal to `fuss`, and may change in any release.
 #![doc(hidden)]
 
+mod blockades;
+mod chance;
 mod civilians;
 mod clearing;
 mod clipping;

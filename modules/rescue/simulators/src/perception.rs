@@ -1,11 +1,10 @@
 //! What each agent sees: areas that its rays reach, and people with no wall before them.
 
-use std::f64::consts::TAU;
-
 use foldhash::HashMap;
-use fuss_rescue_model::atlas::{Atlas, Index, Place};
+use fuss_rescue_model::atlas::{Atlas, Place};
 use fuss_rescue_model::blocks::*;
-use fuss_rescue_model::geometry::{Bounds, Segment, Vector};
+use fuss_rescue_model::geometry::{Bounds, Segment, Vector, spokes};
+use fuss_rescue_model::index::Index;
 use fuss_rescue_model::{Id, Point, Sight, SightSettings, phases};
 use libfuss::{Cycle, Declaration, Module, Result};
 
@@ -46,9 +45,7 @@ impl Module for Perception {
                 .iter()
                 .map(|(id, it)| (Bounds::around(it.at, 0.0), (id as Id, it.at.x, it.at.y))),
         );
-        let spoke = |index| Vector::from_angle(TAU * f64::from(index) / f64::from(settings.rays));
-        let rays: Vec<_> =
-            (0..settings.rays).map(|index| spoke(index) * f64::from(settings.range)).collect();
+        let rays: Vec<_> = spokes(settings.rays).map(|it| it * f64::from(settings.range)).collect();
         for agent in &map.agents {
             let body = people.get(agent.id.into()).map(|person| (person.area, person.at));
             let Some((area, at)) =

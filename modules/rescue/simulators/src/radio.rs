@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use fuss_rescue_model::atlas::Index;
 use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::command::Order;
 use fuss_rescue_model::geometry::Bounds;
+use fuss_rescue_model::index::Index;
 use fuss_rescue_model::radio_settings::{Channel, Noise};
-use fuss_rescue_model::{Command, Heard, Hearing, Id, Map, Person, Speak, phases};
+use fuss_rescue_model::{Command, Heard, Hearing, Id, Map, Person, Speech, phases};
 use libfuss::{Cycle, Declaration, Module, Random, Result, Rows};
 
 #[derive(serde::Deserialize)]
@@ -94,7 +94,7 @@ impl<'a> Air<'a> {
     }
 
     /// Returns who would hear it, but for noise.
-    fn carry(&mut self, speaker: Id, speech: &Speak, channel: &Channel) -> Vec<usize> {
+    fn carry(&mut self, speaker: Id, speech: &Speech, channel: &Channel) -> Vec<usize> {
         let (size, most) = (speech.content.len(), channel.most_bytes as usize);
         match (channel.range.map(f64::from), self.people.get(speaker.into())) {
             _ if size == 0 => Vec::new(),
@@ -124,7 +124,7 @@ impl<'a> Air<'a> {
     }
 }
 
-fn disturb(speech: &Speak, noise: Noise, random: &mut Random) -> Option<Speak> {
+fn disturb(speech: &Speech, noise: Noise, random: &mut Random) -> Option<Speech> {
     if random.chance(noise.failure) {
         return None;
     }
@@ -137,5 +137,5 @@ fn disturb(speech: &Speak, noise: Noise, random: &mut Random) -> Option<Speak> {
     } else {
         speech.content.clone()
     };
-    Some(Speak { channel: speech.channel, content })
+    Some(Speech { channel: speech.channel, content })
 }

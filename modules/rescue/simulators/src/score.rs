@@ -1,6 +1,5 @@
 //! The league's score, and the end of the run.
 
-use fuss_rescue_model::area::Kind;
 use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::{Health, Id, Role, Score, phases, step_of};
 use libfuss::{Cycle, Declaration, Module, Result};
@@ -31,9 +30,7 @@ fn count_civilians(cycle: &Cycle) -> Result<Score> {
         let Some(body) = health.get(id).filter(|_| person.role() == Role::Civilian) else {
             continue;
         };
-        let area = map.area(person.area).filter(|_| person.carrier.is_none());
-        score.civilians_in_refuge +=
-            u32::from(area.is_some_and(|area| area.kind() == Kind::Refuge));
+        score.civilians_in_refuge += u32::from(person.is_in_refuge(map));
         score.civilians_alive += u32::from(body.hp > 0);
         score.civilians_buried += u32::from(body.buriedness > 0);
         score.civilian_hp += u64::from(body.hp);

@@ -12,6 +12,9 @@ use libfuss::{Cycle, Declaration, Module, Result, Rows};
 
 /// The share of its pace that a person goes in a step that starts from rest.
 const FROM_REST: f64 = 0.92;
+/// Of their bodies.
+const CIVILIAN_RADIUS: f64 = 200.0;
+const PLATOON_RADIUS: f64 = 500.0;
 
 #[derive(serde::Deserialize)]
 pub struct Traffic {
@@ -36,8 +39,8 @@ impl Module for Traffic {
         let map = cycle.download(MAP)?;
         let roads = self.roads.get_or_insert_with(|| Roads {
             atlas: Atlas::new(map),
-            for_civilians: Wayfinder::new(Role::Civilian.radius()),
-            for_platoons: Wayfinder::new(Role::PoliceForce.radius()),
+            for_civilians: Wayfinder::new(CIVILIAN_RADIUS),
+            for_platoons: Wayfinder::new(PLATOON_RADIUS),
             past_walls: Wayfinder::new(0.0),
         });
         let (before, rubble, health) =

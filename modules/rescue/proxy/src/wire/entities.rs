@@ -102,13 +102,14 @@ impl Entity {
     fn of_area(area: &Area) -> Self {
         let kind = match area.kind() {
             Kind::Road => 0x1102,
-            Kind::Building => 0x1104,
             Kind::Refuge => 0x1105,
             Kind::Hydrant => 0x1106,
             Kind::GasStation => 0x1107,
             Kind::FireStation => kind_of(Role::FireStation),
             Kind::AmbulanceCentre => kind_of(Role::AmbulanceCentre),
             Kind::PoliceOffice => kind_of(Role::PoliceOffice),
+            // A plain building.
+            _ => 0x1104,
         };
         Self::new(kind, area.id)
     }

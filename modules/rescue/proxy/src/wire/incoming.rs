@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use fuss_rescue_model::command::Order;
-use fuss_rescue_model::{Extinguish, Id, Move, Nothing, Point, Speak, Subscription};
+use fuss_rescue_model::{Extinguish, Id, Move, Nothing, Point, Speech, Subscription};
 use prost::Message;
 
 use super::{Envelope, Part, kinds, parts};
@@ -54,7 +54,7 @@ pub fn parse(frame: Bytes) -> Result<Request, String> {
             Order::Subscribe(Subscription { channels: message.list(parts::CHANNELS).collect() })
         }
         kinds::SPEAK => match message.part(parts::CONTENT) {
-            Some(Part::Data(content)) => Order::Speak(Speak {
+            Some(Part::Data(content)) => Order::Speak(Speech {
                 channel: message.whole(parts::CHANNEL)?,
                 content: content.clone(),
             }),

@@ -61,10 +61,11 @@ pub fn kind_of(role: Role) -> i32 {
         Role::FireStation => 0x1108,
         Role::AmbulanceCentre => 0x1109,
         Role::PoliceOffice => 0x110a,
-        Role::Civilian => 0x110b,
         Role::FireBrigade => 0x110c,
         Role::AmbulanceTeam => 0x110d,
         Role::PoliceForce => 0x110e,
+        // The league has no other people than civilians.
+        _ => 0x110b,
     }
 }
 

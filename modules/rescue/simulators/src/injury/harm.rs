@@ -6,6 +6,8 @@ use fuss_rescue_model::injury_settings::Class;
 use fuss_rescue_model::{Area, Hazard, Health, InjurySettings, Role};
 use libfuss::Random;
 
+use crate::chance;
+
 const CAUSES: usize = 3;
 const SEVERITIES: usize = 3;
 const CLASSES_PER_MATERIAL: usize = 4;
@@ -45,12 +47,8 @@ impl Blow<'_> {
         random: &mut Random,
     ) -> Option<()> {
         let course = settings.courses.get(cause as usize)?;
-        let mut lot = random.uniform(0.0, 1.0);
         let chances = class.injury_chances.chunks(SEVERITIES).nth(cause as usize)?;
-        let severity = chances.iter().position(|chance| {
-            lot -= chance;
-            lot < 0.0
-        })?;
+        let severity = chance::pick(chances, random)?;
         let harm =
             f64::from(*course.harms.get(severity)?) * course.factors.get(self.role as usize)?;
         body.harm.resize(CAUSES, 0.0);

@@ -5,10 +5,9 @@ mod ward;
 
 use std::collections::BTreeMap;
 
-use fuss_rescue_model::area::Kind;
 use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::command::Order;
-use fuss_rescue_model::{Hazard, Health, Id, Map, Person, Role, phases};
+use fuss_rescue_model::{Hazard, Health, Id, Role, phases};
 use libfuss::{Cycle, Declaration, Module, Result};
 
 #[derive(serde::Deserialize)]
@@ -54,7 +53,7 @@ fn injure(cycle: &mut Cycle) -> Result {
             wards.get(person.area.into()).is_some_and(|it| it.in_beds.contains(&(id as Id)));
         if has_bed {
             harm::heal(&mut body, settings, &mut random);
-        } else if person.role() != Role::Civilian && is_in_refuge(map, person) {
+        } else if person.role() != Role::Civilian && person.is_in_refuge(map) {
             body.harm.clear();
         } else {
             harm::worsen(&mut body, settings, &mut random);
@@ -79,9 +78,4 @@ fn dig(cycle: &mut Cycle) -> Result {
         }
     }
     dug.into_iter().try_for_each(|(id, body)| cycle.update(HEALTH, id.into(), body))
-}
-
-fn is_in_refuge(map: &Map, person: &Person) -> bool {
-    person.carrier.is_none()
-        && map.area(person.area).is_some_and(|area| area.kind() == Kind::Refuge)
 }

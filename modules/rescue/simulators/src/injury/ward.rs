@@ -6,8 +6,6 @@ use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::{Id, Role, Ward};
 use libfuss::{Cycle, Result};
 
-use super::is_in_refuge;
-
 pub fn assign_beds(cycle: &mut Cycle) -> Result {
     let (map, health, wards) =
         (cycle.download(MAP)?, cycle.download(HEALTH)?, cycle.download(WARDS)?);
@@ -15,7 +13,7 @@ pub fn assign_beds(cycle: &mut Cycle) -> Result {
         wards.iter().map(|(id, _)| (id as Id, BTreeSet::new())).collect();
     for (id, person) in cycle.download(PEOPLE)?.iter() {
         let needs_bed = || health.get(id).is_some_and(|body| body.hp > 0 && body.damage() > 0);
-        if person.role() == Role::Civilian && is_in_refuge(map, person) && needs_bed() {
+        if person.role() == Role::Civilian && person.is_in_refuge(map) && needs_bed() {
             patients.entry(person.area).or_default().insert(id as Id);
         }
     }
