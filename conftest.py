@@ -16,6 +16,12 @@ BIN = Path(sys.executable).parent
 PATIENCE = 120
 
 
+def require(is_met, reason):
+    """Skips the test unless it is met. In CI it fails."""
+    if not is_met:
+        (pytest.fail if "CI" in os.environ else pytest.skip)(reason)
+
+
 def eventually(attempt):
     deadline = time.monotonic() + PATIENCE
     while not (found := attempt()):

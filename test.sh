@@ -1,16 +1,34 @@
 #!/usr/bin/env bash
-# Runs all tests: Rust, and then C, Python and the viewer. It needs Rust, a C compiler, make, Python
-# 3.11 or later and, for the viewer, Chromium. It installs the rest into target/python.
+# Runs the tests, and ends by naming any that it skipped and what they need. Those of the Rust code
+# need only Rust and a C compiler. Python's packages are installed into target/python.
 set -euo pipefail
 cd "$(dirname "$0")"
+mkdir -p target
 
-cargo test --workspace
+test_all() {
+    cargo test --workspace
 
-# The Python tests use the wheel, as a user would.
-[ -x target/python/bin/pip ] || python3 -m venv target/python
-. target/python/bin/activate
-pip install --quiet --requirement bindings/python/requirements-test.txt
-rm -rf target/wheels
-maturin build --quiet --profile dev --compatibility linux --manifest-path bindings/python/Cargo.toml
-pip install --quiet --force-reinstall --no-deps target/wheels/*.whl
-pytest --quiet
+    if ! python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+        echo "SKIPPED the tests of Python, C and the viewer: they need Python 3.11 or later with" \
+            "venv (on Debian: apt install python3-venv make chromium)"
+        [ -z "${CI:-}" ]
+        return
+    fi
+    # The Python tests use the wheel, as a user would.
+    [ -x target/python/bin/pip ] || python3 -m venv target/python
+    . target/python/bin/activate
+    pip install --quiet --requirement bindings/python/requirements-test.txt
+    rm -rf target/wheels
+    maturin build --quiet --profile dev --compatibility linux \
+        --manifest-path bindings/python/Cargo.toml
+    pip install --quiet --force-reinstall --no-deps target/wheels/*.whl
+    pytest --quiet -rfEs
+}
+
+test_all 2>&1 | tee target/test.log
+
+if skipped=$(grep ^SKIPPED target/test.log); then
+    printf '\nAll tests that ran have passed. These did not run:\n%s\n' "$skipped"
+else
+    printf '\nAll tests have passed.\n'
+fi

@@ -3,14 +3,16 @@
 #![doc(hidden)]
 
 mod batch;
-pub mod rescue;
+mod completions;
+mod new;
+mod rescue;
 pub mod soccer;
 mod soccerbots;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use libfuss::Program;
 use libfuss::internal::{self, Logging, exit_with};
 
@@ -26,6 +28,8 @@ struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Write a working project to start from
+    New(new::Arguments),
     #[command(flatten)]
     Common(Box<internal::Command>),
     /// Play RoboCup 2D soccer
@@ -37,6 +41,13 @@ enum Command {
     /// Play TeamBots' five-a-side robot soccer
     #[command(subcommand)]
     Soccerbots(Box<soccerbots::Command>),
+    /// Print a script with which a shell completes these commands
+    Completions(completions::Arguments),
+}
+
+/// Every command and option.
+pub fn command_line() -> clap::Command {
+    Arguments::command()
 }
 
 /// With the modules and pictures of every domain.
@@ -65,6 +76,8 @@ pub fn main(own_command: Option<Vec<OsString>>, arguments: Vec<OsString>) -> Exi
         Err(usage) => usage.exit(),
     };
     exit_with(&logging, || match command {
+        Command::New(arguments) => arguments.execute(),
+        Command::Completions(arguments) => arguments.execute(),
         Command::Common(command) => command.execute(&program),
         Command::Soccer(command) => command.execute(&program, &invocation),
         Command::Rescue(command) => command.execute(&program),

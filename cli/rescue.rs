@@ -10,8 +10,9 @@ use fuss_rescue_model::Score;
 use fuss_rescue_model::blocks::SCORE;
 use fuss_rescue_simulators as simulators;
 use indicatif::{ProgressBar, ProgressFinish};
+use libfuss::internal::Report;
 use libfuss::internal::{Output, Run, RunOptions, Scenario};
-use libfuss::{Program, Report, Result};
+use libfuss::{Program, Result};
 use serde_json::json;
 use toml::{Table, toml};
 

@@ -3,20 +3,14 @@
 #[path = "../libfuss/tests/support/mod.rs"]
 mod support;
 
-use std::path::Path;
-
 use serde_json::json;
-use support::{LAYOUTS, Process, Sandbox, WALKERS, built, eventually};
+use support::{LAYOUTS, Sandbox, WALKERS, built, eventually};
 
 const MODULES: [&str; 4] = ["ann", "bob", "counter", "scribe"];
 
 fn walkers() -> Sandbox {
     let program = built("examples/rig");
     Sandbox::new(&format!("program = '\"{}\"'\nseed = 7\nsteps = 20\n{WALKERS}", program.display()))
-}
-
-fn fuss(sandbox: &Sandbox, arguments: &str) -> Process {
-    sandbox.start(Path::new(env!("CARGO_BIN_EXE_fuss")), arguments)
 }
 
 #[test]
@@ -26,17 +20,16 @@ tick: every 10ms
   tick  every 10ms               ann, bob, counter
   note  after tick, tightness 0  scribe
 ";
-    assert_eq!(fuss(&walkers(), "check scenario.toml").succeeds(), plan);
+    assert_eq!(walkers().fuss("check scenario.toml").succeeds(), plan);
 }
 
 #[test]
 fn a_run_is_stepped_inspected_and_resumed_to_the_same_result() {
     let sandbox = walkers();
-    let undisturbed = fuss(&sandbox, "run scenario.toml --json").json();
+    let undisturbed = sandbox.fuss("run scenario.toml --json").json();
     for layout in LAYOUTS {
-        let run =
-            fuss(&sandbox, &format!("run scenario.toml --paused --json --run-dir r {layout}"));
-        let ask = |command: &str| fuss(&sandbox, &format!("{command} --run-dir r"));
+        let run = sandbox.fuss(&format!("run scenario.toml --paused --json --run-dir r {layout}"));
+        let ask = |command: &str| sandbox.fuss(&format!("{command} --run-dir r"));
         sandbox.status_when("--run-dir r", |status| status["state"] == "paused");
         assert!(ask("step").succeeds().starts_with("paused at step 1,"));
         assert!(ask("step 4").succeeds().starts_with("paused at step 5,"));
@@ -59,16 +52,16 @@ fn a_run_is_stepped_inspected_and_resumed_to_the_same_result() {
 #[test]
 fn pause_finds_the_only_run_and_stops_it_between_steps() {
     let sandbox = walkers();
-    let _run = fuss(&sandbox, "run scenario.toml --until 1year --pace real-time");
+    let _run = sandbox.fuss("run scenario.toml --until 1year --pace real-time");
     sandbox.status_when("", |status| status["step"] != 0);
-    assert!(fuss(&sandbox, "pause").succeeds().starts_with("paused at step"));
-    assert_eq!(fuss(&sandbox, "get count").json(), fuss(&sandbox, "status --json").json()["step"]);
+    assert!(sandbox.fuss("pause").succeeds().starts_with("paused at step"));
+    assert_eq!(sandbox.fuss("get count").json(), sandbox.fuss("status --json").json()["step"]);
 }
 
 #[test]
 fn a_kernel_and_its_modules_start_by_hand_in_any_order() {
     let sandbox = walkers();
-    let launched = fuss(&sandbox, "run scenario.toml --json").json();
+    let launched = sandbox.fuss("run scenario.toml --json").json();
     let module = |name: &&str| sandbox.rig(&format!("module {name} --run-dir r"));
     for (before_kernel, options) in [(0, ""), (2, "--kernel 127.0.0.1:0"), (4, "")] {
         let (early, late) = MODULES.split_at(before_kernel);
@@ -90,14 +83,14 @@ fn a_kernel_and_its_modules_start_by_hand_in_any_order() {
 #[test]
 fn a_module_that_is_killed_and_started_again_changes_nothing() {
     let sandbox = walkers();
-    let undisturbed = fuss(&sandbox, "run scenario.toml --json").json();
+    let undisturbed = sandbox.fuss("run scenario.toml --json").json();
     let kernel = sandbox.start(&built("fskernel"), "scenario.toml --json --paused");
     let module = |name| sandbox.rig(&format!("module {name}"));
     let [_ann, _bob, _counter, scribe] = MODULES.map(module);
     sandbox.status_when("", |status| status["state"] == "paused");
-    fuss(&sandbox, "step 5").succeeds();
+    sandbox.fuss("step 5").succeeds();
     drop(scribe);
-    fuss(&sandbox, "resume").succeeds();
+    sandbox.fuss("resume").succeeds();
     sandbox.status_when("", |status| status["waiting_for"] == json!(["scribe"]));
     let _scribe = module("scribe");
     assert_eq!(kernel.json(), undisturbed);

@@ -4,18 +4,12 @@
 #[path = "../libfuss/tests/support/mod.rs"]
 mod support;
 
-use std::path::Path;
-
 use fuss_market::{ACCOUNTS, EFFICIENCY};
 use libfuss::Trial;
 use serde_json::Value;
-use support::{Process, Sandbox, eventually};
+use support::{Sandbox, eventually};
 
 const EXAMPLE: &str = include_str!("../examples/market/scenario.toml");
-
-fn fuss(sandbox: &Sandbox, arguments: &str) -> Process {
-    sandbox.start(Path::new(env!("CARGO_BIN_EXE_fuss")), arguments)
-}
 
 /// Half of them buy. `times` gives more parameters for each id.
 fn market(seed: u64, traders: u32, closes: &str, times: impl Fn(u32) -> String) -> String {
@@ -35,7 +29,7 @@ fn random_traders_who_avoid_losses_make_nearly_all_the_possible_surplus() {
         let trial =
             Trial::start(&fuss_sim::program(), &market(seed, 12, "2m", |_| "".into())).unwrap();
         trial.step(u32::MAX.into()).unwrap();
-        trial.value(EFFICIENCY).unwrap()
+        trial.download(EFFICIENCY).unwrap()
     });
     let efficiencies = Vec::from_iter(efficiencies);
     let mean = efficiencies.iter().sum::<f64>() / 20.0;
@@ -50,7 +44,7 @@ fn traders_come_and_go_at_their_times() {
         trial.step(steps).unwrap();
         Vec::from_iter(
             trial
-                .table(ACCOUNTS)
+                .download(ACCOUNTS)
                 .unwrap()
                 .into_values()
                 .filter(|it| !it.has_left)
@@ -66,22 +60,20 @@ fn traders_come_and_go_at_their_times() {
 fn two_hundred_traders_give_one_digest_in_any_layout() {
     let times = |id| format!(", arrives = '{}s', leaves = '{}s'", id % 5, 6 + id % 7);
     let sandbox = Sandbox::new(&market(1, 200, "10s", times));
-    let together = fuss(&sandbox, "run scenario.toml --json --single-process").json();
+    let together = sandbox.fuss("run scenario.toml --json --single-process").json();
     assert!(!together["outcome"].as_str().unwrap().starts_with("0 "), "{together}");
-    assert_eq!(fuss(&sandbox, "run scenario.toml --json").json(), together);
+    assert_eq!(sandbox.fuss("run scenario.toml --json").json(), together);
 }
 
 #[test]
 fn a_trader_that_the_scenario_does_not_name_can_join_trade_and_be_killed() {
     let sandbox = Sandbox::new(&market(1, 1, "10h", |_| ", units = 50".into()));
-    let run = fuss(&sandbox, "run scenario.toml --run-dir run --pace 100 --record run.mcap");
+    let run = sandbox.fuss("run scenario.toml --run-dir run --pace 100 --record run.mcap");
     sandbox.status_when("--run-dir run", |status| status["step"].as_u64() > Some(1));
-    let guest = fuss(&sandbox, "module trader --run-dir run");
+    let guest = sandbox.fuss("module trader --run-dir run");
     let accounts = || {
-        serde_json::from_str::<Value>(
-            &fuss(&sandbox, "get market.accounts --run-dir run").succeeds(),
-        )
-        .unwrap()
+        serde_json::from_str::<Value>(&sandbox.fuss("get market.accounts --run-dir run").succeeds())
+            .unwrap()
     };
     eventually(|| (accounts()["0"]["goods"].as_u64() > Some(0)).then_some(()));
     drop(guest);
@@ -90,7 +82,7 @@ fn a_trader_that_the_scenario_does_not_name_can_join_trade_and_be_killed() {
     assert_eq!(held["0"]["goods"].as_u64().unwrap() + held["1"]["goods"].as_u64().unwrap(), 50);
     run.ctrl_c();
     run.finish();
-    fuss(&sandbox, "replay run.mcap --verify").succeeds();
+    sandbox.fuss("replay run.mcap --verify").succeeds();
 }
 
 #[test]
@@ -100,6 +92,6 @@ fn mistakes_are_named() {
         ("exchange.parameters", "# ", "no exchange has opened this trader's account. Add one"),
         ("\"700ms\"", "\"0s\"", "give at least"),
     ] {
-        fuss(&Sandbox::new(&EXAMPLE.replace(old, new)), "run scenario.toml").fails_with(words);
+        Sandbox::new(&EXAMPLE.replace(old, new)).fuss("run scenario.toml").fails_with(words);
     }
 }

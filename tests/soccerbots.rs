@@ -4,21 +4,15 @@
 #[path = "../libfuss/tests/support/mod.rs"]
 mod support;
 
-use std::path::Path;
-
-use support::{Process, Sandbox};
+use support::Sandbox;
 
 const EXAMPLE: &str = include_str!("../examples/soccerbots/scenario.toml");
-
-fn fuss(sandbox: &Sandbox, arguments: &str) -> Process {
-    sandbox.start(Path::new(env!("CARGO_BIN_EXE_fuss")), arguments)
-}
 
 #[test]
 fn the_example_is_one_game_in_any_layout_and_after_a_restore() {
     let sandbox = Sandbox::new(&EXAMPLE.replace("minutes = 10", "minutes = 1"));
     let digest =
-        |command: &str| fuss(&sandbox, &format!("{command} --json")).json()["digest"].clone();
+        |command: &str| sandbox.fuss(&format!("{command} --json")).json()["digest"].clone();
     let whole = digest("run scenario.toml");
     assert_eq!(digest("soccerbots match --seed 7 --minutes 1 --single-process"), whole);
     assert_ne!(digest("run scenario.toml --steps 500 --record half.mcap"), whole);
@@ -28,7 +22,7 @@ fn the_example_is_one_game_in_any_layout_and_after_a_restore() {
 #[test]
 fn a_batch_plays_every_team_and_plots_the_thresholds() {
     let sandbox = Sandbox::new("");
-    let summary = fuss(&sandbox, "soccerbots batch --matches 1 --minutes 5 --seed 1 --json").json();
+    let summary = sandbox.fuss("soccerbots batch --matches 1 --minutes 5 --seed 1 --json").json();
     let pairings = summary["pairings"].as_array().unwrap();
     assert_eq!((pairings.len(), &summary["invalid"]), (3 * 8, &0.into()));
     let totals = pairings.iter().filter(|it| it["opponent"] == "all");
@@ -37,10 +31,11 @@ fn a_batch_plays_every_team_and_plots_the_thresholds() {
         |name| sandbox.path().join(format!("batch-1/{name}/left-thresholds.svg")).exists();
     assert_eq!(["A-X1-1", "B-X1-1"].map(has_plot), [false, true]);
 
-    fuss(&sandbox, "soccerbots batch --run-dir batch-1 --minutes 2")
+    sandbox
+        .fuss("soccerbots batch --run-dir batch-1 --minutes 2")
         .fails_with("differs in --minutes");
-    fuss(&sandbox, "soccer batch --run-dir batch-1").fails_with("Use `fuss soccerbots batch`");
-    fuss(&sandbox, "soccerbots batch --left bsae").fails_with("there is no team `bsae`");
+    sandbox.fuss("soccer batch --run-dir batch-1").fails_with("Use `fuss soccerbots batch`");
+    sandbox.fuss("soccerbots batch --left bsae").fails_with("there is no team `bsae`");
 }
 
 #[test]
@@ -50,6 +45,6 @@ fn mistakes_are_named() {
         ("\"right\"", "\"left\"", "run", "`side = \"left\"`. Give one of them `side = \"right\"`"),
     ] {
         let sandbox = Sandbox::new(&EXAMPLE.replace(old, new));
-        fuss(&sandbox, &format!("{command} scenario.toml")).fails_with(words);
+        sandbox.fuss(&format!("{command} scenario.toml")).fails_with(words);
     }
 }

@@ -1,7 +1,7 @@
 //! The parameters as they are described to users: in help, and on their page of the docs.
 
 use fuss_soccer_model::settings::{Options, Parameter, Setting};
-use libfuss::internal::did_you_mean;
+use libfuss::did_you_mean;
 
 const GROUPS: [&str; 3] = ["server", "player", "CSVSaver"];
 /// A bound beyond this only guards against overflow, and would mean nothing to a reader.
@@ -59,7 +59,7 @@ mod tests {
     use super::*;
 
     const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/soccer-parameters.md");
-    const REGENERATE: &str = "UPDATE_DOCS=1 cargo test -p fuss-sim --bin fuss reference";
+    const REGENERATE: &str = "UPDATE_DOCS=1 cargo test --workspace up_to_date";
     const NEWEST_PROTOCOL: u32 = 19;
 
     const INTRODUCTION: &str = "\

@@ -4,8 +4,9 @@ use std::fmt;
 
 use fuss_soccer_model::blocks::WORLD;
 use fuss_soccer_model::{Side, World};
+use libfuss::Result;
+use libfuss::internal::Report;
 use libfuss::internal::Run;
-use libfuss::{Report, Result};
 use serde::Serialize;
 
 #[derive(Serialize)]

@@ -30,7 +30,7 @@ impl Arguments {
         let server = self.server()?;
         let agreement = match &self.file {
             Some(path) => super::team_file::read(path)?.1,
-            None => Agreement::read("the built-in team", "")?,
+            None => Agreement::default(),
         };
         let joined = Team::join(server, &self.name, agreement).map_err(|error| {
             format!("cannot join the server at {server}: {error}. Check --host and --port, and that no other team has this --name.")

@@ -27,6 +27,7 @@ mod scenario;
 mod schema;
 mod server;
 mod store;
+mod text_file;
 mod timetable;
 mod trail;
 
@@ -34,7 +35,7 @@ pub use address::{Address, local_runs};
 pub use credentials::{CREDENTIALS_VARIABLE, Credentials};
 pub use difference::Difference;
 pub use grpc::routes;
-pub use hint::did_you_mean;
+pub use hint::{did_you_mean, in_plain_words};
 pub use hub::Hub;
 pub use kernel::{Ending, Kernel, Limits, Period, Purpose, Sample, Settings, Turn};
 pub use local_stream::LocalStream;
@@ -49,3 +50,4 @@ pub use server::Server;
 pub use store::{
     Archive, Flaw, LogRequest, as_cell, survive_the_file_size_limit, write_atomically,
 };
+pub use text_file::read_text;

@@ -105,7 +105,8 @@ fn check_ancestry(phase: &str, places: &BTreeMap<String, Place>) -> Result<(), S
         if !places.contains_key(mother) {
             let hint = did_you_mean(mother, places.keys().map(String::as_str));
             return Err(format!(
-                "phase `{child}` hangs on `{mother}`, which no module declares. {hint}"
+                "phase `{child}` hangs on `{mother}`, which no module declares. Add the module \
+                 that does, or correct the name. {hint}"
             ));
         }
         if let Some(start) = line.iter().position(|name| *name == mother) {

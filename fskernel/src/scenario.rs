@@ -1,8 +1,6 @@
 //! The scenario file, and pointing at the line of a mistake in it.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,9 +10,11 @@ use serde_json::Value;
 use toml::de::DeTable;
 
 use crate::contract::check_name;
+use crate::hint::in_plain_words;
 use crate::pacing::Pace;
+use crate::text_file::read_text;
 
-const MAX_BYTES: u64 = 64 << 20;
+const MOST_KIB: u64 = 64 << 10;
 /// Enough for a long run on flaky machines, and soon used up by a module that always crashes.
 const RESTARTS: u32 = 10;
 const MOST_CHARACTERS_QUOTED: usize = 200;
@@ -101,22 +101,16 @@ pub struct PhaseSpec {
 
 impl Scenario {
     pub fn load(path: &Path) -> Result<Self, String> {
-        let mut text = String::new();
-        let read = File::open(path).and_then(|f| f.take(MAX_BYTES + 1).read_to_string(&mut text));
-        match read.map_err(|e| format!("cannot read the scenario {}: {e}", path.display()))? as u64
-        {
-            ..=MAX_BYTES => {
-                let origin = std::path::absolute(path).unwrap_or(path.into()).display().to_string();
-                Ok(Self { origin, ..Self::parse(path, &text)? })
-            }
-            _ => Err(format!("{} is larger than a scenario may be, 64 MiB", path.display())),
-        }
+        let text = read_text(path, "scenario", MOST_KIB)?;
+        let origin = std::path::absolute(path).unwrap_or(path.into()).display().to_string();
+        Ok(Self { origin, ..Self::parse(path, &text)? })
     }
 
     /// `path` is what messages call the text, and where its commands run.
     pub fn parse(path: &Path, text: &str) -> Result<Self, String> {
         let source = Self { path: path.into(), text: text.into(), ..Self::default() };
-        let parsed: Self = toml::from_str(text).map_err(|e| source.at(e.span(), e.message()))?;
+        let parsed: Self =
+            toml::from_str(text).map_err(|e| source.at(e.span(), &in_plain_words(e.message())))?;
         let origin = path.display().to_string();
         let mut scenario = Self { path: source.path, origin, text: source.text, ..parsed };
         for (name, spec) in scenario.modules.iter_mut().filter(|(_, spec)| spec.kind.is_empty()) {

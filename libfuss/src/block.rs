@@ -14,11 +14,16 @@ pub trait Block: Copy + sealed::Described {
     type Data: Data;
     /// What a download gives.
     type View<'a>;
+    /// What a [`Trial`](crate::Trial) downloads: a copy of the value, the rows or the messages.
+    type Owned;
     /// What an upload takes.
     type Item;
 
     #[doc(hidden)]
     fn view(content: &Content) -> Result<Self::View<'_>>;
+
+    #[doc(hidden)]
+    fn owned(rows: Vec<(u64, Self::Data)>) -> Self::Owned;
 
     #[doc(hidden)]
     fn keyed(item: Self::Item) -> (u64, Self::Data);
@@ -108,10 +113,15 @@ impl<T> Table<T> {
 impl<T: Data> Block for Value<T> {
     type Data = T;
     type View<'a> = &'a T;
+    type Owned = T;
     type Item = T;
 
     fn view(content: &Content) -> Result<&T> {
         content.value.get()
+    }
+
+    fn owned(mut rows: Vec<(u64, T)>) -> T {
+        rows.pop().unwrap_or_default().1
     }
 
     fn keyed(value: T) -> (u64, T) {
@@ -122,10 +132,15 @@ impl<T: Data> Block for Value<T> {
 impl<T: Data> Block for Table<T> {
     type Data = T;
     type View<'a> = Rows<'a, T>;
+    type Owned = BTreeMap<u64, T>;
     type Item = (u64, T);
 
     fn view(content: &Content) -> Result<Rows<'_, T>> {
         Ok(Rows { rows: &content.rows, holds: PhantomData })
+    }
+
+    fn owned(rows: Vec<(u64, T)>) -> BTreeMap<u64, T> {
+        rows.into_iter().collect()
     }
 
     fn keyed(row: (u64, T)) -> (u64, T) {
@@ -136,10 +151,15 @@ impl<T: Data> Block for Table<T> {
 impl<T: Data> Block for Channel<T> {
     type Data = T;
     type View<'a> = Vec<&'a T>;
+    type Owned = Vec<T>;
     type Item = T;
 
     fn view(content: &Content) -> Result<Vec<&T>> {
         content.messages.iter().map(Stored::get).collect()
+    }
+
+    fn owned(rows: Vec<(u64, T)>) -> Vec<T> {
+        rows.into_iter().map(|(_, message)| message).collect()
     }
 
     fn keyed(message: T) -> (u64, T) {

@@ -58,7 +58,12 @@ impl<'a> Cycle<'a> {
 
     /// Sets a table's row unless it is that already, so that only changes travel. The module must
     /// read the table too.
-    pub fn update<T: Data + PartialEq>(&mut self, table: Table<T>, key: u64, row: T) -> Result {
+    pub fn upload_if_changed<T: Data + PartialEq>(
+        &mut self,
+        table: Table<T>,
+        key: u64,
+        row: T,
+    ) -> Result {
         match self.download(table)?.get(key) {
             Some(old) if *old == row => Ok(()),
             _ => self.upload(table, (key, row)),

@@ -58,7 +58,8 @@ pub use block::{Block, Channel, Rows, Table, Value};
 pub use cycle::Cycle;
 pub use data::Data;
 pub use declaration::{Declaration, Membership};
-pub use fskernel::Report;
+#[doc(inline)]
+pub use fskernel::did_you_mean;
 pub use harness::Harness;
 pub use launch::{Program, Trial};
 pub use link::{Due, Link};
@@ -70,12 +71,12 @@ pub use random::Random;
 /// What the `fuss` binary and the macros need, and nobody else.
 #[doc(hidden)]
 pub mod internal {
-    pub use fskernel::{Archive, Logging, Pace, Scenario, as_cell, did_you_mean, print_error};
+    pub use fskernel::{Archive, Logging, Pace, Report, Scenario, as_cell, print_error, read_text};
     pub use prost::Message;
 
     pub use crate::launch::{
-        Command, FLAW, GroupGuard, Obstacle, Output, Run, RunOptions, attend, client, endpoint,
-        exit_with,
+        Command, FLAW, GroupGuard, Obstacle, Output, Run, RunOptions, attend, cargo_variables,
+        client, endpoint, exit_with,
     };
 }
 

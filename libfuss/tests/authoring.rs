@@ -57,6 +57,40 @@ fn an_undeclared_use_of_a_block_says_what_to_add() {
     assert!(error(|cycle| cycle.upload(ORDERS, 1)).contains("Add `.writes(..)`"));
 }
 
+/// Counts its calls outside shared memory.
+struct Counter(u8);
+
+impl Module for Counter {
+    fn declare(&self, me: &mut Declaration) {
+        me.private_state();
+        me.join_phase(Phase::named("count")).writes(PRICE);
+        me.join_phase(Phase::named(Phase::SAVE));
+        me.join_phase(Phase::named(Phase::LOAD));
+    }
+
+    fn cycle(&mut self, cycle: &mut Cycle) -> Result {
+        match cycle.phase() {
+            Phase::SAVE => cycle.save_state(vec![self.0])?,
+            Phase::LOAD => self.0 = cycle.saved_state().map_or(0, |state| state[0]),
+            _ => {
+                self.0 += 1;
+                cycle.upload(PRICE, self.0.into())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn the_harness_carries_private_state_from_one_instance_to_the_next() -> Result {
+    let (mut first, mut next) = (Harness::new(Counter(6)), Harness::new(Counter(0)));
+    first.cycle("count")?;
+    next.load_state(first.save_state()?)?;
+    next.cycle("count")?;
+    assert_eq!(*next.download(PRICE)?, 8.0);
+    Ok(())
+}
+
 /// A change here changes the result of every seeded run.
 #[test]
 fn random_streams_never_change() {

@@ -27,7 +27,7 @@ fn only_the_first_action_of_a_step_counts_from_step_3_and_not_for_the_buried() {
 fn buildings_break_in_step_1_and_bury_in_step_2_but_not_in_a_refuge() {
     let settings = format!("{FLATTENED}\ncollapse.floor-height: 4\ncollapse.wall-extent.min: 1");
     let drill = Drill::with(1, "civilian@11 civilian@12", &settings, "").after(1);
-    assert_eq!((drill.trial.table(RUINS).unwrap().len(), drill.health(A).buriedness), (5, 0));
+    assert_eq!((drill.trial.download(RUINS).unwrap().len(), drill.health(A).buriedness), (5, 0));
     // A band of 4 by 20 m with a quarter circle at each end is 105 m².
     assert_eq!(drill.costs(), [104; 5]);
     drill.wait(1);
@@ -40,9 +40,9 @@ fn buildings_break_in_step_1_and_bury_in_step_2_but_not_in_a_refuge() {
 fn platoons_go_42_m_a_step_and_civilians_12_and_92_percent_of_that_from_rest() {
     let drill = Drill::new(&format!("civilian@1 {}", "policeforce@1 ".repeat(200)));
     let walk = || {
-        let before = drill.trial.table(PEOPLE).unwrap();
+        let before = drill.trial.download(PEOPLE).unwrap();
         drill.step((A..=A + 200).map(|id| (id, go(before[&id.into()].area..=10))));
-        let after = drill.trial.table(PEOPLE).unwrap();
+        let after = drill.trial.download(PEOPLE).unwrap();
         Vec::from_iter(before.iter().map(|(id, it)| it.at.distance(after[id].at) / 1000.0))
     };
     let (first, second) = (walk(), walk());
@@ -178,7 +178,7 @@ fn an_untreated_injury_runs_a_course_like_the_one_that_was_measured() {
     (A..A + 40).for_each(|id| drill.hurt(id, 10_000, 0, [2.0, 15.0]));
     for (steps, damage, hp) in [(1, 17, 9983), (48, 28, 8884), (50, 42, 7131), (100, 86, 1034)] {
         drill.wait(steps);
-        let all = drill.trial.table(HEALTH).unwrap();
+        let all = drill.trial.download(HEALTH).unwrap();
         assert!(
             all.values().any(|it| it.damage() == damage)
                 && all.values().all(|it| it.hp.abs_diff(hp) < 200)
@@ -193,7 +193,7 @@ fn an_untreated_injury_runs_a_course_like_the_one_that_was_measured() {
 #[test]
 fn a_bed_stops_the_loss_of_hp_and_then_goes_to_the_next_in_the_queue() {
     let drill = Drill::new("civilian@12 civilian@12 ambulanceteam@12 ambulanceteam@12");
-    let ward = || drill.trial.table(WARDS).unwrap().remove(&REFUGE.into()).unwrap();
+    let ward = || drill.trial.download(WARDS).unwrap().remove(&REFUGE.into()).unwrap();
     drill.step([(C, Load(B)), (D, Load(A))]);
     drill.hurt(A, 9000, 0, [0.0, 3.0]);
     drill.hurt(B, 9000, 0, [7.5, 20.8]);
@@ -215,12 +215,12 @@ fn a_bed_stops_the_loss_of_hp_and_then_goes_to_the_next_in_the_queue() {
 #[test]
 fn fire_spreads_and_hurts_but_spares_a_refuge() {
     let drill = Drill::with(1, "civilian@13 fire@13", "", "fire").after(100);
-    let fires = drill.trial.table(FIRES).unwrap();
+    let fires = drill.trial.download(FIRES).unwrap();
     assert_eq!(
         [11, 12, 13, 14, 15].map(|id| fires.get(&id).map_or(0, |fire| fire.fieryness)),
         [0, 0, 8, 8, 8]
     );
-    assert_eq!((drill.health(A).hp, drill.trial.value(SCORE).unwrap().burnt_area), (0, 600));
+    assert_eq!((drill.health(A).hp, drill.trial.download(SCORE).unwrap().burnt_area), (0, 600));
 }
 
 #[test]
@@ -228,8 +228,8 @@ fn a_brigade_sprays_within_its_reach_and_its_limits_and_refills_in_a_refuge() {
     let drill =
         Drill::with(1, "firebrigade@2 firebrigade@5 policeforce@2 fire@13", "", "fire").after(3);
     let spray = |litres| Order::Extinguish(Extinguish { building: 13, litres });
-    let fieryness = || drill.trial.table(FIRES).unwrap()[&13].fieryness;
-    let used = || drill.trial.table(WATER_USED).unwrap()[&A.into()];
+    let fieryness = || drill.trial.download(FIRES).unwrap()[&13].fieryness;
+    let used = || drill.trial.download(WATER_USED).unwrap()[&A.into()];
     drill.step([(A, spray(3001)), (B, spray(3000)), (C, spray(3000))]);
     assert_eq!(fieryness(), 1);
     drill.step([(A, spray(3000))]);

@@ -56,7 +56,7 @@ impl Drill {
     }
 
     pub fn person(&self, id: Id) -> Person {
-        self.trial.table(PEOPLE).unwrap().remove(&id.into()).unwrap()
+        self.trial.download(PEOPLE).unwrap().remove(&id.into()).unwrap()
     }
 
     pub fn x(&self, id: Id) -> f64 {
@@ -70,7 +70,7 @@ impl Drill {
     }
 
     pub fn health(&self, id: Id) -> Health {
-        self.trial.table(HEALTH).unwrap().remove(&id.into()).unwrap()
+        self.trial.download(HEALTH).unwrap().remove(&id.into()).unwrap()
     }
 
     /// `harm` is that of the collapse, and that of the burial.
@@ -91,7 +91,7 @@ impl Drill {
 
     pub fn blockades(&self) -> Vec<Blockade> {
         self.trial
-            .table(RUBBLE)
+            .download(RUBBLE)
             .unwrap()
             .into_values()
             .flat_map(|rubble| rubble.blockades)

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::support::Sandbox;
-use crate::{fuss, street, trial};
+use crate::{street, trial};
 
 const CAST: &str = "civilian@11 policeforce@3 firebrigade@4 ambulanceteam@5";
 const FILES: [&str; 4] =
@@ -17,7 +17,7 @@ fn line_ends_marks_and_prefixes_make_no_difference() {
         CAST,
         "collapse.wood.p-severe = 1\nrandom.seed: 7\nviewer.width: 9",
     );
-    let run = |folder| fuss(&sandbox, &format!("rescue run {folder} --single-process --json"));
+    let run = |folder| sandbox.fuss(&format!("rescue run {folder} --single-process --json"));
     let clean = run(".").finish();
     assert!(clean.stderr.contains("these settings are not honoured: viewer.width\n"), "{clean:?}");
     assert!(

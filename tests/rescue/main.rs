@@ -12,14 +12,7 @@ mod street;
 #[path = "../../libfuss/tests/support/mod.rs"]
 mod support;
 
-use std::path::Path;
-
 use libfuss::Trial;
-use support::{Process, Sandbox};
-
-fn fuss(sandbox: &Sandbox, arguments: &str) -> Process {
-    sandbox.start(Path::new(env!("CARGO_BIN_EXE_fuss")), arguments)
-}
 
 /// `city` is its parameters, and `more` names modules beside those that every run needs.
 fn trial(seed: u64, city: &str, more: &str) -> libfuss::Result<Trial> {

@@ -2,7 +2,6 @@
 
 use crate::client::*;
 use crate::drill::{A, B};
-use crate::fuss;
 use crate::street::{self, HOUSE, REFUGE};
 use crate::support::{Process, Sandbox, eventually};
 
@@ -21,10 +20,9 @@ fn start(sandbox: &Sandbox, cast: &str, settings: &str, options: &str) -> Proces
     let patient =
         format!("kernel.agents.think-time: 600000\nkernel.agents.ignoreuntil: 1\n{settings}");
     street::write(sandbox.path(), cast, &patient);
-    fuss(
-        sandbox,
-        &format!("rescue run . --seed 1 --agents outside --port 0 --linger 0s --json {options}"),
-    )
+    sandbox.fuss(&format!(
+        "rescue run . --seed 1 --agents outside --port 0 --linger 0s --json {options}"
+    ))
 }
 
 fn ports<const N: usize>(run: &Process) -> [u16; N] {
@@ -110,7 +108,7 @@ fn agents_on_two_proxies_carry_a_civilian_and_talk_and_the_recording_needs_none_
     );
     let result = run.json();
     assert_eq!(result["civilians_in_refuge"], 1);
-    assert_eq!(fuss(&sandbox, "replay r.mcap --verify --json").json()["digest"], result["digest"]);
+    assert_eq!(sandbox.fuss("replay r.mcap --verify --json").json()["digest"], result["digest"]);
 }
 
 #[test]

@@ -1,29 +1,22 @@
 //! Whole runs: beside the league's figures, with the built-in agents, and in either layout.
 
-use std::path::Path;
-
 use fuss_rescue_model::Score;
 use fuss_rescue_model::blocks::SCORE;
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::Sandbox;
-use crate::{fuss, trial};
+use crate::support::{Sandbox, shared};
+use crate::trial;
 
 /// The league's, as the city's parameters.
 fn test_map() -> Option<String> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/rescue/test");
-    if !folder.exists() && std::env::var_os("CI").is_none() {
-        eprintln!("skipped: there is no {}", folder.display());
-        return None;
-    }
-    Some(format!("folder = {folder:?}"))
+    shared("rescue/test").map(|folder| format!("folder = {folder:?}"))
 }
 
 fn scores<const N: usize>(seed: u64, city: &str, modules: &str, steps: [u64; N]) -> [Score; N] {
     let (trial, mut done) = (trial(seed, city, modules).unwrap(), 0);
     steps.map(|step| {
         trial.step(step - std::mem::replace(&mut done, step)).unwrap();
-        trial.value(SCORE).unwrap()
+        trial.download(SCORE).unwrap()
     })
 }
 
@@ -110,14 +103,13 @@ fn the_digest_is_the_same_in_any_layout_after_a_restore_and_after_crashes() {
     const RUN: &str = "rescue run --buildings 60 --fire --seed 3 --steps 80 --json";
     let sandbox = Sandbox::new("");
     let saving = "--record all.mcap --checkpoint {step}.mcap --checkpoint-every 30";
-    let result = fuss(&sandbox, &format!("{RUN} --single-process {saving}")).json();
+    let result = sandbox.fuss(&format!("{RUN} --single-process {saving}")).json();
     assert!(
         result["score"].as_f64().unwrap() > 1.0 && result["civilians_in_refuge"] != 0,
         "{result}"
     );
     let scenario =
-        fuss(&sandbox, "rescue run --buildings 60 --fire --agents rest --print-scenario")
-            .succeeds();
+        sandbox.fuss("rescue run --buildings 60 --fire --agents rest --print-scenario").succeeds();
     let half = |it| format!("[modules.'agents{it}']\nkind = 'agents'\nparameters.share = '{it}'\n");
     std::fs::write(sandbox.path().join("split.toml"), scenario + &half("1/2") + &half("2/2"))
         .unwrap();
@@ -127,14 +119,14 @@ fn the_digest_is_the_same_in_any_layout_after_a_restore_and_after_crashes() {
         "run split.toml --seed 3 --steps 80",
     ] {
         assert_eq!(
-            fuss(&sandbox, &format!("{command} --json")).json()["digest"],
+            sandbox.fuss(&format!("{command} --json")).json()["digest"],
             result["digest"],
             "{command}"
         );
     }
 
-    let run = fuss(&sandbox, &format!("{RUN} --paused --run-dir run"));
-    let ask = |command: &str| fuss(&sandbox, &format!("{command} --run-dir run"));
+    let run = sandbox.fuss(&format!("{RUN} --paused --run-dir run"));
+    let ask = |command: &str| sandbox.fuss(&format!("{command} --run-dir run"));
     let paused_at = |step: u64| {
         sandbox.status_when("--run-dir run", |it| it["state"] == "paused" && it["step"] == step)
     };

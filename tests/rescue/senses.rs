@@ -18,12 +18,12 @@ fn tune(channels: &[u32]) -> Order {
 impl Drill {
     fn sight(&self, id: Id) -> Sight {
         self.wait(1);
-        self.trial.table(SIGHTS).unwrap().remove(&id.into()).unwrap()
+        self.trial.download(SIGHTS).unwrap().remove(&id.into()).unwrap()
     }
 
     /// Each message's speaker and length.
     fn heard(&self, id: Id) -> Vec<(Id, usize)> {
-        let hearing = self.trial.table(HEARINGS).unwrap().remove(&id.into()).unwrap();
+        let hearing = self.trial.download(HEARINGS).unwrap().remove(&id.into()).unwrap();
         hearing.messages.iter().map(|it| (it.speaker, it.speech.content.len())).collect()
     }
 }

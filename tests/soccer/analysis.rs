@@ -2,26 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::Sandbox;
-use crate::{fuss, log};
+use crate::log;
+use crate::support::{Sandbox, has_python, shared};
 
 const MATCH: &str = "soccer match --seed 7 --json --single-process server::half_time=40";
 const WATCHED: &str = "--watch --pace unpaced";
 
 #[test]
 fn the_sample_match_has_the_figures_that_its_kit_measures() {
-    let kit = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/match-stats");
-    if !kit.exists() && std::env::var_os("CI").is_none() {
-        return eprintln!("skipped: there is no {}", kit.display());
-    }
+    let Some(kit) = shared("match-stats").filter(|_| has_python()) else { return };
     let sample = kit.join("sample/match.rcg.xz");
     let found =
-        fuss(&Sandbox::new(""), &format!("soccer analyze --json {}", sample.display())).json();
+        Sandbox::new("").fuss(&format!("soccer analyze --json {}", sample.display())).json();
     let measured =
         Command::new(kit.join("match-stats")).arg("measure").arg(sample).output().unwrap();
     let measured: BTreeMap<String, String> =
@@ -39,11 +35,11 @@ fn the_sample_match_has_the_figures_that_its_kit_measures() {
 #[test]
 fn a_log_gives_the_totals_that_the_analyst_found_during_its_match() {
     let sandbox = Sandbox::new("");
-    fuss(&sandbox, &format!("{MATCH} {WATCHED} --run-dir run --log soccer.analysis")).succeeds();
+    sandbox.fuss(&format!("{MATCH} {WATCHED} --run-dir run --log soccer.analysis")).succeeds();
     let mut live = csv::Reader::from_path(sandbox.path().join("run/soccer.analysis.csv")).unwrap();
     let live: BTreeMap<String, String> = live.deserialize().last().unwrap().unwrap();
     let (name, text) = log(&sandbox.path().join("run"), "rcg");
-    let table = fuss(&sandbox, &format!("soccer analyze run/{name}")).succeeds();
+    let table = sandbox.fuss(&format!("soccer analyze run/{name}")).succeeds();
     let rows = csv::Reader::from_reader(table.as_bytes()).into_deserialize().map(Result::unwrap);
     for (side, row) in
         ["left", "right"].into_iter().zip::<Vec<BTreeMap<String, String>>>(rows.collect())
@@ -56,7 +52,7 @@ fn a_log_gives_the_totals_that_the_analyst_found_during_its_match() {
 
     let cut = text.replace(" Left ", " =1+1 ");
     fs::write(sandbox.path().join("cut.rcg"), &cut[..cut.len() / 2]).unwrap();
-    let mixed = fuss(&sandbox, "soccer analyze scenario.toml cut.rcg").finish();
+    let mixed = sandbox.fuss("soccer analyze scenario.toml cut.rcg").finish();
     assert!(
         mixed.stdout.contains("\ncut.rcg,l,'=1+1,") && mixed.status.code() == Some(1),
         "{mixed:?}"
@@ -70,16 +66,16 @@ fn a_log_gives_the_totals_that_the_analyst_found_during_its_match() {
 #[test]
 fn watching_changes_neither_the_result_nor_what_is_saved() {
     let sandbox = Sandbox::new("");
-    let unwatched = fuss(&sandbox, MATCH).json();
+    let unwatched = sandbox.fuss(MATCH).json();
     let saving = "--record all.mcap --checkpoint {step}.mcap --checkpoint-every 300";
-    assert_eq!(fuss(&sandbox, &format!("{MATCH} {WATCHED} {saving}")).json(), unwatched);
+    assert_eq!(sandbox.fuss(&format!("{MATCH} {WATCHED} {saving}")).json(), unwatched);
     for command in [
         "replay all.mcap --verify".into(),
         "replay all.mcap --verify --watch".into(),
         "soccer match --restore 300.mcap".into(),
         format!("soccer match --restore 300.mcap {WATCHED}"),
     ] {
-        let again = fuss(&sandbox, &format!("{command} --json --single-process")).json();
+        let again = sandbox.fuss(&format!("{command} --json --single-process")).json();
         assert_eq!(again["digest"], unwatched["digest"], "{command}");
     }
 }

@@ -67,7 +67,7 @@ fn a_trajectory_is_the_servers_for_the_same_seed_and_commands() {
         .0
     };
     let mut clients = Vec::from_iter(ids.iter().map(join));
-    let mut world = server.value(WORLD).unwrap();
+    let mut world = server.download(WORLD).unwrap();
     for &id in &ids {
         let row = &first[8 + 9 * id.index()..];
         (world[id].pos.x, world[id].pos.y, world[id].body, world[id].next_body) =
@@ -81,13 +81,13 @@ fn a_trajectory_is_the_servers_for_the_same_seed_and_commands() {
         )
         .unwrap();
     crate::eventually(|| {
-        (server.value(WORLD).unwrap().mode == PlayMode::KickOff(Side::Left)).then_some(())
+        (server.download(WORLD).unwrap().mode == PlayMode::KickOff(Side::Left)).then_some(())
     });
 
     let (mut random, mut modes) =
         (Random::new(1, "commands", 0, 0), std::collections::HashSet::new());
     for step in 0..1500 {
-        let world = server.value(WORLD).unwrap();
+        let world = server.download(WORLD).unwrap();
         let commands = Vec::from_iter(ids.iter().zip(&mut clients).map(|(&id, client)| {
             let (kind, angle, text) = command(&world, id, &mut random);
             // The answer to `score` shows that the command has arrived.
@@ -96,7 +96,7 @@ fn a_trajectory_is_the_servers_for_the_same_seed_and_commands() {
         }));
         server.step(1).unwrap();
         let (ours, theirs) =
-            (arena.step(&commands).states, state_of(&server.value(WORLD).unwrap()));
+            (arena.step(&commands).states, state_of(&server.download(WORLD).unwrap()));
         let differences =
             Vec::from_iter(ours.iter().zip(&theirs).enumerate().filter(|(_, (a, b))| a != b));
         assert!(differences.is_empty(), "step {step}, in {}: {differences:?}", world.mode);

@@ -6,8 +6,8 @@ use std::fs;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
+use crate::FUSS;
 use crate::support::{Sandbox, eventually};
-use crate::{FUSS, fuss};
 
 const BATCH: &str = "soccer batch --json --seed 5 server::half_time=20";
 /// Every release must open this folder, so it is never changed. A later format gets its own.
@@ -28,7 +28,7 @@ fn rows(sandbox: &Sandbox, file: &str) -> Vec<BTreeMap<String, String>> {
 #[test]
 fn a_batch_that_is_killed_or_split_ends_as_one_that_is_not() {
     let sandbox = Sandbox::new("");
-    let whole = fuss(&sandbox, &format!("{BATCH} --matches 6")).json();
+    let whole = sandbox.fuss(&format!("{BATCH} --matches 6")).json();
     let count = |name: &str| whole[name].as_u64().unwrap();
     assert_eq!((count("wins") + count("draws") + count("losses"), count("invalid")), (6, 0));
     let matches = rows(&sandbox, "batch-1/matches.csv");
@@ -45,42 +45,40 @@ fn a_batch_that_is_killed_or_split_ends_as_one_that_is_not() {
     );
 
     // A played the second match on the right.
-    let alone = fuss(
-        &sandbox,
-        "soccer match --json --seed 6 --left-name X --right-name A server::half_time=20",
-    )
-    .json();
+    let alone = sandbox
+        .fuss("soccer match --json --seed 6 --left-name X --right-name A server::half_time=20")
+        .json();
     assert_eq!(
         [&matches[1]["goals_for"], &matches[1]["goals_against"]],
         [&alone["right"]["score"].to_string(), &alone["left"]["score"].to_string()]
     );
 
-    let killed = fuss(&sandbox, &format!("{BATCH} --matches 6 --run-dir killed --jobs 1"));
+    let killed = sandbox.fuss(&format!("{BATCH} --matches 6 --run-dir killed --jobs 1"));
     eventually(|| sandbox.path().join("killed/A-X-2/match.log").exists().then_some(()));
     kill_process(Pid::from_raw(killed.pid() as i32).unwrap(), Signal::KILL).unwrap();
     killed.finish();
-    assert_eq!(fuss(&sandbox, "soccer batch --json --run-dir killed").json(), whole);
+    assert_eq!(sandbox.fuss("soccer batch --json --run-dir killed").json(), whole);
     assert!(!sandbox.path().join("killed/A-X-1.try1").exists());
-    assert_eq!(fuss(&sandbox, "soccer batch --json --run-dir killed --rerun a-x-1").json(), whole);
+    assert_eq!(sandbox.fuss("soccer batch --json --run-dir killed --rerun a-x-1").json(), whole);
     assert!(sandbox.path().join("killed/A-X-1.try1/outcome.json").exists());
-    fuss(&sandbox, "soccer batch --run-dir killed --seed 6").fails_with("differs in --seed");
-    fuss(&sandbox, "soccer batch --run-dir killed --matches 2").fails_with("can only grow");
-    fuss(&sandbox, "soccer batch --run-dir typo --rerun A-X-1").fails_with("is no batch");
+    sandbox.fuss("soccer batch --run-dir killed --seed 6").fails_with("differs in --seed");
+    sandbox.fuss("soccer batch --run-dir killed --matches 2").fails_with("can only grow");
+    sandbox.fuss("soccer batch --run-dir typo --rerun A-X-1").fails_with("is no batch");
 
     for (shard, unplayed) in [(1, 2), (2, 4)] {
-        let part =
-            fuss(&sandbox, &format!("{BATCH} --matches 6 --shard {shard}/2 --run-dir s{shard}"))
-                .json();
+        let part = sandbox
+            .fuss(&format!("{BATCH} --matches 6 --shard {shard}/2 --run-dir s{shard}"))
+            .json();
         assert_eq!(part["unplayed"], unplayed);
     }
-    assert_eq!(fuss(&sandbox, "soccer batch --json --merge s1 s2").json(), whole);
+    assert_eq!(sandbox.fuss("soccer batch --json --merge s1 s2").json(), whole);
 }
 
 #[test]
 fn versions_get_the_same_seeds_and_sides() {
     let sandbox = Sandbox::new("");
     let teams = "--left builtin --left builtin --right builtin --right builtin --matches 2";
-    let summary = fuss(&sandbox, &format!("{BATCH} {teams}")).json();
+    let summary = sandbox.fuss(&format!("{BATCH} {teams}")).json();
     let comparison = &summary["comparisons"][0];
     assert_eq!(
         [&comparison["pairs"], &comparison["significant"]],
@@ -127,7 +125,7 @@ fn a_stored_batch_of_format_1_opens_with_no_match_played() {
     let sandbox = with_stored_batch();
     // Its last match is invalid and would be played again, but belongs to the other shard.
     for options in ["--run-dir old --shard 1/2", "--run-dir merged --merge old"] {
-        let finished = fuss(&sandbox, &format!("soccer batch --json {options}")).finish();
+        let finished = sandbox.fuss(&format!("soccer batch --json {options}")).finish();
         assert!(finished.status.code() == Some(1) && finished.stderr.is_empty(), "{finished:?}");
         let summary: Value = serde_json::from_str(&finished.stdout).unwrap();
         // A's second loss is in a shoot-out.
@@ -154,7 +152,8 @@ fn a_stored_batch_of_a_later_format_is_refused() {
     for file in ["old/batch.json", "old/A-X-2/outcome.json"] {
         let (sandbox, later) = (with_stored_batch(), r#"{ "format": 99 }"#);
         fs::write(sandbox.path().join(file), later).unwrap();
-        fuss(&sandbox, "soccer batch --run-dir old")
+        sandbox
+            .fuss("soccer batch --run-dir old")
             .fails_with(&format!("{file} has format 99, and this release reads up to"));
         assert_eq!(fs::read_to_string(sandbox.path().join(file)).unwrap(), later);
     }

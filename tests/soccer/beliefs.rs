@@ -77,7 +77,7 @@ fn players_know_where_they_and_the_others_and_the_ball_are() {
     let program = fuss_sim::soccer::add_modules(Program::new()).module::<Surveyor>("surveyor");
     let trial = Trial::start(&program, &scenario).unwrap();
     trial.step(3000).unwrap();
-    let errors = trial.table(ERRORS).unwrap();
+    let errors = trial.download(ERRORS).unwrap();
     for (key, (subject, most)) in (0..).zip(SUBJECTS) {
         let mean = errors[&key][0] / errors[&key][1];
         println!("{subject}: {mean:.2} m");

@@ -7,28 +7,24 @@ use fuss_soccer_model::{PlayMode, World};
 use libfuss::Trial;
 
 use crate::support::Sandbox;
-use crate::{free_ports, fuss};
 
 /// The example, with the paper's thresholds, which are so strict that calls come soon.
 fn scenario(penalty: &str) -> String {
     let example = include_str!("../../examples/charging-foul/scenario.toml");
-    let example = example
-        .replace("\"free-kick\" #", &format!("{penalty:?} #"))
-        .replace("\"2d\"", "\"paper\"");
-    example.replace("6110", &free_ports().to_string())
+    example.replace("\"free-kick\" #", &format!("{penalty:?} #")).replace("\"2d\"", "\"paper\"")
 }
 
 /// The first for which only one player is blamed.
 fn just_after_a_call(penalty: &str) -> World {
     let trial = Trial::start(&fuss_sim::program(), &scenario(penalty)).unwrap();
     let calls_in_a_step = || {
-        let before = trial.table(CALLS).unwrap().len();
+        let before = trial.download(CALLS).unwrap().len();
         trial.step(1).unwrap();
-        trial.table(CALLS).unwrap().len() - before
+        trial.download(CALLS).unwrap().len() - before
     };
     assert!((0..3000).any(|_| calls_in_a_step() == 1));
     trial.step(1).unwrap();
-    trial.value(WORLD).unwrap()
+    trial.download(WORLD).unwrap()
 }
 
 #[test]
@@ -43,7 +39,7 @@ fn an_offender_is_beamed_off_or_gives_away_a_free_kick() {
 fn a_referee_who_only_reports_leaves_the_match_as_it_was() {
     let digest = |scenario: &str| {
         let sandbox = Sandbox::new(scenario);
-        fuss(&sandbox, "run scenario.toml --steps 1500 --single-process --json").json()["digest"]
+        sandbox.fuss("run scenario.toml --steps 1500 --single-process --json").json()["digest"]
             .clone()
     };
     let with = scenario("report");

@@ -1,20 +1,13 @@
 //! Scripted situations, compared with recordings of rcssserver 19. The kit is not part of this
 //! repository: it is looked for in `../shared`, and needs Python 3.11.
 
-use std::io::{Write, stderr};
-use std::path::Path;
 use std::process::Command;
 
 use crate::FUSS;
+use crate::support::{has_python, shared};
 
 fn conforms(layout: &str) {
-    let kit = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/conformance/conform");
-    if !kit.exists() {
-        assert!(std::env::var_os("CI").is_none(), "CI needs {}", kit.display());
-        // Past the test harness, which shows nothing of a test that passes.
-        _ = writeln!(stderr(), "skipped the conformance cases: no {}", kit.display());
-        return;
-    }
+    let Some(kit) = shared("conformance/conform").filter(|_| has_python()) else { return };
     let sockets = tempfile::tempdir().unwrap();
     let mut check = Command::new("python3");
     check.arg(kit).args(["check", "--server", &format!("'{FUSS}' soccer server {layout}")]);

@@ -6,9 +6,9 @@ use libfuss::Random;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
+use crate::Server;
 use crate::client::Client;
 use crate::support::{Process, Sandbox, eventually, is_alive};
-use crate::{Server, fuss};
 
 /// Set this to a number for that many whole matches, in place of a few short ones.
 const TRIALS: &str = "FUSS_KILL_TRIALS";
@@ -28,9 +28,9 @@ fn on_pitch(world: &Value) -> usize {
 
 /// Kills the module soon after step `at`, and returns the match when it has paused at step `until`.
 fn disturbed(sandbox: &Sandbox, options: &str, module: &str, at: u64, until: u64) -> Process {
-    let game = fuss(sandbox, &format!("soccer match --json --paused --run-dir run {options}"));
+    let game = sandbox.fuss(&format!("soccer match --json --paused --run-dir run {options}"));
     let status = sandbox.status_when("--run-dir run", |status| status["state"] == "paused");
-    let _stepping = fuss(sandbox, &format!("step {until} --run-dir run"));
+    let _stepping = sandbox.fuss(&format!("step {until} --run-dir run"));
     sandbox.status_when("--run-dir run", |status| status["step"].as_u64() >= Some(at));
     kill(pid_of(module, &status));
     eventually(|| game.stderr().contains("Restart 1 of").then_some(()));
@@ -46,12 +46,12 @@ fn killing_the_field_the_referee_or_the_coach_changes_nothing() {
         let sandbox = Sandbox::new("");
         let options = format!("--seed {seed} server::half_time={half_time}");
         let expected =
-            fuss(&sandbox, &format!("soccer match --json --single-process {options}")).json();
+            sandbox.fuss(&format!("soccer match --json --single-process {options}")).json();
         let last = expected["steps"].as_u64().unwrap() - 1;
         let module = ["field", "referee", "coach"][seed as usize % 3];
         let at = Random::new(seed, "moment", 0, 0).below(last as usize) as u64;
         let game = disturbed(&sandbox, &options, module, at, last);
-        fuss(&sandbox, "resume --run-dir run").succeeds();
+        sandbox.fuss("resume --run-dir run").succeeds();
         assert_eq!(game.json(), expected, "{module} was killed after step {at}");
     }
 }
@@ -62,17 +62,17 @@ fn a_match_outlives_either_proxy_with_every_player_and_its_recording_verifies() 
         let sandbox = Sandbox::new("");
         let options = "--seed 1 --record match.mcap server::half_time=15";
         let game = disturbed(&sandbox, options, proxy, 50, 200);
-        let world = || fuss(&sandbox, "get soccer.world --run-dir run").json();
+        let world = || sandbox.fuss("get soccer.world --run-dir run").json();
         let before = world();
-        fuss(&sandbox, "step 90 --run-dir run").succeeds();
+        sandbox.fuss("step 90 --run-dir run").succeeds();
         let after = world();
         assert_eq!(on_pitch(&after), 22);
         for index in 0..22 {
             assert_ne!(before["players"][index]["counts"], after["players"][index]["counts"]);
         }
-        fuss(&sandbox, "resume --run-dir run").succeeds();
+        sandbox.fuss("resume --run-dir run").succeeds();
         let digest = game.json()["digest"].take();
-        assert_eq!(fuss(&sandbox, "replay match.mcap --verify --json").json()["digest"], digest);
+        assert_eq!(sandbox.fuss("replay match.mcap --verify --json").json()["digest"], digest);
     }
 }
 
@@ -97,21 +97,21 @@ fn a_restarted_proxy_serves_its_clients_from_the_ports_that_they_know() {
 fn a_match_whose_kernel_is_killed_goes_on_from_its_recording() {
     let sandbox = Sandbox::new("");
     let options = "--json --seed 2 server::half_time=15";
-    let expected = fuss(&sandbox, &format!("soccer match {options}")).json();
+    let expected = sandbox.fuss(&format!("soccer match {options}")).json();
     let game =
-        fuss(&sandbox, &format!("soccer match {options} --pace 2 --record r.mcap --run-dir run"));
+        sandbox.fuss(&format!("soccer match {options} --pace 2 --record r.mcap --run-dir run"));
     let status = sandbox.status_when("--run-dir run", |status| status["step"].as_u64() > Some(30));
     kill(game.pid().into());
     for module in ["field", "referee", "coach", "player-proxy", "monitor-proxy"] {
         eventually(|| (!is_alive(pid_of(module, &status))).then_some(()));
     }
 
-    let restored = fuss(&sandbox, "soccer match --json --restore r.mcap --paused --run-dir next");
+    let restored = sandbox.fuss("soccer match --json --restore r.mcap --paused --run-dir next");
     let found = sandbox.status_when("--run-dir next", |status| status["state"] == "paused");
     let steps_in_a_second = 20;
     assert!(
         found["step"].as_u64().unwrap() + steps_in_a_second >= status["step"].as_u64().unwrap()
     );
-    fuss(&sandbox, "resume --run-dir next").succeeds();
+    sandbox.fuss("resume --run-dir next").succeeds();
     assert_eq!(restored.json(), expected);
 }

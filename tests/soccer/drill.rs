@@ -85,7 +85,7 @@ impl Stage {
 
 impl Drill {
     pub fn world(&self) -> World {
-        self.0.value(WORLD).unwrap()
+        self.0.download(WORLD).unwrap()
     }
 
     pub fn change(&self, change: impl FnOnce(&mut World)) {
@@ -106,7 +106,7 @@ impl Drill {
 
     pub fn thought(&self, name: &str) -> Thought {
         let index = PlayerId::from_name(name).unwrap().index() as u64;
-        self.0.table(THOUGHTS).unwrap().remove(&index).unwrap()
+        self.0.download(THOUGHTS).unwrap().remove(&index).unwrap()
     }
 }
 

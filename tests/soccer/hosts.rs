@@ -1,21 +1,15 @@
 //! A match on three hosts.
 
-use std::env;
-use std::io::{Write, stderr};
-
-use crate::fuss;
 use crate::network::{HUB, Hosts, PROXY_FOR_EACH, scenario};
-use crate::support::{Sandbox, eventually};
+use crate::support::{Sandbox, eventually, skip};
 
 #[test]
 fn three_hosts_play_the_match_of_one_through_a_link_that_is_cut_and_mended() {
     if !Hosts::are_possible() {
-        assert!(env::var_os("CI").is_none(), "CI must be able to make network namespaces");
-        _ = writeln!(stderr(), "skipped three hosts: it needs `unshare`, `ip` and user namespaces");
-        return;
+        return skip("`unshare`, `ip` and user namespaces");
     }
     let hosts = Hosts::new(Sandbox::new(&scenario(15, PROXY_FOR_EACH)));
-    let ask = |command: &str| fuss(&hosts.sandbox, command);
+    let ask = |command: &str| hosts.sandbox.fuss(command);
     let on_one_host = ask("soccer match --json --seed 7 server::half_time=15").json();
 
     ask("credentials keys").succeeds();

@@ -31,10 +31,6 @@ use support::{Process, Sandbox, eventually};
 
 const FUSS: &str = env!("CARGO_BIN_EXE_fuss");
 
-fn fuss(sandbox: &Sandbox, arguments: &str) -> Process {
-    sandbox.start(Path::new(FUSS), arguments)
-}
-
 /// The first of three free ports, below those that `match` and the conformance kit choose from.
 fn free_ports() -> u16 {
     static NEXT: AtomicU16 = AtomicU16::new(0);
@@ -55,7 +51,7 @@ struct Server {
 impl Server {
     fn start(options: &str) -> Self {
         let (sandbox, port) = (Sandbox::new(""), free_ports());
-        let process = fuss(&sandbox, &Self::arguments(port, options));
+        let process = sandbox.fuss(&Self::arguments(port, options));
         eventually(|| process.stdout().contains("Hit CTRL-C to exit").then_some(()));
         Self { process, port, sandbox }
     }
@@ -72,7 +68,7 @@ impl Server {
     }
 
     fn ask(&self, command: &str) -> Process {
-        fuss(&self.sandbox, &format!("{command} --run-dir run"))
+        self.sandbox.fuss(&format!("{command} --run-dir run"))
     }
 
     fn status(&self) -> Value {

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use crate::log;
 use crate::support::{Sandbox, is_alive};
-use crate::{fuss, log};
 
 fn play(options: &str) -> Value {
-    fuss(&Sandbox::new(""), &format!("soccer match --json server::half_time=30 {options}")).json()
+    Sandbox::new("").fuss(&format!("soccer match --json server::half_time=30 {options}")).json()
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn the_seed_alone_decides_a_match() {
 #[test]
 fn ctrl_c_leaves_complete_logs_and_no_process() {
     let sandbox = Sandbox::new("");
-    let game = fuss(&sandbox, "soccer match --seed 7 --run-dir run server::half_time=100000");
+    let game = sandbox.fuss("soccer match --seed 7 --run-dir run server::half_time=100000");
     // Stoppages take steps, and no time.
     let status = sandbox.status_when("--run-dir run", |status| status["step"].as_u64() > Some(200));
     let modules = status["modules"].as_array().unwrap();
@@ -46,7 +46,7 @@ fn ctrl_c_leaves_complete_logs_and_no_process() {
 #[test]
 fn a_disabled_player_leaves_at_its_cycle_and_the_match_goes_on() {
     let sandbox = Sandbox::new("");
-    fuss(&sandbox, "soccer match --run-dir run server::half_time=5 --disable l7@20").succeeds();
+    sandbox.fuss("soccer match --run-dir run server::half_time=5 --disable l7@20").succeeds();
     let (_, game_log) = log(&sandbox.path().join("run"), "rcg");
     let state_at = |time: u32| {
         let show =
@@ -60,20 +60,20 @@ fn a_disabled_player_leaves_at_its_cycle_and_the_match_goes_on() {
 #[test]
 fn a_team_that_never_comes_fails_the_match() {
     let sandbox = Sandbox::new("");
-    fuss(&sandbox, "soccer match --right false").fails_with("the right team did not join");
+    sandbox.fuss("soccer match --right false").fails_with("the right team did not join");
 }
 
 #[test]
 fn a_team_file_changes_the_match_and_is_saved_with_it() {
     let sandbox = Sandbox::new("formation = '5-4-1'");
     let run =
-        |options: &str| fuss(&sandbox, &format!("soccer match --json --single-process {options}"));
+        |options: &str| sandbox.fuss(&format!("soccer match --json --single-process {options}"));
     let saving = "--checkpoint {step}.mcap --checkpoint-every 200";
     let variant =
         run(&format!("--seed 7 server::half_time=30 --right scenario.toml {saving}")).json();
     assert_ne!(variant["digest"], play("--seed 7")["digest"]);
     let batch = "soccer batch --json --matches 2 --seed 7 server::half_time=30 --left builtin --left scenario.toml";
-    assert_eq!(fuss(&sandbox, batch).json()["comparisons"][0]["pairs"], 2);
+    assert_eq!(sandbox.fuss(batch).json()["comparisons"][0]["pairs"], 2);
 
     std::fs::write(sandbox.path().join("scenario.toml"), "\nformation = '1-1-8'").unwrap();
     assert_eq!(run("--restore 200.mcap").json(), variant);
@@ -83,7 +83,7 @@ fn a_team_file_changes_the_match_and_is_saved_with_it() {
 #[test]
 fn the_example_of_a_new_player_plays_a_match() {
     let sandbox = Sandbox::new("");
-    let team = "new-player {host}:{port} {name}";
+    let team = "new-soccer-player {host}:{port} {name}";
     let options = "--json --seed 1 --need-players 11 --run-dir run server::half_time=20";
     sandbox.shell(&format!("{} soccer match {options} --left '{team}'", crate::FUSS)).json();
     let (_, commands) = crate::log(&sandbox.path().join("run"), "rcl");

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use crate::client::Client;
+use crate::free_ports;
 use crate::support::{Process, Sandbox};
-use crate::{free_ports, fuss};
 
 /// A short match with a proxy for each of these ports and parameters.
 fn start(proxies: &[(u16, &str)]) -> (Sandbox, Process) {
@@ -27,7 +27,7 @@ fn start(proxies: &[(u16, &str)]) -> (Sandbox, Process) {
             &format!("parameters = {{ port = {port}, synch_wait = 'forever', {parameters} }}\n");
     }
     let sandbox = Sandbox::new(&scenario);
-    let run = fuss(&sandbox, "run scenario.toml --json --run-dir run");
+    let run = sandbox.fuss("run scenario.toml --json --run-dir run");
     sandbox.status_when("--run-dir run", |status| {
         status["state"] == "running" && status["phase"].is_null()
     });
@@ -37,7 +37,7 @@ fn start(proxies: &[(u16, &str)]) -> (Sandbox, Process) {
 fn play(proxies: &[(u16, &str)]) -> Value {
     let (sandbox, run) = start(proxies);
     let team = |name, (port, _): (u16, _)| {
-        fuss(&sandbox, &format!("soccer team --name {name} --port {port}"))
+        sandbox.fuss(&format!("soccer team --name {name} --port {port}"))
     };
     let _left = team("Left", proxies[0]);
     crate::eventually(|| run.stderr().contains("(Left 11)").then_some(()));

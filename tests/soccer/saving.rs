@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::client::Client;
 use crate::support::{LAYOUTS, Sandbox};
-use crate::{FUSS, Server, free_ports, fuss};
+use crate::{FUSS, Server, free_ports};
 
 /// Set this to other options, such as those of a whole match.
 const OTHER_MATCH: &str = "FUSS_RESTORED_MATCH";
@@ -21,18 +21,18 @@ fn a_checkpoint_in_any_play_mode_leads_to_the_same_end() {
     let (sandbox, options) =
         (Sandbox::new(""), env::var(OTHER_MATCH).unwrap_or(SHORT_MATCH.into()));
     let saving = format!("--checkpoint {{step}}.mcap --checkpoint-every {EVERY}");
-    let expected = fuss(&sandbox, &format!("soccer match --json {options} {saving}")).json();
+    let expected = sandbox.fuss(&format!("soccer match --json {options} {saving}")).json();
     let mut modes = BTreeSet::new();
     for step in (EVERY..expected["steps"].as_u64().unwrap() as usize).step_by(EVERY) {
         let layout = LAYOUTS[modes.len() % 2];
         let restore =
             format!("soccer match --json --restore {step}.mcap --paused --run-dir {step} {layout}");
-        let (game, target) = (fuss(&sandbox, &restore), format!("--run-dir {step}"));
+        let (game, target) = (sandbox.fuss(&restore), format!("--run-dir {step}"));
         sandbox
             .status_when(&target, |status| status["state"] == "paused" && status["step"] == step);
-        let world = fuss(&sandbox, &format!("get soccer.world {target}")).json();
+        let world = sandbox.fuss(&format!("get soccer.world {target}")).json();
         if modes.insert(world["mode"]["name"].as_str().unwrap().to_owned()) {
-            fuss(&sandbox, &format!("resume {target}")).succeeds();
+            sandbox.fuss(&format!("resume {target}")).succeeds();
             assert_eq!(game.json(), expected, "from step {step}, in {}", world["mode"]);
         }
     }
@@ -43,8 +43,8 @@ fn a_checkpoint_in_any_play_mode_leads_to_the_same_end() {
 /// A sandbox with `half.mcap` from the middle of a match, and the result of that match.
 fn half_played() -> (Sandbox, Value) {
     let (sandbox, game) = (Sandbox::new(""), "soccer match --json --seed 3 server::half_time=10");
-    fuss(&sandbox, &format!("{game} --steps 60 --checkpoint half.mcap")).succeeds();
-    let result = fuss(&sandbox, game).json();
+    sandbox.fuss(&format!("{game} --steps 60 --checkpoint half.mcap")).succeeds();
+    let result = sandbox.fuss(game).json();
     (sandbox, result)
 }
 
@@ -54,7 +54,7 @@ fn another_seed_forks_a_match_and_keeps_its_players_types() {
     let play = |seed| {
         let fork =
             format!("soccer match --json --restore half.mcap --seed {seed} --run-dir {seed}");
-        let digest = fuss(&sandbox, &fork).json()["digest"].take();
+        let digest = sandbox.fuss(&fork).json()["digest"].take();
         let (_, game_log) = crate::log(&sandbox.path().join(format!("{seed}")), "rcg");
         let types = game_log.lines().filter(|line| line.starts_with("(player_type"));
         (digest, types.map(String::from).collect::<Vec<_>>())
@@ -73,7 +73,7 @@ fn an_outside_team_takes_over_a_side_of_a_restored_match() {
     // The arguments are split at spaces, and the shell expands this to one.
     let team = "sh${IFS}team.sh${IFS}{port}${IFS}{name}";
     let restore = format!("soccer match --json --restore half.mcap --right {team} --run-dir run");
-    assert!(fuss(&sandbox, &restore).json()["steps"].as_u64() > Some(200));
+    assert!(sandbox.fuss(&restore).json()["steps"].as_u64() > Some(200));
     let (_, commands) = crate::log(&sandbox.path().join("run"), "rcl");
     assert!(commands.contains("Recv Right_11: (init Right (version 19))"), "{commands}");
     assert!(
@@ -84,7 +84,7 @@ fn an_outside_team_takes_over_a_side_of_a_restored_match() {
 #[test]
 fn a_restored_server_waits_for_its_players_and_gives_each_its_place() {
     let ((sandbox, _), port) = (half_played(), free_ports());
-    let _server = fuss(&sandbox, &Server::arguments(port, "--restore half.mcap"));
+    let _server = sandbox.fuss(&Server::arguments(port, "--restore half.mcap"));
     let reason = |status: &Value| status["modules"][3]["awaited_because"].to_string();
     let waiting =
         |words: &str| sandbox.status_when("--run-dir run", |status| reason(status).contains(words));
@@ -115,8 +115,8 @@ fn a_replay_with_other_rules_names_the_referee_s_first_other_decision() {
     };
     let sandbox = Sandbox::new(&scenario(10));
     std::fs::write(sandbox.path().join("shorter.toml"), scenario(5)).unwrap();
-    fuss(&sandbox, "run scenario.toml --record match.mcap").succeeds();
-    let replayed = fuss(&sandbox, "replay match.mcap --scenario shorter.toml --json").json();
+    sandbox.fuss("run scenario.toml --record match.mcap").succeeds();
+    let replayed = sandbox.fuss("replay match.mcap --scenario shorter.toml --json").json();
     let Value::Object(difference) = &replayed["difference"] else { panic!("{replayed}") };
     assert_eq!(
         (&difference["phase"], &difference["module"]),

@@ -6,7 +6,7 @@ use fuss_soccer_wire::compression::{Inflater, compress};
 
 use crate::client::Client;
 use crate::support::{Sandbox, eventually};
-use crate::{Server, free_ports, fuss, log};
+use crate::{Server, free_ports, log};
 
 const ILLEGAL_FORM: &str = "(error illegal_command_form)";
 
@@ -22,7 +22,7 @@ fn a_port_in_use_is_named_with_its_option() {
     let port = free_ports();
     let _taken = UdpSocket::bind(("127.0.0.1", port + 2)).unwrap();
     let sandbox = Sandbox::new("");
-    let finished = fuss(&sandbox, &Server::arguments(port, "")).finish();
+    let finished = sandbox.fuss(&Server::arguments(port, "")).finish();
     assert_eq!(finished.status.code(), Some(1));
     assert!(finished.stderr.contains(&format!("port {}", port + 2)), "{finished:?}");
     assert!(finished.stderr.contains("server::olcoach_port"), "{finished:?}");
@@ -32,7 +32,7 @@ fn a_port_in_use_is_named_with_its_option() {
 #[test]
 fn an_unwritable_folder_is_named_with_its_option() {
     let arguments = Server::arguments(free_ports(), "server::game_log_dir=scenario.toml/logs");
-    let finished = fuss(&Sandbox::new(""), &arguments).finish();
+    let finished = Sandbox::new("").fuss(&arguments).finish();
     assert_eq!(finished.status.code(), Some(1));
     assert!(finished.stderr.contains("scenario.toml/logs"), "{finished:?}");
     assert!(finished.stderr.contains("server::game_log_dir"), "{finished:?}");
@@ -42,7 +42,7 @@ fn an_unwritable_folder_is_named_with_its_option() {
 fn a_wrong_parameter_in_a_scenario_is_reported_at_its_line() {
     let sandbox =
         Sandbox::new("[modules.field.parameters.server]\nhalf_time = 30\nball_decey = 0.9\n");
-    let finished = fuss(&sandbox, "check scenario.toml").finish();
+    let finished = sandbox.fuss("check scenario.toml").finish();
     assert!(finished.stderr.contains("scenario.toml:3:"), "{finished:?}");
     assert!(finished.stderr.contains("Did you mean `server::ball_decay`?"), "{finished:?}");
 }

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from conftest import PATIENCE, ROOT, eventually
+from conftest import PATIENCE, ROOT, eventually, require
 
 FUSS = ROOT / "target/debug/fuss"
 THERMOSTAT = ROOT / "target/debug/examples/thermostat"
@@ -25,15 +25,10 @@ MATCH = ["soccer", "match", "--seed=7", "--single-process"]
 MARKUP = "<img/src=x/onerror=alert`1`>"
 
 
-def need(is_there, what):
-    if not is_there:
-        (pytest.fail if "CI" in os.environ else pytest.skip)(f"there is no {what}")
-
-
 @pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    need(chromium, "chromium on the PATH")
+    require(chromium, "the viewer's tests need Chromium, as from `apt install chromium`")
     expect.set_options(timeout=PATIENCE * 500)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
@@ -53,7 +48,7 @@ def page(browser, sandbox):
 
 @pytest.fixture(scope="module")
 def sample():
-    need(SAMPLE.exists(), SAMPLE)
+    require(SAMPLE.exists(), "the tests of a league's log need ../shared/match-stats")
     return lzma.decompress(SAMPLE.read_bytes()).decode()
 
 
@@ -307,7 +302,7 @@ def test_a_soccerbots_game_shows_its_robots_score_and_thresholds(sandbox, page):
 
 def test_a_charging_call_shows_its_reason(sandbox, page):
     example = (ROOT / "examples/charging-foul/scenario.toml").read_text()
-    sandbox.write("s.toml", example.replace('"2d"', '"paper"').replace("6110", "6120"))
+    sandbox.write("s.toml", example.replace('"2d"', '"paper"'))
     sandbox.succeeds(sandbox.start(FUSS, "run", "s.toml", "--steps=600", "--record=r.mcap"))
     view(sandbox, page, "r.mcap")
     page.keyboard.press("ArrowLeft")

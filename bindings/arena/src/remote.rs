@@ -20,7 +20,7 @@ pub fn play(
 ) -> Result {
     let ours = task.players.keys().filter(|id| id.side() == Side::Left);
     let size = ours.map(|id| id.number()).max().ok_or("the task has no left team to play as")?;
-    let team = Team::join_uncoached(server, name, Agreement::read("", "")?, size)?;
+    let team = Team::join_uncoached(server, name, Agreement::default(), size)?;
     let failure = std::cell::OnceCell::new();
     team.play_while(|| failure.get().is_none(), &mut |mind| {
         let id = PlayerId::new(Side::Left, mind.id.number()).unwrap_or_default();

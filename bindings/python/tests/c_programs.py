@@ -4,9 +4,7 @@ import os
 import shutil
 import subprocess
 
-import pytest
-
-from conftest import PATIENCE, ROOT
+from conftest import PATIENCE, ROOT, require
 
 LIBRARY = ROOT / "target/debug/deps"
 SHARED = [f"-L{LIBRARY}", f"-Wl,-rpath,{LIBRARY}", "-lfuss_c"]
@@ -18,11 +16,6 @@ PACKAGES = {
     "unshare": "util-linux",
     "nsenter": "util-linux",
 }
-
-
-def require(is_met, reason):
-    if not is_met:
-        (pytest.fail if "CI" in os.environ else pytest.skip)(reason)
 
 
 def require_programs(*programs):

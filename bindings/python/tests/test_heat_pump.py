@@ -9,9 +9,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from c_programs import is_clean_under_valgrind, require, require_programs
+from c_programs import is_clean_under_valgrind, require_programs
 
-from conftest import ROOT, eventually
+from conftest import ROOT, eventually, require
 
 EXAMPLE = ROOT / "examples/heat-pump"
 # Started directly, since the scenario's `program` would have cargo build it anew.

@@ -38,7 +38,7 @@ const HANDED_OVER_IN: &str = "FUSS_HANDED_OVER_IN";
 
 /// What `cargo run` has told this program of its own package. Another cargo that saw these would
 /// take them for a change, and build the TLS library and all above it anew.
-fn cargo_variables() -> impl Iterator<Item = std::ffi::OsString> {
+pub fn cargo_variables() -> impl Iterator<Item = std::ffi::OsString> {
     let is_cargo_s =
         |name: &[u8]| name.starts_with(b"CARGO_PKG_") || name.starts_with(b"CARGO_MANIFEST_");
     std::env::vars_os()

@@ -190,7 +190,8 @@ fn parse<T: DeserializeOwned>(parameters: &Value) -> std::result::Result<T, Fail
         }
         (Err(error), None) => {
             let parameter = error.path().to_string();
-            Err(Failure { message: format!("in its parameters: {error}"), parameter })
+            let fault = fskernel::in_plain_words(&error.to_string());
+            Err(Failure { message: format!("in its parameters: {fault}"), parameter })
         }
     }
 }

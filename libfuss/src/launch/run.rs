@@ -13,7 +13,7 @@ use super::program::{Maker, Program};
 use super::trial::rows_of;
 use super::watch::{Watch, WatchOptions};
 use super::{elsewhere, hosted};
-use crate::{Block, Data, Result, Value};
+use crate::{Data, Result, Table, Value};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -82,12 +82,12 @@ impl Run {
 
     /// A value as last committed, or `None` if it has not been written.
     pub fn download<T: Data>(&self, value: Value<T>) -> Option<T> {
-        self.table(value).remove(&0)
+        Some(rows_of(&self.server.hub, value).ok()?.pop()?.1)
     }
 
-    /// What a block holds, as last committed.
-    pub fn table<B: Block>(&self, block: B) -> BTreeMap<u64, B::Data> {
-        rows_of(&self.server.hub, block).unwrap_or_default()
+    /// A table as last committed.
+    pub fn table<T: Data>(&self, table: Table<T>) -> BTreeMap<u64, T> {
+        rows_of(&self.server.hub, table).into_iter().flatten().collect()
     }
 
     /// Says whether the setup phase is over.

@@ -1,6 +1,5 @@
 //! Testing several modules together.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::thread;
@@ -13,7 +12,7 @@ use fuss_proto::kernel::status::State;
 use fuss_proto::kernel::{DownloadRequest, Row, UploadRequest};
 
 use super::{Program, hosted};
-use crate::{Block, Data, Result, Table, Value};
+use crate::{Block, Data, Result};
 
 const POLL: Duration = Duration::from_micros(100);
 
@@ -35,7 +34,7 @@ const POLL: Duration = Duration::from_micros(100);
 /// let trial = Trial::start(&program, "seed = 1\n[modules.cup]")?;
 /// trial.upload(TEMPERATURE, 80.0)?;
 /// trial.step(2)?;
-/// assert_eq!(trial.value(TEMPERATURE)?, 20.0);
+/// assert_eq!(trial.download(TEMPERATURE)?, 20.0);
 /// # Ok::<(), libfuss::Error>(())
 /// ```
 pub struct Trial(Arc<Hub>);
@@ -76,14 +75,9 @@ impl Trial {
         Ok(())
     }
 
-    /// Reads a value.
-    pub fn value<T: Data>(&self, value: Value<T>) -> Result<T> {
-        Ok(rows_of(&self.0, value)?.remove(&0).unwrap_or_default())
-    }
-
-    /// Reads a table.
-    pub fn table<T: Data>(&self, table: Table<T>) -> Result<BTreeMap<u64, T>> {
-        rows_of(&self.0, table)
+    /// Reads a value, a table's rows, or the messages that a channel's readers have yet to get.
+    pub fn download<B: Block>(&self, block: B) -> Result<B::Owned> {
+        rows_of(&self.0, block).map(B::owned)
     }
 }
 
@@ -94,7 +88,7 @@ impl Drop for Trial {
 }
 
 /// What a block holds, as last committed.
-pub(super) fn rows_of<B: Block>(hub: &Hub, block: B) -> Result<BTreeMap<u64, B::Data>> {
+pub(super) fn rows_of<B: Block>(hub: &Hub, block: B) -> Result<Vec<(u64, B::Data)>> {
     let request = DownloadRequest { block: block.name().into(), as_json: false };
     let decoded =
         |row: Row| Ok((row.key, B::Data::from_bytes(row.payload.unwrap_or_default().bytes())?));

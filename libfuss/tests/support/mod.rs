@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test binary uses its own part")]
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
 
+use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
@@ -35,6 +36,41 @@ pub fn built(program: &str) -> PathBuf {
     let path = env::current_exe().unwrap().ancestors().nth(2).unwrap().join(program);
     assert!(path.exists(), "{} is missing. Run `cargo test --workspace`.", path.display());
     path
+}
+
+/// At any depth.
+pub fn files_under(path: &Path, extension: &str) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|it| files_under(&it.unwrap().path(), extension)).collect(),
+        Err(_) if path.extension().is_some_and(|end| end == extension) => vec![path.into()],
+        Err(_) => Vec::new(),
+    }
+}
+
+/// Names the test that is under way as skipped, for `test.sh` to list. In CI it fails.
+pub fn skip(need: &str) {
+    assert!(env::var_os("CI").is_none(), "CI needs {need}");
+    let test = thread::current().name().unwrap_or_default().to_owned();
+    // Past the test harness, which shows nothing of a test that passes.
+    io::stderr().write_all(format!("\nSKIPPED {test}: it needs {need}\n").as_bytes()).unwrap();
+}
+
+/// Public test data, which is kept beside the repository. Without it the test is skipped.
+pub fn shared(name: &str) -> Option<PathBuf> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name);
+    if !path.exists() {
+        skip(&format!("../shared/{name}"));
+    }
+    path.exists().then_some(path)
+}
+
+/// Without it the test is skipped.
+pub fn has_python() -> bool {
+    let is_there = Command::new("python3").arg("--version").output().is_ok();
+    if !is_there {
+        skip("Python 3.11 or later");
+    }
+    is_there
 }
 
 #[track_caller]
@@ -85,6 +121,10 @@ impl Sandbox {
         command.current_dir(self.path()).env("TMPDIR", self.path()).env("HOME", self.path());
         command.stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
         Process { child: command.spawn().unwrap(), stdout, stderr }
+    }
+
+    pub fn fuss(&self, arguments: &str) -> Process {
+        self.start(&built("fuss"), arguments)
     }
 
     pub fn rig(&self, arguments: &str) -> Process {

@@ -37,6 +37,6 @@ impl Module for Exchange {
         floor
             .accounts
             .into_iter()
-            .try_for_each(|(trader, it)| cycle.update(ACCOUNTS, trader.into(), it))
+            .try_for_each(|(trader, it)| cycle.upload_if_changed(ACCOUNTS, trader.into(), it))
     }
 }

@@ -76,7 +76,7 @@ impl Module for Agents {
             for order in orders {
                 cycle.upload(COMMANDS, Command { agent: agent.id, order: Some(order) })?;
             }
-            cycle.update(MINDS, agent.id.into(), mind)?;
+            cycle.upload_if_changed(MINDS, agent.id.into(), mind)?;
         }
         Ok(())
     }

@@ -38,7 +38,7 @@ pub fn spray(cycle: &mut Cycle, atlas: &Atlas) -> Result<Vec<(Id, u32)>> {
             Kind::Hydrant if busy_hydrants.insert(place.id) => settings.hydrant_refill,
             _ => 0,
         });
-        cycle.update(WATER_USED, id, litres.saturating_sub(refill.into()).max(0))?;
+        cycle.upload_if_changed(WATER_USED, id, litres.saturating_sub(refill.into()).max(0))?;
     }
     Ok(sprayed)
 }

@@ -83,7 +83,7 @@ impl Module for Burning {
                     Hazard { building: id, cause: Cause::Fire.into(), brokenness_before: 0 },
                 )?;
             }
-            cycle.update(FIRES, id.into(), fire)?;
+            cycle.upload_if_changed(FIRES, id.into(), fire)?;
         }
         Ok(())
     }

@@ -16,7 +16,7 @@
 //!     fn cycle(&mut self, cycle: &mut Cycle) -> Result {
 //!         for (id, health) in cycle.download(HEALTH)?.iter().filter(|(_, it)| it.buriedness > 0) {
 //!             let hp = health.hp.saturating_sub(5);
-//!             cycle.update(HEALTH, id, Health { hp, ..health.clone() })?;
+//!             cycle.upload_if_changed(HEALTH, id, Health { hp, ..health.clone() })?;
 //!         }
 //!         Ok(())
 //!     }

@@ -49,7 +49,7 @@ impl Module for Collapse {
                 rubble.blockades.push(blockade);
             }
             if rubble != Rubble::default() {
-                cycle.update(RUBBLE, road.into(), rubble)?;
+                cycle.upload_if_changed(RUBBLE, road.into(), rubble)?;
             }
         }
         cycle.upload(LAST_ID, last_id)
@@ -76,7 +76,11 @@ fn shake(
     }
     let extent = random.uniform(settings.least_extent, settings.most_extent);
     let falls = (1.0 - before.fallen) * f64::from(brokenness) / 100.0 * intensity * extent;
-    cycle.update(RUINS, key, Ruin { brokenness, fallen: (before.fallen + falls).min(1.0) })?;
+    cycle.upload_if_changed(
+        RUINS,
+        key,
+        Ruin { brokenness, fallen: (before.fallen + falls).min(1.0) },
+    )?;
     let height = f64::from(building.floors) * settings.floor_height;
     Ok(if settings.drops_rubble { height * falls } else { 0.0 })
 }

@@ -64,7 +64,11 @@ impl Module for Perception {
             };
             let near = crowd.touching(Bounds::around(at, settings.range.into()));
             let people = near.into_iter().filter(is_in_sight).map(|(id, ..)| id).collect();
-            cycle.update(SIGHTS, agent.id.into(), Sight { areas: view.areas.clone(), people })?;
+            cycle.upload_if_changed(
+                SIGHTS,
+                agent.id.into(),
+                Sight { areas: view.areas.clone(), people },
+            )?;
         }
         Ok(())
     }

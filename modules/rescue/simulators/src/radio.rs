@@ -41,7 +41,9 @@ impl Module for Radio {
             }
         }
         let mut rows = map.agents.iter().zip(hearings);
-        rows.try_for_each(|(agent, hearing)| cycle.update(HEARINGS, agent.id.into(), hearing))
+        rows.try_for_each(|(agent, hearing)| {
+            cycle.upload_if_changed(HEARINGS, agent.id.into(), hearing)
+        })
     }
 }
 
@@ -62,7 +64,7 @@ fn subscribe(cycle: &mut Cycle, commands: &[&Command]) -> Result<BTreeMap<u32, V
             _ => last,
         });
         if let Some(wish) = asked {
-            cycle.update(SUBSCRIPTIONS, agent.id.into(), wish.clone())?;
+            cycle.upload_if_changed(SUBSCRIPTIONS, agent.id.into(), wish.clone())?;
         }
         for &channel in
             asked.or(before.get(agent.id.into())).into_iter().flat_map(|it| &it.channels)

@@ -78,7 +78,9 @@ impl Module for Traffic {
                 }
             }
         }
-        people.into_iter().try_for_each(|(id, person)| cycle.update(PEOPLE, id.into(), person))
+        people
+            .into_iter()
+            .try_for_each(|(id, person)| cycle.upload_if_changed(PEOPLE, id.into(), person))
     }
 }
 

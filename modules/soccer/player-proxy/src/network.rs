@@ -43,7 +43,8 @@ impl Network {
             (Door::Coach, server.olcoach_port, "server::olcoach_port"),
         ];
         let doors = (0..).zip(standard).map(|(offset, (door, port, option))| {
-            let own = proxy.port.map(|first| (i32::from(first) + offset, "the proxy's `port`"));
+            let from = |first| if first == 0 { 0 } else { i32::from(first) + offset };
+            let own = proxy.port.map(|first| (from(first), "the proxy's `port`"));
             let (port, option) = own.unwrap_or((port, option));
             let address = u16::try_from(port).map(|port| SocketAddr::new(proxy.listen, port));
             let socket = address.map_err(io::Error::other).and_then(bind).map_err(|error| {

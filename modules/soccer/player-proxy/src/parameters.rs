@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, de};
 #[serde(default)]
 pub struct Parameters {
     pub(crate) listen: IpAddr,
-    /// The first of three ports, for a proxy that is not to use the match's own.
+    /// The first of three ports, for a proxy that is not to use the match's own. Zero is any.
     pub(crate) port: Option<u16>,
     /// Serve only the team on this side.
     #[serde(deserialize_with = "side")]

@@ -51,7 +51,7 @@ impl Module for Clearing {
         for (road, blockades) in site.after {
             match blockades.is_empty() {
                 true => cycle.remove(RUBBLE, road.into())?,
-                false => cycle.update(RUBBLE, road.into(), Rubble { blockades })?,
+                false => cycle.upload_if_changed(RUBBLE, road.into(), Rubble { blockades })?,
             }
         }
         cycle.upload(LAST_ID, site.last_id)

@@ -58,7 +58,7 @@ fn injure(cycle: &mut Cycle) -> Result {
         } else {
             harm::worsen(&mut body, settings, &mut random);
         }
-        cycle.update(HEALTH, id, body)?;
+        cycle.upload_if_changed(HEALTH, id, body)?;
     }
     Ok(())
 }
@@ -77,5 +77,5 @@ fn dig(cycle: &mut Cycle) -> Result {
             body.buriedness = body.buriedness.saturating_sub(1);
         }
     }
-    dug.into_iter().try_for_each(|(id, body)| cycle.update(HEALTH, id.into(), body))
+    dug.into_iter().try_for_each(|(id, body)| cycle.upload_if_changed(HEALTH, id.into(), body))
 }

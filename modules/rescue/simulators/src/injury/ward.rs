@@ -20,7 +20,7 @@ pub fn assign_beds(cycle: &mut Cycle) -> Result {
     for (refuge, present) in patients {
         let beds = map.area(refuge).map_or(0, |area| area.beds);
         let ward = admit(wards.get(refuge.into()).unwrap_or(&Ward::default()), present, beds);
-        cycle.update(WARDS, refuge.into(), ward)?;
+        cycle.upload_if_changed(WARDS, refuge.into(), ward)?;
     }
     Ok(())
 }
