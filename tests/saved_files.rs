@@ -48,3 +48,14 @@ fn another_encoding_is_named_with_its_line() {
         run(command, &sandbox, wide).fails_with(&format!("{PATH}:1: this is not UTF-8"));
     }
 }
+
+#[test]
+fn pasted_spaces_and_quotes_are_named_unless_they_are_harmless() {
+    for (clean, command) in FILES {
+        let sandbox = Sandbox::new("");
+        let with = |line: &str| run(command, &sandbox, format!("{line}\n{clean}"));
+        with("a =\u{a0}1").fails_with(":1: this line has a no-break or invisible space");
+        with("a = “b”").fails_with(":1: this line has a curly quote");
+        with("# “Note”\u{a0}:").succeeds();
+    }
+}

@@ -5,6 +5,8 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// How often equal teams may be called different, and an interval may miss.
 pub const ERROR_RATE: f64 = 0.05;
+/// With fewer, the test cannot reach that rate even if one team wins them all.
+pub const LEAST_TELLING_MATCHES: usize = 6;
 /// The exact test costs the number of matches times their goals. Past this, a normal curve is as good.
 const MOST_EXACT_WORK: u64 = 100_000_000;
 
@@ -15,7 +17,7 @@ pub struct Estimate {
     pub high: Option<f64>,
 }
 
-/// With Student's interval, if there are two or more.
+/// With Student's interval, unless all are the same: one of no width would claim certainty.
 pub fn mean(sample: &[i64]) -> Estimate {
     let count = sample.len() as f64;
     let mean = sample.iter().sum::<i64>() as f64 / count;
@@ -24,7 +26,8 @@ pub fn mean(sample: &[i64]) -> Estimate {
         .map(|curve| {
             curve.inverse_cdf(1.0 - ERROR_RATE / 2.0) * (squares / (count - 1.0) / count).sqrt()
         })
-        .ok();
+        .ok()
+        .filter(|_| sample.iter().any(|it| Some(it) != sample.first()));
     Estimate {
         value: (count > 0.0).then_some(mean),
         low: margin.map(|it| mean - it),
@@ -88,8 +91,8 @@ mod tests {
         check(mean(&[1, 2, 3, 4, 5]), [3.0, 1.037, 4.963]);
         check(proportion(8, 10), [0.8, 0.490, 0.943]);
         assert_eq!(
-            [mean(&[]), mean(&[2])].map(|it| (it.value, it.low)),
-            [(None, None), (Some(2.0), None)]
+            [mean(&[]), mean(&[2]), mean(&[1, 1, 1])].map(|it| (it.value, it.low)),
+            [(None, None), (Some(2.0), None), (Some(1.0), None)]
         );
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use super::statistics::{ERROR_RATE, Estimate};
+use super::statistics::{ERROR_RATE, Estimate, LEAST_TELLING_MATCHES};
 use super::summary::{Record, Summary};
 
 const HEADINGS: [&str; 9] =
@@ -26,6 +26,13 @@ impl fmt::Display for Summary {
             let (gain, pairs) = (it.balance_gain_per_game, it.pairs);
             let verdict = verdict(&it.team, &it.baseline, gain, it.p_value);
             writeln!(f, "{verdict} It gains {} goals a game, over {pairs} pairs.", shown(gain))?;
+        }
+        let counts: Vec<_> = match &self.comparisons[..] {
+            [] => self.pairings.iter().map(|it| it.matches).collect(),
+            comparisons => comparisons.iter().map(|it| it.pairs).collect(),
+        };
+        if counts.iter().any(|count| (1..LEAST_TELLING_MATCHES).contains(count)) {
+            writeln!(f, "No difference can show in fewer than {LEAST_TELLING_MATCHES} matches.")?;
         }
         if self.unplayed > 0 {
             writeln!(f, "Matches still to be played: {}.", self.unplayed)?;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use fuss_soccer_team::Agreement;
 use libfuss::Result;
-use libfuss::internal::read_text;
+use libfuss::internal::{in_plain_words, read_toml};
 
 pub const BUILT_IN: &str = "builtin";
 const MOST_KIB: u64 = 64;
@@ -22,7 +22,7 @@ pub fn of(team: &str) -> Result<Option<String>> {
 }
 
 pub fn read(path: &Path) -> Result<(String, Agreement)> {
-    let text = read_text(path, "team file", MOST_KIB)?;
-    let agreement = Agreement::read(&path.display().to_string(), &text)?;
-    Ok((text, agreement))
+    let text = read_toml(path, "team file", MOST_KIB)?;
+    let agreement = Agreement::read(&path.display().to_string(), &text);
+    Ok((text, agreement.map_err(|mistake| in_plain_words(&mistake))?))
 }

@@ -27,8 +27,8 @@ mod scenario;
 mod schema;
 mod server;
 mod store;
-mod text_file;
 mod timetable;
+mod toml_file;
 mod trail;
 
 pub use address::{Address, local_runs};
@@ -50,4 +50,4 @@ pub use server::Server;
 pub use store::{
     Archive, Flaw, LogRequest, as_cell, survive_the_file_size_limit, write_atomically,
 };
-pub use text_file::read_text;
+pub use toml_file::read_toml;

@@ -46,7 +46,8 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { seed, steps, digest, outcome, .. } = self;
         let time = humantime::format_duration(self.time);
-        write!(f, "{outcome}\nseed {seed}, {steps} steps, time {time}, digest {digest}")?;
+        let unit = if *steps == 1 { "step" } else { "steps" };
+        write!(f, "{outcome}\nseed {seed}, {steps} {unit}, time {time}, digest {digest}")?;
         self.unsaved.iter().try_for_each(|error| write!(f, "\nbut {error}"))
     }
 }

@@ -12,7 +12,7 @@ use toml::de::DeTable;
 use crate::contract::check_name;
 use crate::hint::in_plain_words;
 use crate::pacing::Pace;
-use crate::text_file::read_text;
+use crate::toml_file::read_toml;
 
 const MOST_KIB: u64 = 64 << 10;
 /// Enough for a long run on flaky machines, and soon used up by a module that always crashes.
@@ -101,7 +101,7 @@ pub struct PhaseSpec {
 
 impl Scenario {
     pub fn load(path: &Path) -> Result<Self, String> {
-        let text = read_text(path, "scenario", MOST_KIB)?;
+        let text = read_toml(path, "scenario", MOST_KIB)?;
         let origin = std::path::absolute(path).unwrap_or(path.into()).display().to_string();
         Ok(Self { origin, ..Self::parse(path, &text)? })
     }

@@ -75,7 +75,6 @@ impl Server {
         if let Some(run_dir) = &options.run_dir {
             server.leftovers.push(server.address.announce_in(run_dir)?);
         }
-        // Last, so that a run that cannot start spoils no file.
         server.hub.keep_with(Keeper::open(options)?);
         let hub = Arc::clone(&server.hub);
         let named = |name: &str| thread::Builder::new().name(name.into());

@@ -71,7 +71,9 @@ pub use random::Random;
 /// What the `fuss` binary and the macros need, and nobody else.
 #[doc(hidden)]
 pub mod internal {
-    pub use fskernel::{Archive, Logging, Pace, Report, Scenario, as_cell, print_error, read_text};
+    pub use fskernel::{
+        Archive, Logging, Pace, Report, Scenario, as_cell, in_plain_words, print_error, read_toml,
+    };
     pub use prost::Message;
 
     pub use crate::launch::{

@@ -2,6 +2,7 @@
 
 mod support;
 
+use std::fs;
 use std::net::TcpListener;
 
 use support::Sandbox;
@@ -55,4 +56,22 @@ fn a_command_with_no_run_says_so() {
     sandbox.rig("status").fails_with("no run was found");
     sandbox.rig("get count --run-dir run").fails_with("no run is using the folder run");
     sandbox.rig("pause --kernel unix:absent").fails_with("no kernel answers at");
+}
+
+#[test]
+fn a_run_that_is_refused_leaves_the_files_of_the_last_one_as_they_were() {
+    let sandbox = Sandbox::new("[modules.counter]");
+    let run = |more: &str| {
+        sandbox.rig(&format!("run scenario.toml --steps 3 --record run.mcap --log count {more}"))
+    };
+    let files = || ["run.mcap", "count.csv"].map(|it| fs::read(sandbox.path().join(it)).unwrap());
+    run("").succeeds();
+    let before = files();
+
+    run("--log cuont").fails_with("Did you mean `count`?");
+    run("--log count=absent/count.csv").fails_with("Give another file to --log");
+    fs::write(sandbox.path().join("scenario.toml"), "modules.counter.parameters.x = 1").unwrap();
+    run("").fails_with("no parameter `x`");
+    assert_eq!(files(), before);
+    assert!(!sandbox.path().join("cuont.csv").exists());
 }

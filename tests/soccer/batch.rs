@@ -84,7 +84,9 @@ fn versions_get_the_same_seeds_and_sides() {
         [&comparison["pairs"], &comparison["significant"]],
         [&Value::from(4), &false.into()]
     );
-    assert_eq!(comparison["balance_gain_per_game"]["high"], 0.0);
+    // No interval, since every pair has that same gain.
+    let gain = &comparison["balance_gain_per_game"];
+    assert!(gain["value"] == 0.0 && gain["high"].is_null(), "{gain}");
     let fixtures = rows(&sandbox, "batch-1/matches.csv");
     let fixtures = Vec::from_iter(
         fixtures.iter().map(|row| ["match", "seed", "side"].map(|it| &*row[it]).join(" ")),

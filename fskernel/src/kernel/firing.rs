@@ -122,7 +122,7 @@ impl Kernel {
             self.stage = Stage::Firing(next);
             return Ok(());
         }
-        self.stage = Stage::BetweenSteps;
+        (self.stage, self.has_begun) = (Stage::BetweenSteps, true);
         self.note_firing(sequence, None);
         match self.plan.sequences[sequence].trigger {
             Place::Timer(_) => self.steps_done = self.steps_done.saturating_add(1),

@@ -102,6 +102,8 @@ pub struct Kernel {
     verdict: Option<Ending>,
     /// Whether that is a module's doing, and so the end of the simulation itself.
     has_outcome: bool,
+    /// Whether the setup phase, or the first after a checkpoint, has been completed.
+    has_begun: bool,
     wake: Option<Duration>,
     outbox: Vec<(Uuid, to_module::Kind)>,
 }
@@ -141,6 +143,7 @@ impl Kernel {
             steps_allowed: settings.paused.then_some(0),
             verdict: None,
             has_outcome: false,
+            has_begun: false,
             wake: None,
             outbox: Vec::new(),
             settings,

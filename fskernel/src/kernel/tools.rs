@@ -91,6 +91,11 @@ impl Kernel {
         }
     }
 
+    /// Unlike [`Self::is_set_up`], it stays true when the run ends.
+    pub fn has_begun(&self) -> bool {
+        self.has_begun
+    }
+
     /// Whether the run has got past its setup phase or its restoring, and not ended.
     pub fn is_set_up(&self) -> bool {
         match &self.stage {

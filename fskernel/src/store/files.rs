@@ -32,16 +32,39 @@ pub fn write_atomically(
     })
 }
 
-/// An empty file for a recording or a log, which no other run or checkpoint replaces while it is open.
-pub fn claim(path: &Path) -> io::Result<File> {
-    let file = File::options().write(true).create(true).truncate(false).open(path)?;
-    if file.metadata()?.is_file() {
-        if is_claimed(&file) {
+/// A file for a recording or a log, which no other run or checkpoint replaces while it is open.
+/// If this is dropped unused, the path is as it was.
+pub struct Claim {
+    pub path: PathBuf,
+    file: File,
+    is_new: bool,
+}
+
+impl Claim {
+    pub fn new(path: PathBuf) -> io::Result<Self> {
+        let is_new = path.symlink_metadata().is_err();
+        let file = File::options().write(true).create(true).truncate(false).open(&path)?;
+        if file.metadata()?.is_file() && is_claimed(&file) {
             return Err(io::Error::other(CLAIMED));
         }
-        file.set_len(0)?;
+        Ok(Self { path, file, is_new })
     }
-    Ok(file)
+
+    pub fn into_empty_file(mut self) -> io::Result<File> {
+        self.is_new = false;
+        if self.file.metadata()?.is_file() {
+            self.file.set_len(0)?;
+        }
+        self.file.try_clone()
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        if self.is_new {
+            fs::remove_file(&self.path).ok();
+        }
+    }
 }
 
 /// If not, it is from now until it is closed.

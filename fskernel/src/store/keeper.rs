@@ -11,7 +11,7 @@ use fuss_proto::recording::entry;
 use tokio::sync::oneshot;
 
 use super::RECORDING;
-use super::files::{claim, stage, target_of, write_atomically};
+use super::files::{Claim, stage, target_of, write_atomically};
 use super::sheet::Sheet;
 use super::writer::{Writer, write_checkpoint};
 use crate::kernel::{Checkpoint, Kernel, Sample, Turn};
@@ -29,6 +29,9 @@ pub type Watcher = Box<dyn FnMut(Vec<Sample>, Vec<Turn>) + Send>;
 #[derive(Default)]
 pub struct Keeper {
     pub watcher: Option<Watcher>,
+    /// These two wait until the run has begun, so that one that is refused spoils no file.
+    recording_to_come: Option<Claim>,
+    sheets_to_come: Vec<(String, Claim)>,
     recording: Option<(PathBuf, Writer<BufWriter<File>>)>,
     checkpoints: Option<CheckpointThread>,
     /// Each with the name of its block.
@@ -56,16 +59,13 @@ impl Keeper {
             let path = log.path(options.run_dir.as_deref());
             let refusal =
                 |e| format!("cannot write {}: {e}. Give another file to --log.", path.display());
-            keeper.sheets.push((log.block.clone(), Sheet::create(path.clone()).map_err(refusal)?));
+            let claim = Claim::new(path.clone()).map_err(refusal)?;
+            keeper.sheets_to_come.push((log.block.clone(), claim));
         }
         if let Some(path) = recording {
-            let writer = claim(path).and_then(|file| {
-                let mut writer = Writer::new(BufWriter::new(file), RECORDING)?;
-                writer.flush().map(|()| writer)
-            });
             let refusal =
                 |e| format!("cannot write {}: {e}. Choose another --record.", path.display());
-            keeper.recording = Some((path.into(), writer.map_err(refusal)?));
+            keeper.recording_to_come = Some(Claim::new(path.into()).map_err(refusal)?);
         }
         Ok(keeper)
     }
@@ -80,19 +80,15 @@ impl Keeper {
 
     /// A file that cannot be written does not stop the run, whose result may still be had.
     pub fn collect(&mut self, kernel: &mut Kernel) {
-        let recorded =
-            kernel.journal().try_for_each(|(time_ns, entry)| self.record(time_ns, entry));
-        if let Err(error) = recorded {
-            tracing::error!("{error} The run goes on unrecorded.");
-            (self.recording, self.error) = (None, Some(error));
-            kernel.stop_recording();
-        }
-        let samples = kernel.samples();
-        for sample in &samples {
-            self.sheets.retain_mut(|(block, sheet)| {
-                let added = if *block == sample.block { sheet.add(sample) } else { Ok(()) };
-                added.map_err(|error| self.error = Some(sheet_failure(&sheet.path, &error))).is_ok()
-            });
+        let mut samples = Vec::new();
+        if kernel.has_begun() {
+            samples = kernel.samples();
+            self.log(&samples);
+            if let Err(error) = self.record_journal(kernel) {
+                tracing::error!("{error} The run goes on unrecorded.");
+                (self.recording, self.error) = (None, Some(error));
+                kernel.stop_recording();
+            }
         }
         if let Some(watcher) = &mut self.watcher {
             watcher(samples, kernel.turns());
@@ -106,15 +102,39 @@ impl Keeper {
         }
         if kernel.ending().is_some() {
             self.tools.clear();
+            (self.recording_to_come, self.sheets_to_come) = Default::default();
         }
+    }
+
+    fn log(&mut self, samples: &[Sample]) {
+        for (block, claim) in self.sheets_to_come.drain(..) {
+            let path = claim.path.clone();
+            match Sheet::create(claim) {
+                Ok(sheet) => self.sheets.push((block, sheet)),
+                Err(error) => self.error = Some(sheet_failure(&path, &error)),
+            }
+        }
+        for sample in samples {
+            self.sheets.retain_mut(|(block, sheet)| {
+                let added = if *block == sample.block { sheet.add(sample) } else { Ok(()) };
+                added.map_err(|error| self.error = Some(sheet_failure(&sheet.path, &error))).is_ok()
+            });
+        }
+    }
+
+    fn record_journal(&mut self, kernel: &mut Kernel) -> Result<(), String> {
+        if let Some(claim) = self.recording_to_come.take() {
+            let (path, file) = (claim.path.clone(), claim.into_empty_file());
+            let writer = file.and_then(|file| Writer::new(BufWriter::new(file), RECORDING));
+            let writer = writer.map_err(|error| recording_failure(&path, &error))?;
+            self.recording = Some((path, writer));
+        }
+        kernel.journal().try_for_each(|(time_ns, entry)| self.record(time_ns, entry))
     }
 
     fn record(&mut self, time_ns: u64, entry: entry::Kind) -> Result<(), String> {
         let Some((path, mut writer)) = self.recording.take() else { return Ok(()) };
-        let failure = |error| {
-            let path = path.display();
-            format!("the recording {path} could not be written to its end: {error}.")
-        };
+        let failure = |error| recording_failure(&path, &error);
         let is_end = matches!(entry, entry::Kind::End(_));
         let must_last = matches!(entry, entry::Kind::Start(_) | entry::Kind::Mark(_));
         writer.write(time_ns, entry).map_err(failure)?;
@@ -146,6 +166,10 @@ impl Keeper {
         }
         self.error.clone()
     }
+}
+
+fn recording_failure(path: &Path, error: &io::Error) -> String {
+    format!("the recording {} could not be written to its end: {error}.", path.display())
 }
 
 fn sheet_failure(path: &Path, error: &io::Error) -> String {

@@ -10,7 +10,7 @@ use std::{iter, mem};
 use fuss_proto::kernel::BlockKind;
 use serde_json::Value;
 
-use super::files::claim;
+use super::files::Claim;
 use crate::kernel::Sample;
 
 const LEADING: [&str; 3] = ["time", "step", "key"];
@@ -51,8 +51,9 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn create(path: PathBuf) -> io::Result<Self> {
-        let writer = csv::WriterBuilder::new().flexible(true).from_writer(claim(&path)?);
+    pub fn create(claim: Claim) -> io::Result<Self> {
+        let path = claim.path.clone();
+        let writer = csv::WriterBuilder::new().flexible(true).from_writer(claim.into_empty_file()?);
         let columns = LEADING[..2].iter().map(|&name| name.into()).zip(0..).collect();
         Ok(Self { path, writer, columns, headed: 0 })
     }

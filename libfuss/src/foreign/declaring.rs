@@ -129,7 +129,10 @@ impl Shape<'_> {
         let name = self.name;
         let Some(slot) = blocks.iter().position(|known| known.name == name) else {
             let hint = fskernel::did_you_mean(name, blocks.iter().map(|known| known.name.as_str()));
-            return Err(Fault::Block(format!("the module has declared no block `{name}`. {hint}")));
+            return Err(Fault::Block(format!(
+                "the module has declared no block `{name}`. {hint} If the name is right, add \
+                 `reads` or `writes` for it where the module joins this phase."
+            )));
         };
         let declared =
             Shape { name, kind: blocks[slot].kind(), type_name: &blocks[slot].type_name };

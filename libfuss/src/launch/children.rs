@@ -117,7 +117,8 @@ impl Launch {
                 status.signal().is_some() || hub.look(|kernel| kernel.has_joined(name));
             if !was_working {
                 return Err(format!(
-                    "{ended}, and had never joined it. See what it printed, and that it connects."
+                    "{ended}, and had never joined it. See what it printed, and that it connects: \
+                     in Python, with its class's `main()`."
                 ));
             } else if !hub.act(|kernel| kernel.note_exit(name)) || *restarts == 0 {
                 return Err(ended);

@@ -142,7 +142,11 @@ fn how_to_start(
         return Ok(Start::Process(launch(words, Some(folder.into()))));
     }
     let maker = program.maker(&spec.kind).map_err(|unknown| {
-        let advice = "Name the `program` that has it, or give the module a `command`.";
+        let advice = format!(
+            "In a program of your own, add it in `main` with `.module::<..>({:?})`. Otherwise name \
+             the `program` that has it, or give the module a `command`.",
+            spec.kind
+        );
         scenario.mistake(&["modules", name, "kind"], &format!("{unknown} {advice}"))
     })?;
     Ok(if single_process || spec.is_companion {

@@ -99,11 +99,11 @@ fn a_truncated_recording_replays_and_restores_as_far_as_it_is_whole() {
 
 #[test]
 fn a_recording_that_ends_before_the_setup_has_nothing_to_go_on_from() {
-    let sandbox = Sandbox::new(&[AUDITED, "modules.sensor.elsewhere = true"].concat());
-    let run = sandbox.launch("--record run.mcap");
-    sandbox.when(|status| status["state"] == "gathering");
-    run.ctrl_c();
-    run.finish();
+    let sandbox = Sandbox::new(AUDITED);
+    sandbox.launch("--steps 1 --record run.mcap").succeeds();
+    let bytes = sandbox.read("run.mcap");
+    let mut beginnings = (0..bytes.len()).step_by(16).map(|length| &bytes[..length]);
+    sandbox.write("run.mcap", beginnings.find(|part| read(&sandbox, part).is_ok()).unwrap());
     let restored = sandbox.rig("run --restore run.mcap --single-process --steps 5");
     restored.fails_with("the recording run.mcap ends before its run was set up");
 }

@@ -109,7 +109,10 @@ impl Arguments {
         let extent = if flawed.is_some() { ", as far as that is whole" } else { "" };
         let verdict =
             differs.clone().unwrap_or(format!("the replay agrees with its recording{extent}"));
-        let (text, exit_code) = (format!("{report}\n{verdict}"), report.exit_code());
+        // With --verify, a difference is the error below.
+        let is_error = self.verify && differs.is_some();
+        let text = if is_error { report.to_string() } else { format!("{report}\n{verdict}") };
+        let exit_code = report.exit_code();
         output.result(&Replayed { report, difference, truncated: flawed.is_some() }, text)?;
         match (differs.filter(|_| self.verify), flaw.get()) {
             (Some(differs), _) => Err(differs.into()),
