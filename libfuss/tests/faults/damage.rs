@@ -105,7 +105,7 @@ fn a_recording_that_ends_before_the_setup_has_nothing_to_go_on_from() {
     let mut beginnings = (0..bytes.len()).step_by(16).map(|length| &bytes[..length]);
     sandbox.write("run.mcap", beginnings.find(|part| read(&sandbox, part).is_ok()).unwrap());
     let restored = sandbox.rig("run --restore run.mcap --single-process --steps 5");
-    restored.fails_with("the recording run.mcap ends before its run was set up");
+    restored.fails_with("run.mcap is truncated before its run was set up");
 }
 
 #[test]
