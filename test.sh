@@ -14,6 +14,8 @@ test_all() {
         [ -z "${CI:-}" ]
         return
     fi
+    # `cargo test` builds an example that has tests only as a test.
+    cargo build --quiet --workspace --examples
     # The Python tests use the wheel, as a user would.
     [ -x target/python/bin/pip ] || python3 -m venv target/python
     . target/python/bin/activate

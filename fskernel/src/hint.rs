@@ -10,8 +10,13 @@ pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -
     let typed = typed.to_lowercase();
     let likeness = |name: &str| {
         let name = name.to_lowercase();
-        let lacks_only_a_prefix = name.rsplit(['.', '/', ':']).next() == Some(&typed);
-        if lacks_only_a_prefix { 1.0 } else { strsim::jaro_winkler(&typed, &name) }
+        let (prefix, last) = name.split_at(name.rfind(['.', '/', ':']).map_or(0, |at| at + 1));
+        // A prefix that both have would make any two names of one domain look alike.
+        match typed.strip_prefix(prefix) {
+            _ if last == typed => 1.0,
+            Some(rest) => strsim::jaro_winkler(rest, last),
+            None => strsim::jaro_winkler(&typed, &name),
+        }
     };
     let Some(nearest) = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) else {
         return "There are none.".into();
@@ -66,4 +71,11 @@ fn rust_s_types_are_not_named() {
 fn a_name_without_its_prefix_is_recognised() {
     let hint = did_you_mean("World", ["soccer.orders", "soccer.world", "words"]);
     assert_eq!(hint, "Did you mean `soccer.world`?");
+}
+
+#[test]
+fn a_prefix_in_common_makes_no_likeness() {
+    let hint = |typed| did_you_mean(typed, ["market.orders"]);
+    assert_eq!(hint("market.accounts"), "The choices are `market.orders`.");
+    assert_eq!(hint("market.ordres"), "Did you mean `market.orders`?");
 }

@@ -26,12 +26,8 @@ impl Kernel {
             for block in phases.flat_map(|join| &join.reads).map(|&slot| joined.block(slot)) {
                 let name = self.memory.name(block);
                 if !written.contains(name) && told.insert(block) {
-                    // A block that the module also names is not the one that it has misspelt.
-                    let slots = 0..joined.declaration.blocks.len() as u32;
-                    let own = slots.map(|slot| self.memory.name(joined.block(slot))).collect();
-                    let others: Vec<_> = written.difference(&own).copied().collect();
-                    let hint = (!others.is_empty()).then(|| did_you_mean(name, others));
-                    let hint = hint.unwrap_or_default();
+                    let hint = did_you_mean(name, written.iter().copied());
+                    let hint = if written.is_empty() { "" } else { &hint };
                     tracing::warn!(
                         module,
                         "module `{module}` reads block `{name}`, which no module writes and the \
