@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -14,6 +15,9 @@ ROOT = Path(__file__).parent
 BIN = Path(sys.executable).parent
 # Reached only by a test that is going to fail.
 PATIENCE = 120
+
+# A shell's background job ignores Ctrl-C, and so would the programs that we send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def require(is_met, reason):
