@@ -1,10 +1,10 @@
 //! What a release has promised still holds. Each line of a file in `compatibility/` is a promise.
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
 
-mod checkpoints;
 mod commands;
 mod protobuf;
 mod rust;
+mod stored;
 #[path = "../../libfuss/tests/support/mod.rs"]
 mod support;
 

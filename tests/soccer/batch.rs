@@ -11,7 +11,8 @@ use crate::support::{Sandbox, eventually};
 
 const BATCH: &str = "soccer batch --json --seed 5 server::half_time=20";
 /// Every release must open this folder, so it is never changed. A later format gets its own.
-const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/soccer/fixtures/batch-format-1");
+const FORMAT_1: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/compatibility/batches/soccer-format-1");
 
 /// With a copy of the stored batch in the folder `old`.
 fn with_stored_batch() -> Sandbox {

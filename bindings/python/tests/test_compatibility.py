@@ -11,6 +11,7 @@ import re
 
 import fuss_sim
 import pytest
+from fuss_sim.soccer import STATE_COLUMNS, Worlds
 
 from conftest import ROOT
 
@@ -121,3 +122,17 @@ def test_every_public_item_has_a_docstring():
         return has_code and not name.endswith("__")
 
     assert not [name for name, it in public_items() if needs_one(name, it) and not it.__doc__]
+
+
+def test_a_stored_task_and_a_stored_snapshot_open_whole_and_go_on():
+    stored = ROOT / "compatibility/learning"
+    worlds = Worlds(
+        stored / "task-format-1.toml", observations="noisy", actions="skills", flat=True
+    )
+    step = worlds.restore((stored / "snapshot-format-1.bin").read_bytes())
+    state = dict(zip(STATE_COLUMNS, step.states[0], strict=True))
+    assert (step.seeds[0], state["time"], state["l11.stamina"]) == (7, 8, 7650.08)
+    assert (state["ball.x"], state["r1.x"]) == (34.256277920337624, 49.67052295136697)
+    # Where the agent believes the ball to be, which only its memory holds.
+    assert step.observations[0, 0, 9:12] == pytest.approx([0.9879841, -0.15455523, 0.0144471])
+    assert worlds.step([[0]]).states[0, STATE_COLUMNS.index("time")] == 9

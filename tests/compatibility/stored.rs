@@ -1,0 +1,50 @@
+//! The domains' files, as earlier releases stored them. `libfuss/tests/fixtures` has the kernel's
+//! own, and `tests/soccer/batch.rs` opens the soccer batch.
+
+use std::fs;
+
+use crate::ROOT;
+use crate::support::Sandbox;
+
+#[test]
+fn a_stored_match_and_a_stored_disaster_open_whole_and_go_on() {
+    for (file, command, steps, digest) in [
+        ("soccer-format-1", "soccer match", 300, "bab329f3280bdc002d11d2a99225d39c"),
+        ("rescue-format-1", "run", 20, "1d9fef5ac240e4c5885b2b39c0af053e"),
+    ] {
+        let sandbox = Sandbox::new("");
+        let stored = format!("{ROOT}/compatibility/checkpoints/{file}.mcap");
+        fs::copy(stored, sandbox.path().join("stored")).unwrap();
+        let until = |steps: u64| {
+            let options = format!("--restore stored --steps {steps} --single-process --json");
+            sandbox.fuss(&format!("{command} {options}")).json()
+        };
+        assert_eq!(until(steps)["digest"], digest, "{file}");
+        assert_eq!(until(steps + 10)["steps"], steps + 10, "{file}");
+    }
+}
+
+#[test]
+fn a_stored_soccerbots_batch_opens_whole_and_goes_on() {
+    let sandbox = Sandbox::new("");
+    let stored = format!("{ROOT}/compatibility/batches/soccerbots-format-1");
+    sandbox.shell(&format!("cp -R {} old", shlex::try_quote(&stored).unwrap())).succeeds();
+    let summary = sandbox.fuss("soccerbots batch --run-dir old --json").json();
+    let figures = ["wins", "losses", "goals_for", "goals_against"].map(|name| &summary[name]);
+    assert_eq!(figures, [1, 1, 6, 7]);
+    assert!(!sandbox.path().join("old/A-X-1/match.log").exists(), "it was played again");
+    let longer = sandbox.fuss("soccerbots batch --run-dir old --matches 3 --json").json();
+    assert_eq!(longer["matches"], 3);
+}
+
+#[test]
+fn a_stored_team_file_plays() {
+    let sandbox = Sandbox::new("");
+    let stored = format!("{ROOT}/compatibility/teams/format-1.toml");
+    fs::copy(stored, sandbox.path().join("old.toml")).unwrap();
+    let digest = |team: &str| {
+        let options = format!("--left {team} --seed 1 --steps 50 --single-process --json");
+        sandbox.fuss(&format!("soccer match {options}")).json()["digest"].clone()
+    };
+    assert_ne!(digest("old.toml"), digest("builtin"));
+}
