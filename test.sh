@@ -19,7 +19,7 @@ test_all() {
     # The Python tests use the wheel, as a user would.
     [ -x target/python/bin/pip ] || python3 -m venv target/python
     . target/python/bin/activate
-    pip install --quiet --requirement bindings/python/requirements-test.txt
+    pip install --quiet --no-compile --requirement bindings/python/requirements-test.txt
     rm -rf target/wheels
     maturin build --quiet --profile dev --compatibility linux \
         --manifest-path bindings/python/Cargo.toml
