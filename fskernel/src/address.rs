@@ -33,8 +33,10 @@ impl Address {
     }
 
     pub fn of_run(run_dir: &Path) -> Result<Self, String> {
-        let text = fs::read_to_string(run_dir.join(ADDRESS_FILE)).map_err(|error| {
-            format!("no run is using the folder {}: {error}", run_dir.display())
+        let file = run_dir.join(ADDRESS_FILE);
+        let text = fs::read_to_string(&file).map_err(|error| match error.kind() {
+            ErrorKind::NotFound => format!("no run is using the folder {}", run_dir.display()),
+            _ => format!("cannot read {}: {error}", file.display()),
         })?;
         text.trim_end().parse()
     }

@@ -54,7 +54,7 @@ fn a_folder_or_port_that_cannot_be_used_is_named_with_its_option() {
 fn a_command_with_no_run_says_so() {
     let sandbox = Sandbox::new("");
     sandbox.rig("status").fails_with("no run was found");
-    sandbox.rig("get count --run-dir run").fails_with("no run is using the folder run");
+    sandbox.rig("get count --run-dir run").fails_with("no run is using the folder run\n");
     sandbox.rig("pause --kernel unix:absent").fails_with("no kernel answers at");
 }
 
