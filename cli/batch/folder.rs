@@ -1,12 +1,12 @@
 //! A batch on disk: its plan, and a folder for each match with its logs and its outcome.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use libfuss::Result;
+use libfuss::internal::{sweep, write_atomically};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -26,7 +26,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn plan_in(path: &Path) -> Result<Option<Plan>> {
-        let plan: Option<Plan> = load(&path.join(PLAN))?;
+        let plan: Option<Plan> = load(&path.join(PLAN))?.transpose()?;
         plan.iter().try_for_each(Plan::check)?;
         Ok(plan)
     }
@@ -49,6 +49,7 @@ impl Folder {
         if let Some(saved) = Self::plan_in(&path)? {
             plan.check_same(&saved, &path)?;
         }
+        sweep(&path);
         let folder = Self { path, plan };
         folder.write(PLAN, &serde_json::to_vec_pretty(&folder.plan)?)?;
         Ok(folder)
@@ -89,8 +90,15 @@ impl Folder {
         self.plan.fixtures().filter_map(|fixture| found(fixture).transpose()).collect()
     }
 
+    /// One that is damaged costs only its own match.
     fn outcome(&self, fixture: Fixture) -> Result<Option<Outcome>> {
-        load(&self.of_match(fixture).join(OUTCOME))
+        let warn = |damage: String| {
+            let name = self.plan.name_of(fixture);
+            tracing::warn!(
+                "{damage}. That match counts as not played, and --rerun {name} plays it alone."
+            );
+        };
+        Ok(load(&self.of_match(fixture).join(OUTCOME))?.and_then(|read| read.map_err(warn).ok()))
     }
 
     /// Gives the match an empty folder, which is ours for as long as the file is open. What an
@@ -126,15 +134,8 @@ impl Folder {
     /// Whole or not at all, whenever the batch is killed.
     pub fn write(&self, name: impl AsRef<Path>, content: &[u8]) -> Result {
         let path = self.path.join(name);
-        let cannot = |error| format!("cannot write {}: {error}", path.display());
-        // Shards on other machines may write the same file, so the draft's name is drawn by chance.
-        let mut draft = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(path.parent().unwrap_or(&self.path))
-            .map_err(cannot)?;
-        draft.write_all(content).and_then(|()| draft.as_file().sync_all()).map_err(cannot)?;
-        draft.persist(&path).map_err(|failure| cannot(failure.error))?;
-        Ok(())
+        let written = write_atomically(&path, |mut file| file.write_all(content));
+        Ok(written.map_err(|error| format!("cannot write {}: {error}", path.display()))?)
     }
 }
 
@@ -150,20 +151,22 @@ fn make_numbered_folder() -> io::Result<PathBuf> {
     }
 }
 
-fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+/// The inner error is that of a file that is damaged.
+fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<std::result::Result<T, String>>> {
     let unreadable =
         |error: &dyn std::fmt::Display| format!("cannot read {}: {error}", path.display());
     let bytes = match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         read => read.map_err(|error| unreadable(&error))?,
     };
-    let json: Value = serde_json::from_slice(&bytes).map_err(|error| unreadable(&error))?;
-    if let Some(format) = json["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+    let json = serde_json::from_slice::<Value>(&bytes);
+    let format = json.as_ref().ok().and_then(|json| json["format"].as_u64());
+    if let Some(format) = format.filter(|&format| format > FORMAT.into()) {
         let name = path.display();
         return Err(format!(
             "{name} has format {format}, and this release reads up to {FORMAT}. Use a later one."
         )
         .into());
     }
-    Ok(T::deserialize(json).map(Some).map_err(|error| unreadable(&error))?)
+    Ok(Some(json.and_then(T::deserialize).map_err(|error| unreadable(&error))))
 }

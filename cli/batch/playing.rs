@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use libfuss::internal::GroupGuard;
+use libfuss::internal::Guard;
 use libfuss::{Program, Result};
 use serde::Deserialize;
 
@@ -26,6 +26,7 @@ struct Printed {
     digest: String,
     left: Team,
     right: Team,
+    unsaved: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -85,23 +86,27 @@ fn play_one<G: Game>(program: &Program, folder: &Folder, fixture: Fixture) -> Re
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(File::create(&log)?);
-    let child = command.spawn().map_err(|error| format!("cannot start a match: {error}"))?;
-    let guard = GroupGuard::new(child.id())?;
+    let cannot_start = |error| format!("cannot start a match: {error}");
+    let guard = Guard::new().map_err(cannot_start)?;
+    guard.mark(&mut command, "match");
+    let child = command.spawn().map_err(cannot_start)?;
+    guard.add_group(child.id());
     let finished = child.wait_with_output()?;
     drop(guard);
     let mut outcome =
         Outcome { format: FORMAT, goals: None, penalties: None, digest: None, error: None };
     match serde_json::from_slice(&finished.stdout) {
-        Ok(Printed { digest, left, right }) if finished.status.success() => {
+        Ok(Printed { digest, left, right, .. }) if finished.status.success() => {
             let [ours, theirs] =
                 if folder.plan.is_swapped(fixture) { [right, left] } else { [left, right] };
             outcome.goals = Some([ours.score, theirs.score]);
             outcome.penalties = ours.penalties.zip(theirs.penalties).map(Into::into);
             outcome.digest = Some(digest);
         }
-        _ => {
+        printed => {
             let status = || format!("it ended with {}", finished.status);
-            outcome.error = Some(last_words(&fs::read(&log)?).unwrap_or_else(status));
+            let unsaved = printed.ok().and_then(|printed| printed.unsaved);
+            outcome.error = Some(unsaved.or(last_words(&fs::read(&log)?)).unwrap_or_else(status));
         }
     }
     folder.record(fixture, &outcome)?;

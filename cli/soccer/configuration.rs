@@ -29,7 +29,7 @@ pub struct Configuration {
     pub help: Option<Help>,
     /// The files being read, each included by the one before.
     open_files: Vec<PathBuf>,
-    files_read: usize,
+    pub files_read: Vec<PathBuf>,
 }
 
 pub enum Help {
@@ -105,8 +105,8 @@ impl Configuration {
     }
 
     fn text_of(&mut self, file: &Path) -> io::Result<String> {
-        self.files_read += 1;
-        if self.files_read > MOST_FILES {
+        self.files_read.push(file.into());
+        if self.files_read.len() > MOST_FILES {
             return Err(io::Error::other(format!("at most {MOST_FILES} files may be included")));
         }
         let mut bytes = Vec::new();

@@ -10,6 +10,7 @@ use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_model::{PlayMode, Roster, Side, World};
 use fuss_soccer_wire::agent::team_name;
 use libfuss::Result;
+use libfuss::internal::temporary_folder;
 
 use super::team_process::TeamProcess;
 
@@ -96,7 +97,7 @@ pub fn word(side: Side) -> &'static str {
 fn output_file(side: Side, run_dir: Option<&Path>) -> Result<File> {
     let Some(path) = run_dir.map(|folder| folder.join(format!("{}-team.log", word(side)))) else {
         let refusal = |error| format!("cannot make a temporary file: {error}. Give a --run-dir.");
-        return Ok(tempfile::tempfile().map_err(refusal)?);
+        return Ok(tempfile::tempfile_in(temporary_folder()).map_err(refusal)?);
     };
     let file = File::options().read(true).write(true).create(true).truncate(true).open(&path);
     Ok(file.map_err(|e| format!("cannot write {}: {e}. Give another --run-dir.", path.display()))?)

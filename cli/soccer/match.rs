@@ -68,6 +68,10 @@ impl Arguments {
         }
         let listen = *self.setup.proxy.listen.get_or_insert(Ipv4Addr::LOCALHOST.into());
         let files = [team_file::of(&self.left)?, team_file::of(&self.right)?];
+        let words = [&self.left, &self.right]
+            .into_iter()
+            .flat_map(|team| shlex::split(team).into_iter().flatten().chain([team.clone()]));
+        self.setup.run.kernel.inputs.extend(words.map(Into::into));
         let defaults = self.defaults(listen, files.iter().all(Option::is_some))?;
         let Some(options) = self.setup.options::<Self>("fuss soccer match", defaults)? else {
             return Ok(ExitCode::SUCCESS);

@@ -45,7 +45,7 @@ impl fmt::Display for MatchResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (outcome, score) = (&self.report.outcome, self.score.to_string());
         // The referee's outcome is a shorter form of the score, which need not be given twice.
-        if score.starts_with(outcome) {
+        if score.starts_with(outcome) && !outcome.contains(char::is_control) {
             f.write_str(&self.report.to_string().replacen(outcome, &score, 1))
         } else {
             write!(f, "{score}\n{}", self.report)

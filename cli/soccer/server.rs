@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 use std::net::Ipv4Addr;
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use fuss_soccer_model::Side;
 use fuss_soccer_model::blocks::WORLD;
 use fuss_soccer_model::settings::ServerOptions;
-use libfuss::internal::{Output, Run};
+use libfuss::internal::{Output, Run, confirm_commands};
 use libfuss::{Program, Result};
 
 use super::configuration::Configuration;
+use super::restored;
 use super::result::MatchResult;
 use super::setup::Setup;
 use super::team_process::TeamProcess;
@@ -36,6 +38,16 @@ impl Arguments {
         if as_rcssserver {
             setup.proxy.listen.get_or_insert(Ipv4Addr::UNSPECIFIED.into());
         }
+        if let Some(file) = &setup.run.kernel.restore {
+            let (saved, _) = restored::options(file, &options)?;
+            let stored = [saved.server.team_l_start, saved.server.team_r_start];
+            let started = [&options.server.team_l_start, &options.server.team_r_start];
+            let is_started = |command: &String| !command.is_empty() && started.contains(&command);
+            let commands = Vec::from_iter(stored.into_iter().filter(is_started));
+            confirm_commands(file, &commands, Path::new("."), setup.run.trust)?;
+        }
+        // Scripts start rcssserver with `&`, which ignores this signal, and end it with just that.
+        setup.run.kernel.always_heeds_ctrl_c = true;
         let scenario = setup.scenario(&options)?;
         if setup.run.kernel.restore.is_none() {
             setup.run.kernel.seed = Some(setup.run.kernel.seed_for(&scenario));
@@ -52,7 +64,7 @@ impl Arguments {
         let result = MatchResult::wait_for(&run)?;
         output.result(&result, &result.report)?;
         // To rcssserver, Ctrl-C is an ordinary way to end.
-        Ok(ExitCode::SUCCESS)
+        Ok(if result.report.unsaved.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }
 

@@ -96,6 +96,7 @@ impl Setup {
             base.options.server.wind_none = true;
         }
         base.read_arguments(&self.parameters)?;
+        self.run.kernel.inputs.append(&mut base.files_read);
         if self.run.watch.port.is_some() && base.options.server.synch_mode {
             self.run.kernel.pace.get_or_insert(Pace::Times(1.0));
         }

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use libfuss::Result;
-use libfuss::internal::GroupGuard;
+use libfuss::internal::Guard;
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
 /// How long an interrupted team has to close its files.
@@ -20,7 +20,7 @@ pub struct TeamProcess {
     /// Leads the team's process group. It is reaped only at the end, so that the group's number
     /// cannot pass to a stranger.
     shell: Child,
-    guard: Option<GroupGuard>,
+    guard: Option<Guard>,
 }
 
 impl TeamProcess {
@@ -37,9 +37,11 @@ impl TeamProcess {
         if let Some(file) = output {
             start.stdout(file.try_clone()?).stderr(file.try_clone()?);
         }
-        let mut team = Self { shell: start.stdin(Stdio::null()).spawn()?, guard: None };
-        team.guard = Some(GroupGuard::new(team.shell.id())?);
-        Ok(team)
+        let guard = Guard::new()?;
+        guard.mark(&mut start, "team");
+        let shell = start.stdin(Stdio::null()).spawn()?;
+        guard.add_group(shell.id());
+        Ok(Self { shell, guard: Some(guard) })
     }
 
     /// Success says nothing, since most start scripts leave their players in the background.

@@ -1,21 +1,26 @@
 //! Where a kernel listens, and how tools find it.
 
-use std::fs::{self, DirBuilder};
-use std::io::{self, ErrorKind};
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, ErrorKind, Write};
+use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
-use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 use std::{env, fmt};
 
+use socket2::{Domain, SockAddr, Socket, Type};
 use uuid::Uuid;
+
+use crate::store::lock;
 
 /// The file in a run's folder that holds its kernel's address.
 const ADDRESS_FILE: &str = "kernel";
 /// A socket this old that nobody listens on was left by a run that was killed.
 const STALE_AFTER: Duration = Duration::from_secs(10);
+const CONNECT_PATIENCE: Duration = Duration::from_secs(2);
+/// A socket's path may have 107 bytes, and its name takes 9.
+const MOST_FOLDER_BYTES: usize = 98;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Address {
@@ -38,26 +43,49 @@ impl Address {
             ErrorKind::NotFound => format!("no run is using the folder {}", run_dir.display()),
             _ => format!("cannot read {}: {error}", file.display()),
         })?;
-        text.trim_end().parse()
-    }
-
-    /// Notes this address in a run's folder, and returns the file that holds it.
-    pub fn announce_in(&self, run_dir: &Path) -> Result<PathBuf, String> {
-        let folder = run_dir.display();
-        if Self::of_run(run_dir).is_ok_and(|other| other != *self && other.answers()) {
-            return Err(format!("another run is using {folder}. Choose another --run-dir."));
+        match text.trim_end() {
+            "" => Err(format!("no run is using the folder {}", run_dir.display())),
+            address => address.parse(),
         }
-        let file = run_dir.join(ADDRESS_FILE);
-        let written =
-            fs::create_dir_all(run_dir).and_then(|()| fs::write(&file, format!("{self}\n")));
-        written.map_err(|e| format!("cannot write in {folder}: {e}. Choose another --run-dir."))?;
-        Ok(file)
     }
 
+    /// Notes this address in a run's folder. That is the run's for as long as the file is open.
+    pub fn announce_in(&self, run_dir: &Path) -> Result<(PathBuf, File), String> {
+        let (path, folder) = (run_dir.join(ADDRESS_FILE), run_dir.display());
+        let announce = || {
+            fs::create_dir_all(run_dir)?;
+            let Some(mut file) = lock(&path)? else { return Ok(None) };
+            let before = io::read_to_string(io::Read::take(&file, 1 << 10)).ok();
+            if !before.is_some_and(|text| text.is_empty() || text.starts_with("unix:")) {
+                return Err(io::Error::other(format!("its file `{ADDRESS_FILE}` is not a run's")));
+            }
+            // A file system may have no locks.
+            if Self::of_run(run_dir).is_ok_and(|other| other != *self && other.answers()) {
+                return Ok(None);
+            }
+            file.set_len(0)?;
+            io::Seek::rewind(&mut file)?;
+            file.write_all(format!("{self}\n").as_bytes()).map(|()| Some(file))
+        };
+        match announce() {
+            Ok(Some(file)) => Ok((path, file)),
+            Ok(None) => Err(format!("another run is using {folder}. Choose another --run-dir.")),
+            Err(e) => Err(format!("cannot write in {folder}: {e}. Choose another --run-dir.")),
+        }
+    }
+
+    /// Whether anybody listens there, even one who is suspended.
     pub fn answers(&self) -> bool {
+        let knock = |path: &Path| {
+            let socket = Socket::new(Domain::UNIX, Type::STREAM, None)?;
+            socket.set_nonblocking(true)?;
+            socket.connect(&SockAddr::unix(path)?)
+        };
         match self {
-            Self::Unix(path) => UnixStream::connect(path).is_ok(),
-            Self::Tcp(address) => std::net::TcpStream::connect(address).is_ok(),
+            Self::Unix(path) => !knock(path).is_err_and(|error| {
+                matches!(error.kind(), ErrorKind::ConnectionRefused | ErrorKind::NotFound)
+            }),
+            Self::Tcp(address) => TcpStream::connect_timeout(address, CONNECT_PATIENCE).is_ok(),
         }
     }
 
@@ -106,22 +134,42 @@ pub fn local_runs() -> Result<Vec<Address>, String> {
     Ok(runs)
 }
 
+/// A folder that only this user can open: in `TMPDIR` if sockets can be there, and else in `/tmp`.
 fn socket_folder() -> Result<PathBuf, String> {
-    let user = rustix::process::getuid().as_raw();
-    let folder = env::temp_dir().join(format!("fuss-{user}"));
-    let made = DirBuilder::new().mode(0o700).recursive(true).create(&folder);
-    let checked = made.and_then(|()| fs::symlink_metadata(&folder)).and_then(|found| {
-        if found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0 {
-            Ok(())
-        } else {
-            Err(io::Error::new(ErrorKind::PermissionDenied, "others can open it"))
-        }
-    });
-    checked.map_err(|error| {
+    let name = format!("fuss-{}", rustix::process::getuid().as_raw());
+    // gRPC libraries read an address as a URI.
+    let fits = |text: &str| {
+        text.len() <= MOST_FOLDER_BYTES
+            && !text.contains(|c: char| c.is_control() || "?#%".contains(c))
+    };
+    let chosen = std::path::absolute(env::temp_dir().join(&name)).ok();
+    let chosen = chosen.filter(|_| !env::temp_dir().as_os_str().is_empty());
+    let chosen = chosen.filter(|folder| folder.to_str().is_some_and(fits));
+    if let Some(folder) = chosen.filter(|folder| make_private(folder).is_ok()) {
+        return Ok(folder);
+    }
+    let folder = Path::new("/tmp").join(name);
+    make_private(&folder).map_err(|error| {
         format!(
-            "cannot keep sockets in {}: {error}. Set TMPDIR to another folder.",
+            "cannot keep sockets in {}: {error}. Set TMPDIR to a folder with a short path.",
             folder.display()
         )
     })?;
     Ok(folder)
+}
+
+/// Where files of no lasting use can be made, whatever `TMPDIR` says.
+pub fn temporary_folder() -> PathBuf {
+    let is_usable = |folder: &PathBuf| folder.is_dir() && tempfile::tempfile_in(folder).is_ok();
+    Some(env::temp_dir()).filter(is_usable).unwrap_or("/tmp".into())
+}
+
+fn make_private(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().mode(0o700).recursive(true).create(folder)?;
+    let found = fs::symlink_metadata(folder)?;
+    let is_ours = found.is_dir() && found.uid() == rustix::process::getuid().as_raw();
+    if !is_ours || found.mode() & 0o077 != 0 {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "others can open it"));
+    }
+    Ok(rustix::fs::access(folder, rustix::fs::Access::WRITE_OK)?)
 }

@@ -34,6 +34,9 @@ pub fn check_declaration(declaration: &Declaration) -> Result<(), String> {
         check_membership(join, declaration)
             .map_err(|fault| format!("in phase `{}`, {fault}", join.phase))?;
     }
+    if declaration.catches_up && !(declaration.edge && phases.iter().any(|&name| name == SAVE)) {
+        return Err(format!("only an edge that joins `{SAVE}` can say that it catches up"));
+    }
     Ok(())
 }
 

@@ -5,25 +5,28 @@ use std::os::unix::fs::{FileTypeExt, PermissionsExt};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{fs, io};
+use std::{fs, io, mem};
 
 use fuss_proto::FRAME_BYTES;
 use tokio::net::UnixListener;
 use tokio::task::JoinHandle;
-use tokio_stream::StreamExt;
 use tokio_stream::wrappers::UnixListenerStream;
+use tokio_stream::{Stream, StreamExt};
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{self, Server};
 
 use crate::address::Address;
 use crate::credentials::Credentials;
 use crate::grpc;
+use crate::hint::with_advice;
 use crate::hub::Hub;
+use crate::kernel::Kernel;
 use crate::local_stream::LocalStream;
 
 /// Finds a host that has gone for good, in about twelve minutes. The system answers these probes,
 /// so a module that is busy or in a debugger is not mistaken for one.
 const KEEPALIVE: Duration = Duration::from_secs(30);
+const ACCEPT_AGAIN: Duration = Duration::from_millis(50);
 
 pub type Serving = JoinHandle<Result<(), transport::Error>>;
 
@@ -38,7 +41,7 @@ pub fn serve_privately(
         fs::remove_file(path)?;
     }
     let incoming = UnixListenerStream::new(UnixListener::bind(path)?);
-    let incoming = incoming.map(|stream| LocalStream::new(stream?));
+    let incoming = heeding_limits(incoming, hub).map(|stream| LocalStream::new(stream?));
     fs::set_permissions(path, fs::Permissions::from_mode(0o600))?;
     let router = Server::builder().max_frame_size(FRAME_BYTES).add_routes(grpc::routes(hub, None));
     Ok(tokio::spawn(router.serve_with_incoming_shutdown(incoming, closing)))
@@ -68,9 +71,36 @@ pub fn serve_on_network(
     (*address, incoming) = bound.map_err(|error| cannot_listen(&Address::Tcp(*address), &error))?;
     let incoming = incoming.with_nodelay(Some(true)).with_keepalive(Some(KEEPALIVE));
     let router = server.add_routes(grpc::routes(hub, credentials));
-    Ok(tokio::spawn(router.serve_with_incoming_shutdown(incoming, closing)))
+    Ok(tokio::spawn(router.serve_with_incoming_shutdown(heeding_limits(incoming, hub), closing)))
+}
+
+/// With no descriptor left, a connection would wait for ever, and be tried again without a pause.
+fn heeding_limits<T, S: Stream<Item = io::Result<T>>>(
+    incoming: S,
+    hub: &Arc<Hub>,
+) -> impl Stream<Item = io::Result<T>> + use<T, S> {
+    let (hub, mut has_warned) = (Arc::clone(hub), false);
+    incoming.then(move |accepted| {
+        let is_limit =
+            |e: &&io::Error| matches!(e.raw_os_error(), Some(libc::EMFILE | libc::ENFILE));
+        let limit = accepted.as_ref().err().filter(is_limit).map(with_advice);
+        if let Some(limit) = &limit {
+            let fault = format!("the kernel cannot take another connection: {limit}.");
+            if hub.look(Kernel::is_gathering) {
+                hub.act(|kernel| kernel.fail_if_running(fault));
+            } else if hub.look(|k| k.ending().is_none()) && !mem::replace(&mut has_warned, true) {
+                tracing::warn!("{fault}");
+            }
+        }
+        async move {
+            if limit.is_some() {
+                tokio::time::sleep(ACCEPT_AGAIN).await;
+            }
+            accepted
+        }
+    })
 }
 
 pub fn cannot_listen(address: &Address, error: &io::Error) -> String {
-    format!("cannot listen on {address}: {error}. Choose another --kernel.")
+    format!("cannot listen on {address}: {}. Choose another --kernel.", with_advice(error))
 }

@@ -1,5 +1,6 @@
 //! The gRPC service, as a thin shell around the hub.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use fuss_proto::MAX_MESSAGE_BYTES;
@@ -22,6 +23,8 @@ use uuid::Uuid;
 use crate::credentials::Credentials;
 use crate::hub::Hub;
 use crate::kernel::Kernel;
+use crate::local_stream::Peer;
+use crate::process;
 use crate::store::write_checkpoint;
 
 /// How many messages may wait for a module. The kernel bounds its calls at less than half of this,
@@ -56,9 +59,18 @@ pub fn routes(hub: &Arc<Hub>, credentials: Option<Credentials>) -> Routes {
 }
 
 /// Passes on what the module sends, until its stream closes.
-async fn listen(hub: Arc<Hub>, instance: Uuid, mut incoming: Streaming<FromModule>) {
+async fn listen(hub: Arc<Hub>, instance: Uuid, request: Request<Streaming<FromModule>>) {
+    let peer = request.extensions().get().and_then(|&Peer(pid)| pid);
+    let mut incoming = request.into_inner();
     loop {
         match incoming.message().await {
+            // The last words of a process that was killed must not stop its successor.
+            Ok(Some(FromModule { kind: Some(from_module::Kind::Register(register)) }))
+                if hub.look(|kernel| kernel.is_taken(&register.name))
+                    && peer.is_some_and(process::is_dead) =>
+            {
+                break;
+            }
             Ok(Some(FromModule { kind: Some(kind) })) => hub.receive(instance, kind),
             Ok(Some(_)) => {}
             // It would only send the same again if it were restarted.
@@ -93,15 +105,22 @@ impl kernel_server::Kernel for Service {
                 to_module.try_send(Ok(ToModule { kind: Some(kind) })).ok();
             }
         });
-        tokio::spawn(listen(Arc::clone(&self.0), instance, request.into_inner()));
+        tokio::spawn(listen(Arc::clone(&self.0), instance, request));
         Ok(Response::new(outgoing.into()))
     }
 
-    async fn checkpoint(&self, _: Request<CheckpointRequest>) -> Answer<Self::CheckpointStream> {
+    async fn checkpoint(
+        &self,
+        request: Request<CheckpointRequest>,
+    ) -> Answer<Self::CheckpointStream> {
+        let (path, inputs) = (PathBuf::from(request.into_inner().path), self.0.inputs());
+        let check = move || inputs.check_checkpoint(&path).map(|()| path);
+        let checked = tokio::task::spawn_blocking(check).await.map_err(std::io::Error::from)?;
+        let path = checked.map_err(tonic::Status::failed_precondition)?;
         let next = self.0.checkpoint().map_err(tonic::Status::failed_precondition)?;
         let checkpoint = next.await.map_err(|_| tonic::Status::aborted("the run has ended"))?;
         let step = checkpoint.step;
-        let encode = move || write_checkpoint(&checkpoint, Vec::new());
+        let encode = move || write_checkpoint(&checkpoint, Some(&path), Vec::new());
         let encoded = tokio::task::spawn_blocking(encode).await;
         let file = Bytes::from(encoded.map_err(std::io::Error::from)??);
         let pieces = (0..file.len()).step_by(PIECE_BYTES).map(move |start| {

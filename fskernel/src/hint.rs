@@ -49,6 +49,14 @@ pub fn in_plain_words(message: &str) -> String {
     format!("{found}, expected {expected}")
 }
 
+/// Says what to do about a limit of the system's.
+pub fn with_advice(error: &std::io::Error) -> String {
+    match error.raw_os_error() {
+        Some(libc::EMFILE) => format!("{error}. Allow more open files with `ulimit -n`"),
+        _ => error.to_string(),
+    }
+}
+
 #[test]
 fn rust_s_types_are_not_named() {
     for (message, plain) in [

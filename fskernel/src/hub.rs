@@ -1,7 +1,8 @@
 //! The kernel behind a lock, with a clock and its connections.
 //!
 //! The kernel has no thread: whoever brings it a message also moves it on. So a step inside one
-//! process need not change threads, and a module that hangs never blocks a tool.
+//! process need not change threads, and a module that hangs never blocks a tool. Nothing that
+//! is done under the lock waits for a file, a pipe or another process.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,9 +13,10 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 use tokio::sync::oneshot;
 use uuid::Uuid;
 
+use crate::clock::Clock;
 use crate::kernel::{Checkpoint, Kernel};
 use crate::report::Report;
-use crate::store::{Keeper, Watcher};
+use crate::store::{Inputs, Keeper, Watcher};
 
 /// How often the kernel looks for waits that last, and for saves that are due.
 const WATCH_EVERY: Duration = Duration::from_millis(250);
@@ -25,30 +27,25 @@ type Mailbox = Box<dyn Fn(to_module::Kind) + Send + Sync>;
 pub struct Hub {
     core: Mutex<Core>,
     mailboxes: DashMap<Uuid, Mailbox, foldhash::fast::RandomState>,
-    started: Instant,
     /// Signalled when the kernel wants to be woken sooner, or has ended.
     alarm_changed: Condvar,
-    /// Signalled when the run has ended, and as each module leaves after that.
-    winding_down: Condvar,
+    ended: Condvar,
 }
 
 struct Core {
     kernel: Kernel,
     keeper: Keeper,
-    now: Duration,
-    /// When the clock's thread will next wake.
-    alarm: Duration,
+    clock: Clock,
 }
 
 impl Hub {
     pub fn new(kernel: Kernel) -> Self {
-        let (keeper, now, alarm) = Default::default();
+        let (keeper, clock) = (Keeper::default(), Clock::new(Instant::now()));
         Self {
-            core: Mutex::new(Core { kernel, keeper, now, alarm }),
+            core: Mutex::new(Core { kernel, keeper, clock }),
             mailboxes: DashMap::default(),
-            started: Instant::now(),
             alarm_changed: Condvar::new(),
-            winding_down: Condvar::new(),
+            ended: Condvar::new(),
         }
     }
 
@@ -78,11 +75,9 @@ impl Hub {
     /// For one who has just read the clock, which costs a tenth of a brief phase.
     pub fn receive_at(&self, from: Uuid, message: from_module::Kind, now: Instant) {
         let mut core = self.core.lock();
-        // Another thread may have been first with a later time.
-        core.now = core.now.max(now - self.started);
-        let Core { kernel, now, .. } = &mut *core;
-        kernel.receive(from, message, *now);
-        self.advance(&mut core);
+        let now = core.clock.read(now);
+        core.kernel.receive(from, message, now);
+        self.advance(&mut core, now);
     }
 
     pub fn disconnect(&self, instance: Uuid) {
@@ -96,8 +91,8 @@ impl Hub {
     pub fn act<R>(&self, action: impl FnOnce(&mut Kernel) -> R) -> R {
         let mut core = self.core.lock();
         let result = action(&mut core.kernel);
-        core.now = self.started.elapsed();
-        self.advance(&mut core);
+        let now = core.clock.read(Instant::now());
+        self.advance(&mut core, now);
         result
     }
 
@@ -111,21 +106,28 @@ impl Hub {
         self.act(Kernel::ask_for_checkpoint).map(|()| next)
     }
 
-    fn advance(&self, Core { kernel, keeper, now, alarm }: &mut Core) {
-        kernel.advance(*now);
+    /// The files that no output may replace.
+    pub fn inputs(&self) -> Inputs {
+        let core = self.core.lock();
+        core.keeper.inputs.clone().with(core.kernel.possible_inputs())
+    }
+
+    fn advance(&self, Core { kernel, keeper, clock }: &mut Core, now: Duration) {
+        keeper.steer(kernel);
+        kernel.advance(now);
         for (instance, message) in kernel.outbox() {
             if let Some(mailbox) = self.mailboxes.get(&instance) {
                 mailbox(message);
             }
         }
         keeper.collect(kernel);
-        if let Some(sooner) = kernel.next_wake().filter(|wake| wake < alarm) {
-            *alarm = sooner;
+        if let Some(sooner) = kernel.next_wake().filter(|&wake| Some(wake) < clock.alarm) {
+            clock.alarm = Some(sooner);
             self.alarm_changed.notify_one();
         }
         if kernel.ending().is_some() {
             self.alarm_changed.notify_one();
-            self.winding_down.notify_all();
+            self.ended.notify_all();
         }
     }
 
@@ -134,38 +136,36 @@ impl Hub {
     pub fn keep_time(&self) {
         let (mut core, mut next_watch) = (self.core.lock(), Duration::ZERO);
         while core.kernel.ending().is_none() {
-            core.alarm = core.kernel.next_wake().map_or(next_watch, |wake| wake.min(next_watch));
-            let alarm = self.started + core.alarm;
-            self.alarm_changed.wait_until(&mut core, alarm);
+            let alarm = core.kernel.next_wake().map_or(next_watch, |wake| wake.min(next_watch));
+            core.clock.alarm = Some(alarm);
+            let moment = core.clock.moment_of(alarm);
+            self.alarm_changed.wait_until(&mut core, moment);
             MutexGuard::bump(&mut core);
-            let now = self.started.elapsed();
-            core.now = now;
+            let now = core.clock.read(Instant::now());
             if now >= next_watch {
                 core.kernel.watch(now);
-                core.keeper.flush_logs();
+                core.keeper.flush();
                 next_watch = now + WATCH_EVERY;
             }
-            self.advance(&mut core);
+            self.advance(&mut core, now);
         }
     }
 
     /// Says whether the run has ended.
     pub fn wait_for_end(&self, patience: Duration) -> bool {
         let mut core = self.core.lock();
-        self.winding_down.wait_while_for(&mut core, |c| c.kernel.ending().is_none(), patience);
+        self.ended.wait_while_for(&mut core, |c| c.kernel.ending().is_none(), patience);
         core.kernel.ending().is_some()
     }
 
-    /// Waits for the modules of a run that has ended to finish their work and leave.
-    pub fn wait_for_modules(&self, patience: Duration) {
-        let is_anyone_left = |core: &mut Core| core.kernel.has_instances();
-        self.winding_down.wait_while_for(&mut self.core.lock(), is_anyone_left, patience);
+    /// The file that is being written, until the run has ended and all are.
+    pub fn file_in_work(&self) -> Option<String> {
+        self.core.lock().keeper.file_in_work()
     }
 
-    /// How the run went, once its files are written.
+    /// How the run went.
     pub fn report(&self) -> Result<Report, String> {
-        let mut core = self.core.lock();
-        let unsaved = core.keeper.close();
-        core.kernel.report().map(|report| Report { unsaved: unsaved.or(report.unsaved), ..report })
+        let core = self.core.lock();
+        core.kernel.report(core.keeper.unsaved())
     }
 }

@@ -6,8 +6,11 @@
 #![doc(hidden)]
 
 mod address;
+mod clock;
+mod closing;
 mod contract;
 mod credentials;
+mod dates;
 mod difference;
 mod endpoint;
 mod grpc;
@@ -21,25 +24,33 @@ mod options;
 mod order;
 mod pacing;
 mod plan;
+mod process;
 mod registry;
 mod report;
 mod scenario;
 mod schema;
 mod server;
+pub mod signals;
+mod stderr;
 mod store;
+mod text;
 mod timetable;
 mod toml_file;
 mod trail;
+mod wait;
 
-pub use address::{Address, local_runs};
+pub use address::{Address, local_runs, temporary_folder};
 pub use credentials::{CREDENTIALS_VARIABLE, Credentials};
+pub use dates::text_to_dates;
 pub use difference::Difference;
 pub use grpc::routes;
-pub use hint::{did_you_mean, in_plain_words};
+pub use hint::{did_you_mean, in_plain_words, with_advice};
 pub use hub::Hub;
-pub use kernel::{Ending, Kernel, Limits, Period, Purpose, Sample, Settings, Turn};
+pub use kernel::{
+    Checkpoint, Ending, Kernel, Limits, Output, Period, Purpose, Sample, Settings, Turn,
+};
 pub use local_stream::LocalStream;
-pub use logging::{LOG_FORMAT_VARIABLE, Logging, logs_are_json, print_error};
+pub use logging::{LOG_FORMAT_VARIABLE, Logging, logs_are_json, print_error, tell};
 pub use options::{KernelOptions, parse_time};
 pub use order::{LOAD, RESTORE, SAVE, SETUP};
 pub use pacing::Pace;
@@ -48,6 +59,7 @@ pub use scenario::{ModuleSpec, Scenario, split_command};
 pub use schema::{Schema, Schemas};
 pub use server::Server;
 pub use store::{
-    Archive, Flaw, LogRequest, as_cell, survive_the_file_size_limit, write_atomically,
+    Archive, Flaw, LogRequest, as_cell, save_checkpoint, sweep, target_of, write_atomically,
 };
+pub use text::{printable, printable_line};
 pub use toml_file::read_toml;

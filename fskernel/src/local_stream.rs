@@ -20,19 +20,27 @@ pub struct LocalStream {
     socket: Receiver,
     /// Listens for room, while the socket is full.
     congested: Option<Sender>,
+    peer: Peer,
 }
+
+/// The id of the process that has connected, if it can be seen from here.
+#[derive(Clone, Copy)]
+pub struct Peer(pub Option<u32>);
 
 impl LocalStream {
     pub fn new(stream: UnixStream) -> io::Result<Self> {
+        let peer = Peer(stream.peer_cred()?.pid().map(i32::cast_unsigned));
         let socket = Receiver::from_owned_fd_unchecked(stream.into_std()?.into())?;
-        Ok(Self { socket, congested: None })
+        Ok(Self { socket, congested: None, peer })
     }
 }
 
 impl Connected for LocalStream {
-    type ConnectInfo = ();
+    type ConnectInfo = Peer;
 
-    fn connect_info(&self) {}
+    fn connect_info(&self) -> Peer {
+        self.peer
+    }
 }
 
 impl AsyncRead for LocalStream {

@@ -3,10 +3,14 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::panic;
+use std::process::ExitCode;
 use std::sync::OnceLock;
 
 use tracing_subscriber::field::MakeExt;
 use tracing_subscriber::fmt::format::debug_fn;
+
+use crate::stderr::{self, Message};
+use crate::text::printable;
 
 /// By which a launcher passes its format on to its modules.
 pub const LOG_FORMAT_VARIABLE: &str = "FUSS_LOG_FORMAT";
@@ -29,10 +33,21 @@ pub struct Logging {
 }
 
 impl Logging {
+    /// A whole `main`: does the work, and sees its messages and its error printed.
+    pub fn around<E: Display>(&self, work: impl FnOnce() -> Result<ExitCode, E>) -> ExitCode {
+        self.start();
+        let status = work().unwrap_or_else(|error| {
+            print_error(error);
+            ExitCode::FAILURE
+        });
+        stderr::flush();
+        status
+    }
+
     /// Sends `tracing` events to standard error, unless the program has a subscriber of its own.
-    pub fn start(&self) {
+    fn start(&self) {
         let logs = tracing_subscriber::fmt().with_target(false);
-        let logs = logs.with_writer(io::stderr).log_internal_errors(false);
+        let logs = logs.with_writer(Message::default).log_internal_errors(false);
         match FORMAT.get_or_init(|| self.log_format) {
             LogFormat::Json => {
                 panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
@@ -41,7 +56,7 @@ impl Logging {
             // The other fields repeat the message for programs.
             LogFormat::Text => {
                 let message = debug_fn(|out, field, value| match field.name() {
-                    "message" => out.write_str(&format!("{value:?}").replace('\x1b', " ")),
+                    "message" => write!(out, "{value:?}"),
                     _ => Ok(()),
                 });
                 logs.without_time().fmt_fields(message.delimited("")).try_init().ok()
@@ -59,6 +74,15 @@ pub fn print_error(error: impl Display) {
     if logs_are_json() {
         tracing::error!("{error}");
     } else {
-        writeln!(io::stderr(), "error: {error}").ok();
+        writeln!(Message::default(), "error: {error}").ok();
+    }
+}
+
+/// For code that also runs inside programs of other languages, where nobody has started the log.
+pub fn tell(news: impl Display) {
+    if FORMAT.get().is_some() {
+        tracing::info!("{news}");
+    } else {
+        writeln!(io::stderr(), "{}", printable(&news.to_string())).ok();
     }
 }

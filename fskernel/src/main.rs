@@ -1,11 +1,11 @@
 //! The kernel alone, for modules that are started by hand.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use fskernel::{Address, KernelOptions, Logging, Server, print_error};
+use fskernel::{Address, KernelOptions, Logging, Server, printable};
 
 /// Run a scenario's kernel, and wait for its modules to be started by hand
 #[derive(Parser)]
@@ -21,22 +21,21 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    run(&Arguments::parse()).unwrap_or_else(|error| {
-        print_error(error);
-        ExitCode::FAILURE
-    })
+    let Arguments { scenario, options, logging } = Arguments::parse();
+    logging.around(|| run(scenario.as_deref(), &options))
 }
 
-fn run(arguments: &Arguments) -> Result<ExitCode, Box<dyn std::error::Error>> {
-    let Arguments { scenario, options, logging } = arguments;
-    logging.start();
-    let scenario = options.scenario(scenario.as_deref())?;
+fn run(
+    scenario: Option<&Path>,
+    options: &KernelOptions,
+) -> Result<ExitCode, Box<dyn std::error::Error>> {
+    let scenario = options.scenario(scenario)?;
     let names = scenario.modules.keys().cloned().collect::<Vec<_>>().join(", ");
     let server = Server::start(options.kernel_for(scenario)?, options)?;
     let address = server.network.map_or(server.address.clone(), Address::Tcp);
     tracing::info!("listening on {address} for these modules: {names}");
-    let report = server.finish()?;
+    let report = server.finish(|_| false)?;
     let text = if options.json { serde_json::to_string(&report)? } else { report.to_string() };
-    writeln!(std::io::stdout(), "{text}")?;
+    writeln!(std::io::stdout(), "{}", printable(&text))?;
     Ok(report.exit_code())
 }

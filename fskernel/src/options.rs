@@ -1,7 +1,5 @@
 //! The options of every command that starts a kernel.
 
-use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -56,9 +54,18 @@ pub struct KernelOptions {
     /// A folder made by `credentials`, without which only loopback may be listened on
     #[arg(long, value_name = "DIR", env = CREDENTIALS_VARIABLE)]
     pub credentials: Option<PathBuf>,
+    /// Add a hash of every step's state to the result, by which whole runs can be compared
+    #[arg(long)]
+    pub history: bool,
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
+    /// Files that were read to set the run up, and that no output may therefore replace.
+    #[arg(skip)]
+    pub inputs: Vec<PathBuf>,
+    /// Ctrl-C's signal ends the run even if the program was started with that ignored.
+    #[arg(skip)]
+    pub always_heeds_ctrl_c: bool,
 }
 
 impl KernelOptions {
@@ -78,8 +85,8 @@ impl KernelOptions {
         let settings = self.settings(self.seed_for(&scenario), limits, scenario.pace);
         let Some(path) = &self.restore else { return Kernel::new(scenario, settings) };
         let saved = Archive::open(path)?;
-        self.check_that_it_survives(&saved)?;
-        let mut kernel = Kernel::new(scenario, Settings { seed: saved.seed(), ..settings })?;
+        let (seed, history) = (saved.seed(), self.history || saved.has_history());
+        let mut kernel = Kernel::new(scenario, Settings { seed, history, ..settings })?;
         let inherited = Some(saved.limits()).filter(|&limits| limits != Limits::default());
         let inherited = inherited.filter(|_| self.limits().is_none());
         kernel.play(saved.into_restore()?, Purpose::Restore { fork: self.seed, inherited })?;
@@ -99,10 +106,10 @@ impl KernelOptions {
                 "{path} is a checkpoint, and has no past to replay. Use --restore."
             ));
         }
-        self.check_that_it_survives(&saved)?;
         let settings =
             self.settings(saved.seed(), self.limits().unwrap_or_default(), Pace::Unpaced);
-        let mut kernel = Kernel::new(scenario, settings)?;
+        let history = self.history || saved.has_history();
+        let mut kernel = Kernel::new(scenario, Settings { history, ..settings })?;
         kernel.play(saved.into_replay()?, Purpose::Replay { verify })?;
         Ok(kernel)
     }
@@ -127,25 +134,11 @@ impl KernelOptions {
             pace: self.pace.unwrap_or(pace),
             paused: self.paused,
             plan_only: false,
+            history: self.history,
             record: self.record.is_some(),
             checkpoints: self.checkpoint.as_ref().map(|_| period),
             logged: self.log.iter().map(|log| log.block.clone()).collect(),
         }
-    }
-
-    /// A checkpoint may be replaced by a later one, but nothing else that is being read.
-    fn check_that_it_survives(&self, saved: &Archive) -> Result<(), String> {
-        let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
-        let checkpoint = self.checkpoint.as_ref().filter(|_| !saved.is_checkpoint);
-        for (option, path) in [("--record", self.record.as_ref()), ("--checkpoint", checkpoint)] {
-            if path.is_some_and(|path| identity(path) == identity(&saved.path)) {
-                let path = saved.path.display();
-                return Err(format!(
-                    "{option} would overwrite {path}, which is being read. Give another name."
-                ));
-            }
-        }
-        Ok(())
     }
 }
 

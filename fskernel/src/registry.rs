@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fuss_proto::Payload;
 use fuss_proto::kernel::status::PhaseTime;
-use fuss_proto::kernel::{Achieved, Declaration, JoinPhase, Register};
+use fuss_proto::kernel::{Achieved, Change, Declaration, JoinPhase, Register};
 use uuid::Uuid;
 
 use crate::contract::{check_name, one_line};
@@ -42,6 +42,8 @@ pub struct Entry {
     pub instance: Option<Instance>,
     /// That of the last instance whose name another took over.
     pub replaced_pid: Option<u32>,
+    /// It had an instance when the run ended.
+    pub saw_the_end: bool,
     pub joined: Option<Joined>,
     /// Set while the running phase waits for it.
     pub awaited: Option<Awaited>,
@@ -99,6 +101,10 @@ pub struct Joined {
     pub state_to_load: Option<Payload>,
     /// By which a new instance gets the private state of the last.
     pub trail: Option<Trail>,
+    /// Whether it has written anything.
+    pub has_written: bool,
+    /// Rows whose removal only a lost instance was told of.
+    pub removals: Vec<Change>,
     /// One for each phase that it joined.
     pub times: Vec<PhaseTime>,
 }
@@ -118,10 +124,17 @@ impl Joined {
     pub fn new(declaration: Declaration, blocks: Vec<BlockId>, is_input: bool) -> Self {
         let time = |join: &JoinPhase| PhaseTime { phase: join.phase.clone(), ..Default::default() };
         let times = declaration.phases.iter().map(time).collect();
+        let can_repeat = !is_input || declaration.catches_up;
+        let (ahead, state_to_load, trail, has_written, removals) = Default::default();
         let mut joined =
-            Self { declaration, blocks, ahead: None, state_to_load: None, trail: None, times };
-        joined.trail = (joined.saves() && !is_input).then(Trail::default);
+            Self { declaration, blocks, ahead, state_to_load, trail, has_written, removals, times };
+        joined.trail = (joined.saves() && can_repeat).then(Trail::default);
         joined
+    }
+
+    /// Whether it is an edge whose new instances repeat its trail.
+    pub fn catches_up(&self) -> bool {
+        self.declaration.catches_up
     }
 
     /// The index of a phase among those that it joined.

@@ -1,13 +1,16 @@
 //! What a run tells its user.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
+use crate::text::printable_line;
+
 /// What shells report for a program that Ctrl-C ended.
-const INTERRUPTED_STATUS: u8 = 130;
+pub const INTERRUPTED_STATUS: u8 = 130;
 
 /// The result of a run that did not fail.
 #[derive(Clone, Debug, Serialize)]
@@ -22,11 +25,17 @@ pub struct Report {
     pub time: Duration,
     /// A hash of the final state.
     pub digest: String,
+    /// A hash of the state after every step, if it was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub history: Option<String>,
     /// Why the run ended.
     pub outcome: String,
     /// Whether a signal ended it.
     pub interrupted: bool,
-    /// Why its recording, a log or its last checkpoint could not be written, if so.
+    /// The edges and optional modules that were lost with some of their input, each with the step.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub lost_input: BTreeMap<String, u64>,
+    /// Which of its files could not be written, and why.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unsaved: Option<String>,
 }
@@ -47,7 +56,13 @@ impl fmt::Display for Report {
         let Self { seed, steps, digest, outcome, .. } = self;
         let time = humantime::format_duration(self.time);
         let unit = if *steps == 1 { "step" } else { "steps" };
+        let outcome = printable_line(outcome);
         write!(f, "{outcome}\nseed {seed}, {steps} {unit}, time {time}, digest {digest}")?;
+        self.history.iter().try_for_each(|history| write!(f, ", history {history}"))?;
+        for (module, step) in &self.lost_input {
+            let loss = format_args!("module `{module}` was lost at step {step}");
+            write!(f, "\nbut {loss}, and its input may be missing from this result")?;
+        }
         self.unsaved.iter().try_for_each(|error| write!(f, "\nbut {error}"))
     }
 }

@@ -10,6 +10,7 @@ use serde_json::Value;
 use toml::de::DeTable;
 
 use crate::contract::check_name;
+use crate::dates::dates_to_text;
 use crate::hint::in_plain_words;
 use crate::pacing::Pace;
 use crate::toml_file::read_toml;
@@ -45,6 +46,9 @@ pub struct Scenario {
     pub origin: String,
     #[serde(skip)]
     pub text: String,
+    /// The recording or checkpoint that it was taken from.
+    #[serde(skip)]
+    pub stored_in: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -58,6 +62,9 @@ pub struct ModuleSpec {
     pub command: Option<Vec<String>>,
     #[serde(default = "no_parameters", deserialize_with = "table")]
     pub parameters: Value,
+    /// JSON pointers to the parameters that are dates or times.
+    #[serde(skip)]
+    pub dates: Vec<String>,
     /// The module's names for blocks, with the names that they have in shared memory.
     #[serde(default)]
     pub blocks: BTreeMap<String, String>,
@@ -102,8 +109,10 @@ pub struct PhaseSpec {
 impl Scenario {
     pub fn load(path: &Path) -> Result<Self, String> {
         let text = read_toml(path, "scenario", MOST_KIB)?;
-        let origin = std::path::absolute(path).unwrap_or(path.into()).display().to_string();
-        Ok(Self { origin, ..Self::parse(path, &text)? })
+        let scenario = Self::parse(path, &text)?;
+        let folder = scenario.folder().canonicalize().unwrap_or_default();
+        let origin = folder.join(path.file_name().unwrap_or_default()).display().to_string();
+        Ok(Self { origin, ..scenario })
     }
 
     /// `path` is what messages call the text, and where its commands run.
@@ -113,9 +122,13 @@ impl Scenario {
             toml::from_str(text).map_err(|e| source.at(e.span(), &in_plain_words(e.message())))?;
         let origin = path.display().to_string();
         let mut scenario = Self { path: source.path, origin, text: source.text, ..parsed };
-        for (name, spec) in scenario.modules.iter_mut().filter(|(_, spec)| spec.kind.is_empty()) {
-            spec.kind.clone_from(name);
+        for (name, spec) in &mut scenario.modules {
+            if spec.kind.is_empty() {
+                spec.kind.clone_from(name);
+            }
+            spec.dates = dates_to_text(&mut spec.parameters);
         }
+        scenario.blocks.values_mut().for_each(|value| _ = dates_to_text(value));
         scenario.check()?;
         Ok(scenario)
     }
@@ -165,6 +178,28 @@ impl Scenario {
         self.path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
     }
 
+    /// The folder in which the module runs, which is empty for the launcher's own.
+    pub fn folder_of<'a>(&'a self, spec: &'a ModuleSpec) -> &'a Path {
+        match spec.command {
+            Some(_) => spec.folder.as_deref().unwrap_or(self.folder()),
+            None => Path::new(""),
+        }
+    }
+
+    /// The scenario's own file, and every word of a command or text of a parameter, as a path.
+    pub fn possible_inputs(&self) -> Vec<PathBuf> {
+        let mut paths = vec![self.path.clone()];
+        paths.extend(self.program.iter().flatten().map(|word| self.folder().join(word)));
+        for spec in self.modules.values() {
+            let words = spec.command.iter().flatten();
+            // As in `--data=prices.csv`.
+            let mut texts: Vec<_> = words.flat_map(|word| word.split('=')).collect();
+            find_texts(&spec.parameters, &mut texts);
+            paths.extend(texts.into_iter().map(|text| self.folder_of(spec).join(text)));
+        }
+        paths
+    }
+
     /// `message`, with the place of the key at `path`, or of as much of that path as exists.
     pub fn mistake(&self, path: &[&str], message: &str) -> String {
         let document = DeTable::parse(&self.text).ok();
@@ -188,6 +223,15 @@ impl Scenario {
         let quoted: String =
             line.chars().filter(|c| !c.is_control()).take(MOST_CHARACTERS_QUOTED).collect();
         format!("{path}:{number}: {message}\n  {number} | {quoted}", number = index + 1)
+    }
+}
+
+fn find_texts<'a>(json: &'a Value, texts: &mut Vec<&'a str>) {
+    match json {
+        Value::String(text) => texts.push(text),
+        Value::Array(items) => items.iter().for_each(|item| find_texts(item, texts)),
+        Value::Object(fields) => fields.values().for_each(|field| find_texts(field, texts)),
+        _ => {}
     }
 }
 

@@ -3,7 +3,7 @@
 use fuss_proto::Payload;
 use fuss_proto::kernel::{BlockKind, Row};
 use prost::Message;
-use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor, SerializeOptions};
+use prost_reflect::{DescriptorPool, DynamicMessage, Kind, MessageDescriptor, SerializeOptions};
 use serde_json::{Value, json};
 
 /// Its types wrap a single field, and their JSON is that field's.
@@ -81,6 +81,20 @@ impl Schema {
         let json = message.serialize_with_options(serde_json::value::Serializer, &options);
         let mut json = json.map_err(|error| error.to_string())?;
         Ok(if self.is_plain() { json[PLAIN_FIELD].take() } else { json })
+    }
+
+    /// Whether its JSON has floats under these keys. Only so can a NaN be told from a text.
+    pub fn holds_floats_at(&self, keys: &[&str]) -> bool {
+        let plain_key = self.is_plain().then_some(&PLAIN_FIELD);
+        let inner = |kind: Kind, key: &&str| match kind.as_message()? {
+            map if map.is_map_entry() => Some(map.map_entry_value_field().kind()),
+            message => Some(message.get_field_by_name(key)?.kind()),
+        };
+        match plain_key.into_iter().chain(keys).try_fold(Kind::Message(self.0.clone()), inner) {
+            Some(Kind::Double | Kind::Float) => true,
+            Some(Kind::Message(wrapper)) => ["DoubleValue", "FloatValue"].contains(&wrapper.name()),
+            _ => false,
+        }
     }
 
     fn parse_json(&self, json: &Value) -> Result<Payload, String> {

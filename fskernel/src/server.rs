@@ -1,30 +1,27 @@
-//! A running kernel: its endpoint, its threads, and its answer to Ctrl-C.
+//! A running kernel: its endpoints, its files and its threads.
 
+use std::fs::{self, File};
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
+use std::thread;
 use std::time::Duration;
-use std::{fs, thread};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime::{self, Handle};
-use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::{oneshot, watch};
 
 use crate::address::Address;
 use crate::credentials::Credentials;
 use crate::endpoint::{cannot_listen, serve_on_network, serve_privately};
+use crate::hint::with_advice;
 use crate::hub::Hub;
 use crate::kernel::{Ending, Kernel};
 use crate::options::KernelOptions;
 use crate::report::Report;
-use crate::store::{Keeper, survive_the_file_size_limit};
+use crate::store::{Inputs, Keeper, open_shared};
+use crate::{closing, signals};
 
-/// How long the step under way may take after Ctrl-C, before the run ends without it.
-const STEP_PATIENCE: Duration = Duration::from_secs(2);
-/// How long modules have to close their files once the run has ended.
-const CLOSING_PATIENCE: Duration = Duration::from_secs(5);
 /// How long the answers to tools have to get out. `resume` may well be what ended the run.
 const ANSWER_PATIENCE: Duration = Duration::from_millis(500);
 
@@ -36,9 +33,11 @@ pub struct Server {
     pub network: Option<SocketAddr>,
     /// The runtime that serves the endpoints.
     pub runtime: Handle,
-    signalled: Arc<AtomicBool>,
+    report: OnceLock<Result<Report, String>>,
     /// Files that mean nothing once the run is over.
     leftovers: Vec<PathBuf>,
+    /// The locks on the run's folder and its scenario.
+    locks: Vec<File>,
     /// Dropping the first closes the endpoints. The second hangs up when that is done.
     endpoints: Option<(watch::Sender<()>, mpsc::Receiver<()>)>,
     _shutdown_on_drop: oneshot::Sender<()>,
@@ -46,7 +45,8 @@ pub struct Server {
 
 impl Server {
     pub fn start(kernel: Kernel, options: &KernelOptions) -> Result<Self, String> {
-        let cannot_start = |error| format!("cannot start the kernel: {error}");
+        allow_many_connections();
+        let cannot_start = |error| format!("cannot start the kernel: {}", with_advice(&error));
         let runtime = runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(cannot_start)?;
         let (shutdown, shut_down) = oneshot::channel();
@@ -59,28 +59,36 @@ impl Server {
             address,
             network,
             runtime: runtime.handle().clone(),
-            signalled: Arc::default(),
+            report: OnceLock::new(),
             leftovers: Vec::new(),
+            locks: Vec::new(),
             endpoints: None,
             _shutdown_on_drop: shutdown,
         };
         let _context = runtime.enter();
-        for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
-            let signal = signal(kind).map_err(cannot_start)?;
-            tokio::spawn(end_on(signal, Arc::clone(&server.hub), Arc::clone(&server.signalled)));
-        }
-        survive_the_file_size_limit().map_err(cannot_start)?;
-        allow_many_connections();
+        signals::guard(&server.hub, options.always_heeds_ctrl_c).map_err(cannot_start)?;
         server.listen(options)?;
-        if let Some(run_dir) = &options.run_dir {
-            server.leftovers.push(server.address.announce_in(run_dir)?);
-        }
-        server.hub.keep_with(Keeper::open(options)?);
+        server.claim_files(options)?;
         let hub = Arc::clone(&server.hub);
         let named = |name: &str| thread::Builder::new().name(name.into());
         named("clock").spawn(move || hub.keep_time()).map_err(cannot_start)?;
         named("kernel").spawn(move || runtime.block_on(shut_down)).map_err(cannot_start)?;
         Ok(server)
+    }
+
+    fn claim_files(&mut self, options: &KernelOptions) -> Result<(), String> {
+        if let Some(run_dir) = &options.run_dir {
+            let (path, lock) = self.address.announce_in(run_dir)?;
+            self.leftovers.push(path);
+            self.locks.push(lock);
+        }
+        let scenario = self.hub.look(|kernel| PathBuf::from(&kernel.scenario().origin));
+        self.locks.extend(scenario.is_file().then(|| open_shared(&scenario).ok()).flatten());
+        let inputs = Inputs::of(options).with(self.hub.look(Kernel::possible_inputs));
+        let hub = Arc::downgrade(&self.hub);
+        let wake = move || hub.upgrade().into_iter().for_each(|hub| hub.act(|_| ()));
+        self.hub.keep_with(Keeper::open(options, inputs, wake)?);
+        Ok(())
     }
 
     fn listen(&mut self, options: &KernelOptions) -> Result<(), String> {
@@ -110,27 +118,24 @@ impl Server {
         Ok(())
     }
 
-    /// Whether there has been a Ctrl-C or the like.
-    pub fn was_signalled(&self) -> bool {
-        self.signalled.load(Ordering::Relaxed)
-    }
-
-    /// Waits for the run to end, and for its modules to leave.
-    pub fn finish(&self) -> Result<Report, String> {
-        while !self.hub.wait_for_end(Duration::from_secs(3600)) {}
-        self.hub.wait_for_modules(CLOSING_PATIENCE);
-        for module in self.hub.look(Kernel::status).modules {
-            if !module.instance.is_empty() {
-                tracing::warn!("module `{}` has not finished. Its output may be cut.", module.name);
-            }
-        }
-        self.hub.report()
+    /// Waits for the run to end, for its modules to leave, and for its files. `is_running` says
+    /// whether a module still has a process that the caller has started.
+    pub fn finish(&self, is_running: impl Fn(&str) -> bool) -> Result<Report, String> {
+        let report = self.report.get_or_init(|| {
+            while !self.hub.wait_for_end(Duration::from_secs(3600)) {}
+            closing::wait_for_modules(&self.hub, is_running);
+            closing::wait_for_files(&self.hub);
+            signals::release();
+            self.hub.report()
+        });
+        report.clone()
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
         self.hub.act(|kernel| kernel.end(Ending::Interrupted));
+        self.finish(|_| false).ok();
         for path in &self.leftovers {
             fs::remove_file(path).ok();
         }
@@ -147,12 +152,4 @@ fn allow_many_connections() {
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     let current = current.map(|current| current.max(maximum.unwrap_or(ENOUGH).min(ENOUGH)));
     setrlimit(Resource::Nofile, Rlimit { current, maximum }).ok();
-}
-
-async fn end_on(mut signal: Signal, hub: Arc<Hub>, signalled: Arc<AtomicBool>) {
-    signal.recv().await;
-    signalled.store(true, Ordering::Relaxed);
-    hub.act(|kernel| kernel.end_after_step(Ending::Interrupted));
-    tokio::time::sleep(STEP_PATIENCE).await;
-    hub.act(|kernel| kernel.end(Ending::Interrupted));
 }

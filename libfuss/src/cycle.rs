@@ -40,6 +40,12 @@ impl<'a> Cycle<'a> {
         self.session.seed
     }
 
+    /// Whether an earlier instance has done this phase, and this one only repeats it to get that
+    /// one's state. What it writes is dropped, and it should leave the world outside alone.
+    pub fn is_catching_up(&self) -> bool {
+        self.session.is_catching_up
+    }
+
     /// The random numbers of this virtual time, for one purpose and one entity.
     pub fn random(&self, purpose: &str, entity: u64) -> Random {
         Random::new(self.seed(), purpose, entity, nanoseconds(self.time()))

@@ -39,6 +39,14 @@ impl Declaration {
         self.wire.private_state = true;
     }
 
+    /// For an [`Edge`](crate::Edge) that joins [`Phase::SAVE`], and whose state follows from what it
+    /// saved and the phases since. A new instance loads that state and repeats those phases, with
+    /// [`Cycle::is_catching_up`](crate::Cycle::is_catching_up). Then it is called to
+    /// [`Phase::LOAD`] once more, to open its sockets and take its holds.
+    pub fn catches_up(&mut self) {
+        self.wire.catches_up = true;
+    }
+
     /// Says that the module reads this file. Recordings and checkpoints keep a hash of it, so that a
     /// change to it is named.
     pub fn input_file(&mut self, path: impl AsRef<Path>) {

@@ -73,12 +73,13 @@ pub use random::Random;
 pub mod internal {
     pub use fskernel::{
         Archive, Logging, Pace, Report, Scenario, as_cell, in_plain_words, print_error, read_toml,
+        sweep, temporary_folder, write_atomically,
     };
     pub use prost::Message;
 
     pub use crate::launch::{
-        Command, FLAW, GroupGuard, Obstacle, Output, Run, RunOptions, attend, cargo_variables,
-        client, endpoint, exit_with,
+        Command, FLAW, Guard, Obstacle, Output, Run, RunOptions, attend, cargo_variables, client,
+        confirm_commands, endpoint, exit_with,
     };
 }
 

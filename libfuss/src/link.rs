@@ -2,7 +2,9 @@
 
 use std::pin::Pin;
 
-use fuss_proto::kernel::{AchievePhase, Change, Release, Stop, Uploads, from_module, to_module};
+use fuss_proto::kernel::{
+    AchievePhase, Change, LostInput, Release, Stop, Uploads, from_module, to_module,
+};
 use tokio_stream::{Stream, StreamExt};
 
 use crate::replica::payload_of;
@@ -110,5 +112,17 @@ impl Link {
     /// Changes the reason that `status` shows for the hold.
     pub fn explain_hold(&mut self, reason: impl Into<String>) {
         (self.connection.send)(from_module::Kind::HoldReason(reason.into()));
+    }
+
+    /// Says which of the edge's own files could not be written, and why. The run goes on, but its
+    /// result says so, and its exit status is 1. This can be done after the last phase too.
+    pub fn report_unsaved(&mut self, fault: impl Into<String>) {
+        (self.connection.send)(from_module::Kind::Unsaved(fault.into()));
+    }
+
+    /// For an edge that has [caught up](crate::Declaration::catches_up): has the run's result say
+    /// that input from outside may have been lost with the last instance.
+    pub fn report_lost_input(&mut self) {
+        (self.connection.send)(from_module::Kind::LostInput(LostInput {}));
     }
 }

@@ -16,13 +16,15 @@ pub struct Session {
     pub seed: u64,
     pub step: u64,
     pub time: Duration,
+    pub is_catching_up: bool,
 }
 
 impl Session {
     pub fn new(declare: impl FnOnce(&mut Declaration)) -> Self {
         let mut me = Declaration::default();
         declare(&mut me);
-        Self { declaration: me.wire, contents: me.contents, seed: 0, step: 0, time: Duration::ZERO }
+        let (seed, step, time, is_catching_up) = Default::default();
+        Self { declaration: me.wire, contents: me.contents, seed, step, time, is_catching_up }
     }
 
     /// Which of `slots` is this block.
@@ -67,7 +69,7 @@ impl Session {
     /// Brings the module's copy of memory up to the start of the phase.
     pub fn take_in(&mut self, call: &mut AchievePhase) -> Result {
         (self.step, self.time) = (call.step, Duration::from_nanos(call.time_ns));
-        self.seed = call.seed;
+        (self.seed, self.is_catching_up) = (call.seed, call.catching_up);
         call.changes.drain(..).try_for_each(|change| self.apply(change))
     }
 

@@ -69,7 +69,7 @@ fn a_run_that_is_refused_leaves_the_files_of_the_last_one_as_they_were() {
     let before = files();
 
     run("--log cuont").fails_with("Did you mean `count`?");
-    run("--log count=absent/count.csv").fails_with("Give another file to --log");
+    run("--log count=absent/count.csv").fails_with("Choose another --log");
     fs::write(sandbox.path().join("scenario.toml"), "modules.counter.parameters.x = 1").unwrap();
     run("").fails_with("no parameter `x`");
     assert_eq!(files(), before);

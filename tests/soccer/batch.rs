@@ -161,3 +161,17 @@ fn a_stored_batch_of_a_later_format_is_refused() {
         assert_eq!(fs::read_to_string(sandbox.path().join(file)).unwrap(), later);
     }
 }
+
+#[test]
+fn a_damaged_outcome_costs_only_its_own_match() {
+    let sandbox = Sandbox::new("");
+    let batch = "soccerbots batch --json --matches 2 --minutes 1 --left base --right base --seed 1";
+    let whole = sandbox.fuss(batch).json();
+    fs::write(sandbox.path().join("batch-1/A-X-2/outcome.json"), "{\"form").unwrap();
+    let again = sandbox.fuss(&format!("{batch} --run-dir batch-1")).finish();
+    assert!(
+        again.stderr.contains("--rerun A-X-2") && again.stderr.contains("1 to play"),
+        "{again:?}"
+    );
+    assert_eq!(serde_json::from_str::<Value>(&again.stdout).unwrap(), whole);
+}

@@ -6,9 +6,9 @@ use libfuss::Random;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
-use crate::Server;
 use crate::client::Client;
 use crate::support::{Process, Sandbox, eventually, is_alive};
+use crate::{FUSS, Server};
 
 /// Set this to a number for that many whole matches, in place of a few short ones.
 const TRIALS: &str = "FUSS_KILL_TRIALS";
@@ -39,21 +39,74 @@ fn disturbed(sandbox: &Sandbox, options: &str, module: &str, at: u64, until: u64
 }
 
 #[test]
-fn killing_the_field_the_referee_or_the_coach_changes_nothing() {
+fn killing_any_module_of_a_match_of_built_in_teams_changes_nothing() {
     let whole_matches = env::var(TRIALS).ok().map(|count| count.parse().unwrap());
-    let (trials, half_time) = whole_matches.map_or((3, 15), |count| (count, 300));
+    let (trials, half_time) = whole_matches.map_or((5, 15), |count| (count, 300));
     for seed in 0..trials {
         let sandbox = Sandbox::new("");
         let options = format!("--seed {seed} server::half_time={half_time}");
         let expected =
             sandbox.fuss(&format!("soccer match --json --single-process {options}")).json();
         let last = expected["steps"].as_u64().unwrap() - 1;
-        let module = ["field", "referee", "coach"][seed as usize % 3];
+        let module =
+            ["player-proxy", "field", "referee", "coach", "monitor-proxy"][seed as usize % 5];
         let at = Random::new(seed, "moment", 0, 0).below(last as usize) as u64;
         let game = disturbed(&sandbox, &options, module, at, last);
         sandbox.fuss("resume --run-dir run").succeeds();
         assert_eq!(game.json(), expected, "{module} was killed after step {at}");
     }
+}
+
+#[test]
+fn built_in_teams_outlive_their_proxy_again_and_again_from_their_first_moment() {
+    let (sandbox, options) =
+        (Sandbox::new(""), "soccer match --json --seed 4 server::half_time=40");
+    let expected = sandbox.fuss(&format!("{options} --single-process")).json();
+    let game = sandbox.fuss(&format!("{options} --paused --run-dir run"));
+    let mut killed = 0;
+    // The last is past the proxy's first save.
+    for steps in [0, 0, 0, 1, 3, 0, 30, 600] {
+        let is_new = |module: &Value| module["pid"].as_u64().is_some_and(|pid| pid != killed);
+        let status = sandbox.status_when("--run-dir run", |status| is_new(&status["modules"][3]));
+        if steps > 0 {
+            sandbox.fuss(&format!("step {steps} --run-dir run")).succeeds();
+        }
+        killed = pid_of("player-proxy", &status);
+        kill(killed);
+    }
+    sandbox.fuss("resume --run-dir run").succeeds();
+    assert_eq!(game.json(), expected);
+}
+
+#[test]
+fn a_game_log_or_a_result_that_cannot_be_written_gives_status_1() {
+    let sandbox = Sandbox::new("");
+    let game = format!("exec '{FUSS}' soccer match --single-process server::half_time=3");
+    for (line, words) in [
+        (format!("ulimit -f 40; {game} --run-dir run"), "incomplete.rcg: File too large"),
+        (format!("{game} CSVSaver::save=on CSVSaver::filename=/dev/full"), "No space left"),
+    ] {
+        let finished = sandbox.shell(&line).finish();
+        assert!(
+            finished.status.code() == Some(1) && finished.stdout.contains(words),
+            "{finished:?}"
+        );
+    }
+}
+
+#[test]
+fn time_in_which_the_server_was_suspended_counts_against_no_client() {
+    let server = Server::start("--synch-wait 2s --single-process");
+    let (mut player, mut trainer) =
+        (Client::player(server.port, "Team"), Client::trainer(server.port));
+    trainer.ask("(change_mode play_on)", "(ok ");
+    (0..3).for_each(|_| _ = player.step("(turn 10)"));
+    let (pid, step) =
+        (Pid::from_raw(server.process.pid() as i32).unwrap(), server.status()["step"].take());
+    kill_process(pid, Signal::STOP).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(2500));
+    kill_process(pid, Signal::CONT).unwrap();
+    assert_eq!([(); 2].map(|()| server.status()["step"].take()), [step.clone(), step]);
 }
 
 #[test]
@@ -91,6 +144,29 @@ fn a_restarted_proxy_serves_its_clients_from_the_ports_that_they_know() {
     assert!(trainer.ask("(team_names)", "(ok ").contains("Team"));
     assert_eq!((player.server(), trainer.server()), ports);
     assert!(Client::knock(server.port, "(init Team (version 19))").1.starts_with("(init l 2 "));
+    server.process.ctrl_c();
+    let printed = server.process.finish().stdout;
+    assert!(printed.contains("but module `player-proxy` was lost at step"), "{printed}");
+}
+
+#[test]
+fn a_match_of_built_in_and_outside_players_says_that_it_lost_its_proxy_and_goes_on() {
+    let port = crate::free_ports();
+    let sandbox = Sandbox::new(&format!(
+        "[modules]
+         referee = {{}}
+         field.parameters.server.synch_mode = true
+         player-proxy.parameters = {{ port = {port}, synch_wait = 'forever', builtin.left = 'A' }}"
+    ));
+    let game = sandbox.fuss("run scenario.toml --json --run-dir run");
+    let status = sandbox.status_when("--run-dir run", |status| status["step"].as_u64() > Some(1));
+    let mut player = Client::player(port, "Team");
+    (0..2).for_each(|_| _ = player.step("(turn 10)"));
+    kill(pid_of("player-proxy", &status));
+    player.until("(think)");
+    assert!(player.step("(turn 10)").contains("(turn 3)"));
+    game.ctrl_c();
+    assert!(game.finish().stdout.contains(r#""lost_input":{"player-proxy":"#));
 }
 
 #[test]

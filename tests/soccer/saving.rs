@@ -40,6 +40,21 @@ fn a_checkpoint_in_any_play_mode_leads_to_the_same_end() {
     assert!(modes.len() >= 6 && modes.contains("play_on"), "{modes:?}");
 }
 
+#[test]
+fn a_recording_that_is_cut_at_any_step_goes_on_from_there_to_the_same_end() {
+    let (sandbox, game) = (Sandbox::new(""), "soccer match --json --single-process");
+    let expected =
+        sandbox.fuss(&format!("{game} --seed 7 server::half_time=10 --record whole")).json();
+    for step in [0, 1, 77, 150] {
+        sandbox
+            .fuss(&format!("replay whole --single-process --steps {step} --record cut"))
+            .succeeds();
+        let restored = sandbox.fuss(&format!("{game} --restore cut")).finish();
+        assert!(restored.stderr.contains(&format!("restored at step {step},")), "{restored:?}");
+        assert_eq!(serde_json::from_str::<Value>(&restored.stdout).unwrap(), expected, "{step}");
+    }
+}
+
 /// A sandbox with `half.mcap` from the middle of a match, and the result of that match.
 fn half_played() -> (Sandbox, Value) {
     let (sandbox, game) = (Sandbox::new(""), "soccer match --json --seed 3 server::half_time=10");

@@ -99,6 +99,6 @@ pub unsafe extern "C" fn fuss_close(link: *mut FussLink) -> FussStatus {
         let mut link = unsafe { Box::from_raw(link) };
         let finished = link.member.finish(&mut || Ok(()));
         // Or else the run would learn only that the module was lost.
-        Ok(finished.inspect_err(|fault| link.member.fail(&fault.to_string(), ""))?)
+        Ok(finished.inspect_err(|fault| _ = link.member.fail(&fault.to_string(), ""))?)
     })
 }

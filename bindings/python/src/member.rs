@@ -65,6 +65,10 @@ impl Member {
         self.with(|member| Ok(member.parameters().into()))
     }
 
+    fn dates(&self) -> PyResult<Vec<String>> {
+        self.with(|member| Ok(member.dates().into()))
+    }
+
     fn keeps_no_state(&self) -> PyResult<()> {
         self.with(foreign::Member::keeps_no_state)
     }
@@ -181,7 +185,7 @@ impl Member {
         waiting(py, |pulse| self.lock()?.finish(pulse))
     }
 
-    fn fail(&self, py: Python, message: &str, parameter: &str) -> PyResult<()> {
+    fn fail(&self, py: Python, message: &str, parameter: &str) -> PyResult<bool> {
         waiting(py, |_| self.lock().map(|mut member| member.fail(message, parameter)))
     }
 

@@ -15,6 +15,7 @@ impl Kernel {
             return self.follow_script();
         }
         let ending = self.verdict.clone().or_else(|| self.nothing_left_to_do());
+        let ending = ending.filter(|_| !self.has_requests());
         if self.save_if_due(ending.is_some()) {
             return Ok(true);
         }
@@ -48,6 +49,12 @@ impl Kernel {
         Some(Ending::Completed(reason.into()))
     }
 
+    /// They belong to the step that made them, so the run does not end before they are served.
+    pub(super) fn has_requests(&mut self) -> bool {
+        let mut channels = self.plan.request_channels();
+        channels.any(|channel| self.memory.channel(channel).is_some_and(|c| c.has_request()))
+    }
+
     /// Says whether one was waiting.
     pub(super) fn serve_request(&mut self) -> bool {
         let request = self.plan.sequences.iter().position(|sequence| {
@@ -73,7 +80,8 @@ impl Kernel {
         let now = self.now;
         self.holds.retain(|_, hold| hold.until.is_none_or(|until| now < until));
         self.wake = self.holds.values().filter_map(|hold| hold.until).min();
-        let blocked = !self.holds.is_empty() || !self.stragglers.is_empty();
+        let blocked =
+            !self.holds.is_empty() || !self.stragglers.is_empty() || self.slow_file.is_some();
         let deadline = match (self.timetable.next_time_ns(), self.steps_allowed) {
             _ if blocked => return false,
             _ if self.is_restoring() => return true,

@@ -52,7 +52,11 @@ impl Kernel {
             entry.awaited = entry.awaited.map(|awaited| Awaited { called: true, ..awaited });
         }
         if let Some(trail) = &mut joined.trail {
-            trail.push(&call);
+            if observes {
+                trail.push(call.clone())
+            } else {
+                trail.open(call.clone())
+            }
             self.saving.has_long_trail |= trail.is_long();
         }
         self.outbox.push((instance.id, to_module::Kind::AchievePhase(call)));
@@ -109,8 +113,12 @@ impl Kernel {
                 self.memory.catch_up(joined.block(slot), Reader { module, slot }, &mut changes);
             }
         }
+        AchievePhase { changes, ..self.bare_call(phase) }
+    }
+
+    pub(super) fn bare_call(&self, phase: u32) -> AchievePhase {
         let (step, time_ns, seed) = (self.steps_done, self.timetable.now_ns(), self.settings.seed);
-        AchievePhase { phase, step, time_ns, seed, changes, unanswered: false, state: None }
+        AchievePhase { phase, step, time_ns, seed, ..AchievePhase::default() }
     }
 
     pub(super) fn achieved(
@@ -142,6 +150,10 @@ impl Kernel {
         }
         let debt = instance.owes.take_if(|debt| debt.phase == phase);
         let debt = debt.ok_or("it answered a phase that was not waiting for it")?;
+        if let Some(trail) = &mut joined.trail {
+            trail.close();
+            self.saving.has_long_trail |= trail.is_long();
+        }
         joined.count_call(phase, self.now.saturating_sub(debt.since));
         if debt.overdue {
             return self.call_again(module, false);

@@ -125,7 +125,10 @@ impl Kernel {
         (self.stage, self.has_begun) = (Stage::BetweenSteps, true);
         self.note_firing(sequence, None);
         match self.plan.sequences[sequence].trigger {
-            Place::Timer(_) => self.steps_done = self.steps_done.saturating_add(1),
+            Place::Timer(_) => {
+                self.steps_done = self.steps_done.saturating_add(1);
+                self.memory.extend_history();
+            }
             Place::Setup => {
                 self.pacer.reached(0, self.now);
                 self.load_those_who_missed_setup();
@@ -184,7 +187,8 @@ impl Kernel {
         let instance = self.registry[module].instance.as_mut();
         let kept = instance.is_some_and(|instance| mem::take(&mut instance.kept_its_answer));
         for change in answer.changes {
-            let Some(joined) = &self.registry[module].joined else { return Ok(()) };
+            let Some(joined) = &mut self.registry[module].joined else { return Ok(()) };
+            joined.has_written = true;
             let block = joined.block(change.block);
             self.make_room(block, module)?;
             let write = Write { block, key: change.key, payload: change.payload };

@@ -36,7 +36,7 @@ impl Kernel {
         if ahead.hold.is_some() {
             return Err("it took a hold in an answer ahead. Take it in a later phase.".into());
         }
-        let entry = &mut self.registry[module];
+        let (call, entry) = (self.bare_call(ahead.phase), &mut self.registry[module]);
         let Some((instance, joined)) = entry.instance.as_mut().zip(entry.joined.as_mut()) else {
             return Ok(());
         };
@@ -50,6 +50,9 @@ impl Kernel {
             joined.add_earlier_answer(&mut ahead);
         }
         instance.has_answered_ahead = true;
+        if let Some(trail) = joined.trail.as_mut().filter(|_| joined.declaration.catches_up) {
+            trail.push(call);
+        }
         match joined.ahead.replace(ahead) {
             Some(_) => Err("it answered ahead twice before the phase came".into()),
             None => Ok(()),

@@ -8,15 +8,13 @@ use fuss_proto::recording::{self, Answer, End, Start, answer, entry};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::firing::Reply;
-use super::{Ending, Kernel, Stage};
+use super::{Ending, Kernel, Output, Stage};
 use crate::memory::{Write, hash_parts};
 use crate::order::Place;
 use crate::registry::Joined;
 
 #[derive(Default)]
 pub(super) struct Journal {
-    /// Each with its virtual time.
-    entries: Vec<(u64, entry::Kind)>,
     /// Those of the firing under way.
     answers: Vec<Answer>,
     /// Who has left since the last plan was made.
@@ -26,11 +24,6 @@ pub(super) struct Journal {
 }
 
 impl Kernel {
-    /// The entries that are ready to be written, each with its virtual time.
-    pub fn journal(&mut self) -> impl Iterator<Item = (u64, entry::Kind)> {
-        self.journal.entries.drain(..)
-    }
-
     pub fn stop_recording(&mut self) {
         self.settings.record = false;
         self.journal = Journal { left: mem::take(&mut self.journal.left), ..Journal::default() };
@@ -40,7 +33,7 @@ impl Kernel {
         if self.settings.record {
             let entry = entry(self);
             self.journal.is_past_mark = !matches!(entry, entry::Kind::Mark(_));
-            self.journal.entries.push((self.timetable.now_ns(), entry));
+            self.outputs.push(Output::Entry(self.timetable.now_ns(), entry));
         }
     }
 
@@ -52,6 +45,9 @@ impl Kernel {
             seed: self.settings.seed,
             steps: limits.steps,
             until_ns: limits.until.map(|until| until.as_nanos().try_into().unwrap_or(u64::MAX)),
+            // Whoever writes the file knows.
+            folder: String::new(),
+            history: self.settings.history,
         })
     }
 
@@ -106,7 +102,7 @@ impl Kernel {
                 let is_there = [u8::from(change.payload.is_some())];
                 let bytes = change.payload.as_ref().map_or(&[][..], |payload| payload.bytes());
                 let hash = hashes.entry(self.memory.name(block)).or_default();
-                hash_parts(hash, [&change.key.to_le_bytes(), &is_there, bytes]);
+                hash_parts(hash, [&change.key.to_le_bytes()[..], &is_there, bytes]);
             }
         }
         let hashes = hashes.into_iter();

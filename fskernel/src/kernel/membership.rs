@@ -18,9 +18,8 @@ impl Kernel {
             entry.replaced_pid = entry.instance.as_ref().map(|instance| instance.pid);
             self.dismiss(module, reason);
         }
-        if let Some(ending) = self.ending() {
-            let failed = matches!(ending, Ending::Failed(_));
-            self.send_stop(instance, ending.to_string(), failed);
+        if let Some(ending) = self.ending().cloned() {
+            self.send_ending(instance, &ending);
             return Ok(());
         }
         self.registry.connect(module, instance, register);
@@ -29,6 +28,7 @@ impl Kernel {
             instance: instance.to_string(),
             kind: spec.map_or(&register.name, |spec| &spec.kind).clone(),
             parameters: spec.map_or("{}".into(), |spec| spec.parameters.to_string()),
+            dates: spec.map(|spec| spec.dates.clone()).unwrap_or_default(),
         };
         self.outbox.push((instance, to_module::Kind::Registered(registered)));
         Ok(())
@@ -94,6 +94,16 @@ impl Kernel {
             .is_some_and(|module| self.registry[module].replaced_pid == Some(pid))
     }
 
+    /// Whether an instance holds the name.
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.registry.find(name).is_some_and(|module| self.registry[module].instance.is_some())
+    }
+
+    /// The module's process is about to be killed on purpose, and started again.
+    pub fn retire(&mut self, name: &str) {
+        self.registry.find(name).into_iter().for_each(|module| _ = self.lose(module));
+    }
+
     pub fn has_joined(&self, name: &str) -> bool {
         self.registry.find(name).is_some_and(|module| self.registry[module].joined.is_some())
     }
@@ -148,12 +158,30 @@ impl Kernel {
         self.stragglers.remove(&module);
         let entry = &mut self.registry[module];
         entry.expected &= entry.required;
+        if !entry.fed && self.ending().is_none() {
+            self.note_what_is_lost(module);
+        }
+        let entry = &self.registry[module];
         match (entry.fed, entry.required) {
             (true, _) => {}
             (_, true) => self.fail_if_irreplaceable(module),
             (_, false) => self.leave(module),
         }
         instance
+    }
+
+    fn note_what_is_lost(&mut self, module: ModuleId) {
+        let entry = &self.registry[module];
+        let Some(joined) = &entry.joined else { return };
+        if entry.required && joined.catches_up() && self.has_begun {
+            // It may have held the next step, which its successor must have the chance to do.
+            self.stragglers.insert(module, self.now);
+        } else if entry.is_input(&joined.declaration)
+            && joined.has_written
+            && self.scenario.modules.contains_key(&entry.name)
+        {
+            self.note_lost_input(module);
+        }
     }
 
     /// Ends the module's part in the run.

@@ -5,10 +5,12 @@ mod admission;
 mod advice;
 mod boundary;
 mod calling;
+mod ending;
 mod firing;
 mod holds;
 mod journal;
 mod membership;
+mod output;
 mod playback;
 mod recovery;
 mod sampling;
@@ -23,12 +25,15 @@ mod watching;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use fuss_proto::kernel::{Stop, from_module, to_module};
+use fuss_proto::kernel::{from_module, to_module};
 use uuid::Uuid;
 
+use self::ending::Losses;
+pub use self::ending::{Closing, Ending};
 use self::firing::Firing;
 use self::holds::Hold;
 use self::journal::Journal;
+pub use self::output::Output;
 use self::playback::Playback;
 pub use self::playback::{Purpose, Script};
 pub use self::sampling::Sample;
@@ -51,13 +56,6 @@ use crate::timetable::Timetable;
 /// How many phases may pass in one call without waiting for anybody, so that a run whose members
 /// are all skipped still lets tools and signals in.
 const PHASES_PER_ADVANCE: usize = 4096;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Ending {
-    Completed(String),
-    Interrupted,
-    Failed(String),
-}
 
 enum Stage {
     Gathering,
@@ -83,7 +81,10 @@ pub struct Kernel {
     /// when. The next step waits for them.
     stragglers: BTreeMap<ModuleId, Duration>,
     journal: Journal,
-    samples: Vec<Sample>,
+    outputs: Vec<Output>,
+    /// The file that is so far behind that the next step waits for it, and since when.
+    slow_file: Option<(String, Duration)>,
+    losses: Losses,
     /// Set while the run is watched.
     turns: Option<Vec<Turn>>,
     saving: Saving,
@@ -131,7 +132,9 @@ impl Kernel {
             holds: BTreeMap::new(),
             stragglers: BTreeMap::new(),
             journal: Journal::default(),
-            samples: Vec::new(),
+            outputs: Vec::new(),
+            slow_file: None,
+            losses: Losses::default(),
             turns: None,
             saving: Saving::default(),
             playback: None,
@@ -148,6 +151,9 @@ impl Kernel {
             outbox: Vec::new(),
             settings,
         };
+        if kernel.settings.history {
+            kernel.memory.keep_history();
+        }
         kernel.note(Self::start_entry);
         Ok(kernel)
     }
@@ -164,7 +170,9 @@ impl Kernel {
         };
         let handled = match message {
             Kind::Failure(failure) => return self.report_failure(module, &failure),
+            Kind::Unsaved(fault) => return self.note_unsaved(module, &fault),
             _ if self.ending().is_some() => Ok(()),
+            Kind::LostInput(_) => return self.note_lost_input(module),
             Kind::Register(_) => Err("it registered twice on one stream".into()),
             Kind::Declaration(declaration) => self.declare(module, declaration),
             Kind::Achieved(achieved) => self.achieved(module, achieved),
@@ -205,58 +213,5 @@ impl Kernel {
 
     pub fn outbox(&mut self) -> impl Iterator<Item = (Uuid, to_module::Kind)> {
         self.outbox.drain(..)
-    }
-
-    pub fn ending(&self) -> Option<&Ending> {
-        match &self.stage {
-            Stage::Ended(ending) => Some(ending),
-            _ => None,
-        }
-    }
-
-    /// Ends the run when the phases under way are over.
-    pub fn end_after_step(&mut self, ending: Ending) {
-        match self.stage {
-            Stage::Gathering => self.end(ending),
-            _ => _ = self.verdict.get_or_insert(ending),
-        }
-    }
-
-    /// Ends the run now. The first failure stands, even one while the modules close down.
-    pub fn end(&mut self, ending: Ending) {
-        match (self.ending(), &ending) {
-            (None, _) => {
-                self.note_end(&ending);
-                self.saving.was_cut_off = matches!(self.stage, Stage::Firing(_));
-                let instances = self.registry.iter().filter_map(|(_, e)| e.instance.as_ref());
-                let failed = matches!(ending, Ending::Failed(_));
-                for instance in instances.map(|instance| instance.id).collect::<Vec<_>>() {
-                    self.send_stop(instance, ending.to_string(), failed);
-                }
-            }
-            (Some(Ending::Completed(_) | Ending::Interrupted), Ending::Failed(_)) => {}
-            (Some(_), _) => return,
-        }
-        self.stage = Stage::Ended(ending);
-    }
-
-    /// Fails the run, unless it has ended.
-    pub fn fail_if_running(&mut self, error: String) {
-        if self.ending().is_none() {
-            self.end(Ending::Failed(error));
-        }
-    }
-
-    fn send_stop(&mut self, instance: Uuid, reason: String, failed: bool) {
-        self.outbox.push((instance, to_module::Kind::Stop(Stop { reason, failed })));
-    }
-}
-
-impl std::fmt::Display for Ending {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Completed(text) | Self::Failed(text) => f.write_str(text),
-            Self::Interrupted => f.write_str("interrupted"),
-        }
     }
 }

@@ -1,7 +1,9 @@
 //! Bringing a new instance to where the run is.
 
+use std::mem;
+
 use fuss_proto::Payload;
-use fuss_proto::kernel::{AchievePhase, to_module};
+use fuss_proto::kernel::{AchievePhase, Change, to_module};
 
 use super::{Kernel, Stage};
 use crate::memory::Reader;
@@ -16,10 +18,9 @@ impl Kernel {
         if entry.fed {
             return Ok(());
         }
-        if entry.joined.as_ref().is_some_and(|joined| joined.trail.is_some()) {
-            self.roll_forward(module);
-        } else {
-            self.subscribe(module);
+        let must_load = entry.joined.as_ref().is_none_or(|j| j.trail.is_none() || j.catches_up());
+        self.bring_up(module);
+        if must_load {
             match self.has_missed_setup(module) {
                 Some(missed) => {
                     self.registry[module].instance.iter_mut().for_each(|i| i.must_load = missed)
@@ -29,6 +30,35 @@ impl Kernel {
             }
         }
         self.call(module)
+    }
+
+    /// Sees to it that an instance that knows nothing gets all that the module has read.
+    pub(super) fn bring_up(&mut self, module: ModuleId) {
+        let entry = &mut self.registry[module];
+        let Some(joined) = &mut entry.joined else { return };
+        let Some(trail) = &mut joined.trail else { return self.subscribe(module) };
+        let Some(instance) = entry.instance.as_mut().filter(|instance| instance.declared) else {
+            return;
+        };
+        let mut again = None;
+        if joined.declaration.catches_up {
+            // An edge first loads, and is then called anew.
+            let unread = trail.take_open().into_iter().flat_map(|call| call.changes);
+            joined.removals.extend(unread.filter(|change| change.payload.is_none()));
+        } else if entry.awaited.is_some_and(|awaited| awaited.called) {
+            again = trail.take_open();
+        }
+        trail.close();
+        if let Some(call) = &again {
+            instance.owes = Some(Debt { phase: call.phase, since: self.now, overdue: false });
+            trail.open(call.clone());
+        }
+        let calls = trail.calls_to_repeat().chain(again).map(to_module::Kind::AchievePhase);
+        self.outbox.extend(calls.map(|call| (instance.id, call)));
+        // What an edge writes when it repeats a call need not be what was committed.
+        if joined.catches_up() {
+            self.resend_all(module);
+        }
     }
 
     /// While the setup runs: whether an earlier instance has done some of the module's part in it.
@@ -48,24 +78,6 @@ impl Kernel {
         }
     }
 
-    /// Gives the instance the saved state, and every call since. Only one that the running phase
-    /// still waits for is answered.
-    fn roll_forward(&mut self, module: ModuleId) {
-        let entry = &mut self.registry[module];
-        let Some((instance, joined)) = entry.instance.as_mut().zip(entry.joined.as_ref()) else {
-            return;
-        };
-        let Some(trail) = &joined.trail else { return };
-        let mut calls: Vec<_> = trail.load.iter().chain(&trail.calls).cloned().collect();
-        calls.iter_mut().for_each(|call| call.unanswered = true);
-        if let Some(open) = calls.last_mut().filter(|_| entry.awaited.is_some_and(|a| a.called)) {
-            open.unanswered = false;
-            instance.owes = Some(Debt { phase: open.phase, since: self.now, overdue: false });
-        }
-        let calls = calls.into_iter().map(to_module::Kind::AchievePhase);
-        self.outbox.extend(calls.map(|call| (instance.id, call)));
-    }
-
     /// Calls the instance to the load phase, if it has joined that. The next step waits for it.
     pub(super) fn load(&mut self, module: ModuleId) {
         let entry = &mut self.registry[module];
@@ -81,7 +93,11 @@ impl Kernel {
         }
         instance.owes = Some(Debt { phase, since: self.now, overdue: false });
         let (id, state) = (instance.id, joined.state_to_load.clone());
-        let call = AchievePhase { state, ..self.compose_call(module, phase) };
+        let mut call = AchievePhase { state, ..self.compose_call(module, phase) };
+        if let Some(joined) = self.registry[module].joined.as_mut().filter(|j| j.catches_up()) {
+            call.changes.splice(..0, mem::take(&mut joined.removals));
+            joined.trail.iter_mut().for_each(|trail| trail.open(call.clone()));
+        }
         self.outbox.push((id, to_module::Kind::AchievePhase(call)));
     }
 
@@ -111,11 +127,25 @@ impl Kernel {
     /// Starts a new trail. Its calls must bring all that the module reads, seen before or not.
     pub(super) fn restart_trail(&mut self, module: ModuleId, state: Option<Payload>) {
         let joined = self.registry[module].joined.as_ref().filter(|joined| joined.trail.is_some());
-        let Some(phase) = joined.and_then(|joined| joined.phase_named(LOAD)) else { return };
+        let Some((joined, phase)) = joined.and_then(|j| Some((j, j.phase_named(LOAD)?))) else {
+            return;
+        };
+        let reads = joined.membership(phase).into_iter().flat_map(|join| &join.reads);
+        let changes = reads.flat_map(|&block| {
+            let keys = &joined.declaration.blocks[block as usize].keys;
+            let rows = self.memory.rows(joined.block(block)).into_iter();
+            let rows = rows.filter(move |row| keys.is_empty() || keys.contains(&row.key));
+            rows.map(move |row| Change { block, key: row.key, payload: row.payload })
+        });
         let state = Some(state.unwrap_or_default());
-        let load = AchievePhase { state, ..self.compose_call(module, phase) };
+        let load = AchievePhase { state, changes: changes.collect(), ..self.bare_call(phase) };
         let Some(joined) = &mut self.registry[module].joined else { return };
         joined.trail = Some(Trail::starting_from(load));
+        self.resend_all(module);
+    }
+
+    fn resend_all(&mut self, module: ModuleId) {
+        let Some(joined) = &self.registry[module].joined else { return };
         for slot in joined.read_slots() {
             self.memory.resend(joined.block(slot), Reader { module, slot });
         }

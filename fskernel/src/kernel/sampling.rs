@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use fuss_proto::kernel::{BlockKind, Row};
 
-use super::Kernel;
+use super::{Kernel, Output};
 use crate::memory::{BlockId, Write};
 use crate::schema::Schema;
 
 /// What one step, request or upload made of one block.
+#[derive(Clone)]
 pub struct Sample {
     pub block: String,
     pub schema: Schema,
@@ -20,10 +21,6 @@ pub struct Sample {
 }
 
 impl Kernel {
-    pub fn samples(&mut self) -> Vec<Sample> {
-        std::mem::take(&mut self.samples)
-    }
-
     pub(super) fn start_sampling(&mut self) -> Result<(), String> {
         for name in &self.settings.logged {
             self.memory.log(self.memory.find(name).map_err(|fault| format!("--log: {fault}"))?);
@@ -45,14 +42,14 @@ impl Kernel {
         for (block, rows) in written {
             // A checkpoint may bring a block whose type no module of this run knows.
             let Ok(schema) = self.schemas.get(self.memory.type_name(block)) else { continue };
-            self.samples.push(Sample {
+            self.outputs.push(Output::Sample(Sample {
                 block: self.memory.name(block).into(),
                 schema,
                 kind: self.memory.kind(block),
                 step: self.steps_done,
                 time_ns: self.timetable.now_ns(),
                 rows: rows.into_values().collect(),
-            });
+            }));
         }
     }
 }

@@ -9,11 +9,12 @@ use std::time::Duration;
 use fuss_proto::Payload;
 use fuss_proto::recording::{Answer, Mark, entry, mark};
 
-use super::{Kernel, Period, Stage};
+use super::{Kernel, Output, Period, Stage};
 use crate::order::{Place, SAVE};
 use crate::registry::{Entry, Joined, ModuleId};
+use crate::trail::Trail;
 
-/// A run that is restored from its recording goes on from the last mark.
+/// A mark has the state of the edges, and makes the recording readable up to it.
 const MARK_EVERY: Duration = Duration::from_millis(500);
 
 pub struct Checkpoint {
@@ -39,7 +40,6 @@ pub(super) struct Saving {
     /// The step and the wall time of the last periodic checkpoint.
     last_checkpoint: Option<(u64, Duration)>,
     has_saved_for_the_end: bool,
-    ready: Vec<Checkpoint>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -60,7 +60,7 @@ impl Saving {
 }
 
 impl Kernel {
-    /// A checkpoint will be among [`Kernel::checkpoints`] once the phases under way are over.
+    /// A checkpoint will be among [`Kernel::outputs`] once the phases under way are over.
     pub fn ask_for_checkpoint(&mut self) -> Result<(), String> {
         if let Some(ending) = self.ending() {
             return Err(format!("the run has ended: {ending}"));
@@ -73,19 +73,39 @@ impl Kernel {
         Ok(())
     }
 
-    pub fn checkpoints(&mut self) -> impl Iterator<Item = Checkpoint> {
-        self.saving.ready.drain(..)
+    /// Has every module with a trail save, so that its next instance starts from that state alone.
+    pub fn expire_trails(&mut self) {
+        for module in self.registry.those(|entry| !entry.fed) {
+            let trail = self.registry[module].joined.as_mut().and_then(|j| j.trail.as_mut());
+            self.saving.has_long_trail |= trail.map(Trail::expire).is_some();
+        }
+    }
+
+    /// Whether modules are being asked for their state, and a file is to have it.
+    pub fn is_saving(&self) -> bool {
+        let Reasons { asked, periodic, mark, .. } = self.saving.reasons;
+        (asked || periodic || mark) && self.ending().is_none()
+    }
+
+    /// Whether ending now would cost the run its last checkpoint.
+    pub fn owes_a_checkpoint(&self) -> bool {
+        self.settings.checkpoints.is_some() && matches!(self.stage, Stage::Firing(_))
+    }
+
+    /// Those with private state that they cannot save.
+    pub fn unsavable_modules(&self) -> Vec<String> {
+        let is_stuck =
+            |e: &Entry| e.required && e.joined.as_ref().is_some_and(Joined::cannot_be_saved);
+        let stuck = self.registry.iter().filter(|(_, entry)| is_stuck(entry));
+        stuck.map(|(_, entry)| entry.name.clone()).collect()
     }
 
     /// A module that the run can do without is left out instead.
     pub(super) fn check_that_all_can_be_saved(&self) -> Result<(), String> {
-        let is_stuck =
-            |e: &Entry| e.required && e.joined.as_ref().is_some_and(Joined::cannot_be_saved);
-        self.registry.those(is_stuck).first().map_or(Ok(()), |&module| {
+        self.unsavable_modules().first().map_or(Ok(()), |name| {
             Err(format!(
-                "there can be no checkpoint, since module `{}` has private state that it cannot \
-                 save. Let it save and load that state, or use --record and restore from that.",
-                self.registry[module].name
+                "there can be no checkpoint, since module `{name}` has private state that it cannot \
+                 save. Let it save and load that state, or use --record and restore from that."
             ))
         })
     }
@@ -97,7 +117,8 @@ impl Kernel {
         if self.saving.has_saved_for_the_end || !is_ending && self.is_anyone_loading() {
             return false;
         }
-        let mark_is_due = self.saving.last_mark.is_none_or(|last| self.now >= last + MARK_EVERY);
+        let mark_is_due = self.saving.last_mark.is_none_or(|last| self.now >= last + MARK_EVERY)
+            || self.saving.has_long_trail && self.has_an_edge_far_from_its_mark();
         let reasons = Reasons {
             asked: is_live && !self.has_outcome && mem::take(&mut self.saving.is_asked),
             periodic: is_live && self.checkpoint_is_due(is_ending),
@@ -110,6 +131,12 @@ impl Kernel {
         (self.saving.reasons, self.saving.has_saved_for_the_end) = (reasons, is_ending);
         self.fire_built_in(SAVE);
         true
+    }
+
+    /// In a restored run, an edge catches up on all that follows the last mark.
+    fn has_an_edge_far_from_its_mark(&self) -> bool {
+        let edges = self.registry.iter().flat_map(|(_, e)| &e.joined).filter(|j| j.catches_up());
+        edges.flat_map(|joined| &joined.trail).any(Trail::is_long)
     }
 
     /// A run that has come to its own end cannot go on, so the last checkpoint is left as it is.
@@ -128,9 +155,13 @@ impl Kernel {
     pub(super) fn is_spared_from_saving(&self, module: ModuleId) -> bool {
         let Stage::Firing(firing) = &self.stage else { return false };
         let Reasons { asked, periodic, mark, .. } = self.saving.reasons;
-        let is_wanted = |joined: &Joined| joined.trail.as_ref().map_or(mark, |t| t.is_long());
+        let entry = &self.registry[module];
+        let is_wanted = |joined: &Joined| {
+            mark && entry.is_input(&joined.declaration)
+                || joined.trail.as_ref().is_some_and(Trail::is_long)
+        };
         self.plan.sequences[firing.sequence].trigger == Place::Save
-            && !(asked || periodic || self.registry[module].joined.as_ref().is_some_and(is_wanted))
+            && !(asked || periodic || entry.joined.as_ref().is_some_and(is_wanted))
     }
 
     /// An answer ahead that comes later is not one that this state knows of.
@@ -164,7 +195,8 @@ impl Kernel {
             let mut entries = self.snapshot();
             entries.push(self.mark(|_, _| true));
             let (step, time_ns) = (self.steps_done, self.timetable.now_ns());
-            self.saving.ready.push(Checkpoint { step, time_ns, is_periodic: periodic, entries });
+            let checkpoint = Checkpoint { step, time_ns, is_periodic: periodic, entries };
+            self.outputs.push(Output::Checkpoint(checkpoint));
         }
         self.saving.saved.clear();
         self.saving.later_uploads.clear();
@@ -183,6 +215,9 @@ impl Kernel {
                 .filter(|saved| saved.state.is_some() || saved.ahead.is_some())
                 .collect(),
             waiting: waiting.collect(),
+            lost_input: self.losses.as_recorded(),
+            // Whoever writes the logs knows.
+            logs: Vec::new(),
         })
     }
 }

@@ -14,11 +14,13 @@ pub struct Settings {
     pub paused: bool,
     /// End as soon as the plan has been checked.
     pub plan_only: bool,
-    /// Keep a journal, for [`Kernel::journal`].
+    /// Keep a hash of every step's state.
+    pub history: bool,
+    /// Leave the entries of a recording among the outputs.
     pub record: bool,
     /// Take checkpoints unasked: this often, and when the run is cut short.
     pub checkpoints: Option<Period>,
-    /// The blocks whose writes are wanted, for [`Kernel::samples`].
+    /// The blocks whose writes are wanted among the outputs.
     pub logged: Vec<String>,
 }
 

@@ -17,6 +17,7 @@ impl Kernel {
             entry::Kind::Schedule(Schedule {
                 steps: self.steps_done,
                 last: self.timetable.last_turn(),
+                history: self.memory.history().unwrap_or_default(),
             }),
         ];
         let blocks = self.memory.ids().map(|block| entry::Kind::Block(self.save_block(block)));
@@ -38,9 +39,13 @@ impl Kernel {
         }
     }
 
-    pub(super) fn restore_schedule(&mut self, Schedule { steps, last }: Schedule) {
-        self.steps_done = steps;
-        self.timetable.restore(last, &self.plan);
+    pub(super) fn restore_schedule(&mut self, saved: Schedule) -> Result<(), String> {
+        if !self.memory.restore_history(&saved.history) {
+            return Err("the saved run kept no history to go on from. Leave out --history.".into());
+        }
+        self.steps_done = saved.steps;
+        self.timetable.restore(saved.last, &self.plan);
+        Ok(())
     }
 
     pub(super) fn restore_block(&mut self, saved: Block) -> Result<(), String> {

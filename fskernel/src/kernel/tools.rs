@@ -1,18 +1,13 @@
 //! What tools can ask of a run.
 
-use std::time::Duration;
-
 use fuss_proto::kernel::control_request::Action;
 use fuss_proto::kernel::status::{Module, State};
 use fuss_proto::kernel::{DownloadRequest, DownloadResponse, Status};
 
-use super::{Ending, Kernel, Stage};
+use super::{Kernel, Stage};
 use crate::order::Place;
 use crate::pacing::{Pace, Pacer};
-use crate::report::Report;
-
-const CUT_OFF: &str =
-    "no last checkpoint was written, since the run was ended in the middle of a step.";
+use crate::scenario::Scenario;
 
 impl Kernel {
     pub fn control(&mut self, action: Action) {
@@ -101,13 +96,20 @@ impl Kernel {
         match &self.stage {
             Stage::Gathering | Stage::Ended(_) => false,
             _ if self.is_restoring() => false,
-            Stage::BetweenSteps => self.playback.is_some() || !self.is_anyone_loading(),
+            Stage::BetweenSteps => match &self.playback {
+                Some(playback) => playback.starved_since.is_none(),
+                None => !self.is_anyone_loading(),
+            },
             Stage::Firing(firing) => self.plan.sequences[firing.sequence].trigger != Place::Setup,
         }
     }
 
-    pub fn has_instances(&self) -> bool {
-        self.registry.iter().any(|(_, entry)| entry.instance.is_some())
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    pub fn is_gathering(&self) -> bool {
+        matches!(self.stage, Stage::Gathering)
     }
 
     /// The phases in order, as text.
@@ -117,23 +119,5 @@ impl Kernel {
 
     pub fn digest(&self) -> String {
         self.memory.digest()
-    }
-
-    /// How the run went, or why it failed.
-    pub fn report(&self) -> Result<Report, String> {
-        let lacks_checkpoint = self.settings.checkpoints.is_some() && self.saving.was_cut_off;
-        match self.ending() {
-            None => Err("the run has not ended".into()),
-            Some(Ending::Failed(error)) => Err(error.clone()),
-            Some(ending) => Ok(Report {
-                seed: self.settings.seed,
-                steps: self.steps_done,
-                time: Duration::from_nanos(self.timetable.now_ns()),
-                digest: self.digest(),
-                outcome: ending.to_string(),
-                interrupted: *ending == Ending::Interrupted,
-                unsaved: lacks_checkpoint.then(|| CUT_OFF.into()),
-            }),
-        }
     }
 }

@@ -67,7 +67,10 @@ impl Kernel {
         });
         let first = self.uploads.waiting.len();
         match writes.and_then(|writes| self.accept(writes)) {
-            Ok(_) => self.saving.note_upload(module, first..self.uploads.waiting.len()),
+            Ok(_) => {
+                self.saving.note_upload(module, first..self.uploads.waiting.len());
+                self.registry[module].joined.iter_mut().for_each(|j| j.has_written = true);
+            }
             Err(reason) => self.outbox.push((instance, to_module::Kind::UploadRefused(reason))),
         }
     }

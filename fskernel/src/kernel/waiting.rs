@@ -34,10 +34,19 @@ impl Kernel {
     pub(super) fn waits(&self) -> Vec<Wait> {
         let waits = self.registry.iter().filter_map(|(module, entry)| {
             let (since, reason) = self.wait_for(module, entry)?;
-            let waited_ns = self.now.saturating_sub(since).as_nanos() as u64;
-            Some(Wait { module: entry.name.clone(), reason, waited_ns })
+            Some((entry.name.clone(), since, reason))
         });
-        waits.collect()
+        let written = self.slow_file.iter().filter(|_| matches!(self.stage, Stage::BetweenSteps));
+        let written = written
+            .map(|(file, since)| (format!("the file {file}"), *since, "is being written".into()));
+        let read = self.playback.as_ref().and_then(|playback| playback.starved_since);
+        let read = read.map(|since| ("the recording".into(), since, "is being read".into()));
+        let wait = |(module, since, reason)| Wait {
+            module,
+            reason,
+            waited_ns: self.now.saturating_sub(since).as_nanos() as u64,
+        };
+        waits.chain(written).chain(read).map(wait).collect()
     }
 
     fn wait_for(&self, module: ModuleId, entry: &Entry) -> Option<(Duration, String)> {
@@ -56,6 +65,9 @@ impl Kernel {
             Stage::BetweenSteps => match self.stragglers.get(&module) {
                 Some(&since) if self.is_loading(module) => {
                     Some((since, "is loading its state".into()))
+                }
+                Some(&since) if !entry.instance.as_ref().is_some_and(|i| i.declared) => {
+                    Some((since, "is lost, and has not joined again".into()))
                 }
                 Some(&since) => Some((since, "is far behind as an observer".into())),
                 None => {
@@ -87,12 +99,14 @@ impl Kernel {
         };
         for Wait { module, reason, waited_ns } in waits.iter().take(MOST_NAMED) {
             let seconds = Duration::from_nanos(*waited_ns).as_secs();
+            let is_module = self.registry.find(module).is_some();
+            let whom = if is_module { &format!("module `{module}`") } else { module };
             tracing::warn!(
-                module,
+                module = is_module.then_some(module),
                 phase,
                 step,
                 seconds,
-                "step {step} has waited {seconds}s for module `{module}`, which {reason}"
+                "step {step} has waited {seconds}s for {whom}, which {reason}"
             );
         }
         if waits.len() > MOST_NAMED {

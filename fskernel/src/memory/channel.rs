@@ -119,10 +119,16 @@ impl Channel {
         self.gate = gated.then(|| self.visible_end());
     }
 
+    pub fn has_request(&self) -> bool {
+        self.visible_end() < self.end()
+    }
+
     /// Lets one more message through the gate, if one is waiting.
     pub fn admit_request(&mut self) -> bool {
-        let Some(gate) = self.gate.filter(|&gate| gate < self.end()) else { return false };
-        self.gate = Some(gate + 1);
+        if !self.has_request() {
+            return false;
+        }
+        self.gate = self.gate.map(|gate| gate + 1);
         self.forget_read();
         true
     }

@@ -10,6 +10,7 @@ use fuss_proto::kernel::{self as proto, BlockKind, Change, Row};
 use fuss_proto::{Payload, recording};
 
 pub use self::channel::{CAPACITY as CHANNEL_CAPACITY, Channel};
+use self::digest::History;
 pub use self::digest::hash_parts;
 use self::table::Table;
 use crate::hint::did_you_mean;
@@ -40,6 +41,7 @@ pub struct Memory {
     /// The writes to logged blocks since they were last taken.
     logged: Vec<Write>,
     logs_all: bool,
+    history: Option<History>,
 }
 
 struct Block {
@@ -212,6 +214,7 @@ impl Memory {
 
     /// `writer` has kept what it wrote, so a value need not travel back to it.
     pub fn write(&mut self, write: Write, writer: Option<Reader>) {
+        self.note_in_history(&write);
         let Block { version, content, is_logged, .. } = &mut self.blocks[write.block.0];
         self.logged.extend((*is_logged || self.logs_all).then(|| write.clone()));
         *version = version.wrapping_add(1);

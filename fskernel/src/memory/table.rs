@@ -76,6 +76,10 @@ impl Table {
         keys.into_iter().flatten().map(|key| (key, self.rows.get(&key).cloned()))
     }
 
+    pub fn row(&self, key: u64) -> Option<&Payload> {
+        self.rows.get(&key)
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = (u64, &Payload)> {
         self.rows.iter().map(|(&key, row)| (key, row))
     }

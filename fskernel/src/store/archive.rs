@@ -3,16 +3,20 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::Read;
-use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
+use std::{iter, mem};
 
 use fuss_proto::recording::{Start, entry};
 
+use super::claim::open_shared;
+use super::moved;
+use super::read_ahead::read_ahead;
 use super::reader::{Flaw, Reader};
 use super::{CHECKPOINT, FORMAT, FORMAT_KEY, KIND_KEY, RECORDING};
 use crate::kernel::{Limits, Script};
+use crate::order::SAVE;
 use crate::scenario::Scenario;
 
 /// A recording or a checkpoint whose start has been read.
@@ -36,7 +40,7 @@ impl Archive {
     pub fn open(path: &Path) -> Result<Self, String> {
         let name = path.display();
         let cannot_read = |error| format!("cannot read {name}: {error}");
-        let mut reader = File::open(path).and_then(Reader::new).map_err(cannot_read)?;
+        let mut reader = open_shared(path).and_then(Reader::new).map_err(cannot_read)?;
         let first = reader.next_entry();
         let format = reader.metadata.get(FORMAT_KEY).and_then(|text| text.parse::<u32>().ok());
         let kind = reader.metadata.get(KIND_KEY).map(String::as_str);
@@ -55,8 +59,13 @@ impl Archive {
         }
     }
 
+    /// If the file has been moved or copied with its project, that is where its commands run.
     pub fn scenario(&self) -> Result<Scenario, String> {
-        Scenario::parse(Path::new(&self.start.scenario_path), &self.start.scenario)
+        moved::scenario_of(&self.start, &self.path)
+    }
+
+    pub fn has_history(&self) -> bool {
+        self.start.history
     }
 
     pub fn seed(&self) -> u64 {
@@ -82,16 +91,18 @@ impl Archive {
     }
 
     /// Without its members a replay would not know which modules are inputs, and would run them.
-    pub fn into_replay(self) -> Result<Script, String> {
-        let (path, flaw) = (self.path.clone(), Arc::clone(&self.flaw));
+    pub fn into_replay(mut self) -> Result<Script, String> {
+        // A flaw counts only once the replay has come to it.
+        let (path, reached) = (self.path.clone(), mem::take(&mut self.flaw));
+        let found = Arc::clone(&self.flaw);
         let mut entries = self.into_entries().peekable();
-        match entries.peek() {
-            Some(entry::Kind::Membership(_)) => Ok(Box::new(entries)),
-            _ => Err(never_began(&path, flaw.get())),
+        if !matches!(entries.peek(), Some(entry::Kind::Membership(_))) {
+            return Err(never_began(&path, found.get()));
         }
+        read_ahead(Box::new(entries), move || _ = found.get().map(|flaw| reached.set(flaw.clone())))
     }
 
-    /// A checkpoint, which must be whole, or a recording up to its last mark.
+    /// A checkpoint, which must be whole, or a recording as far as a run can go on from it.
     pub fn into_restore(self) -> Result<Script, String> {
         let (path, flaw) = (self.path.clone(), Arc::clone(&self.flaw));
         if self.is_checkpoint {
@@ -102,28 +113,73 @@ impl Archive {
             };
         }
         let mut entries = self.into_entries();
-        let mut marked =
-            up_to_next_mark(&mut entries).ok_or_else(|| never_began(&path, flaw.get()))?;
+        let mut part = up_to_next_mark(&mut entries);
+        if !is_marked(&part) {
+            return Err(never_began(&path, flaw.get()));
+        }
+        let (mut needs_mark, name) = (None, path.display().to_string());
         let next = move || {
-            if marked.is_empty() {
-                marked = up_to_next_mark(&mut entries).unwrap_or_default();
+            if part.is_empty() {
+                part = up_to_next_mark(&mut entries);
+                if !is_marked(&part) {
+                    trim_tail(&mut part, needs_mark.as_ref(), &name);
+                }
             }
-            if let Some(flaw) = flaw.get().filter(|_| marked.is_empty()) {
+            let next = part.pop_front()?;
+            needs_mark = needs_mark.take().or_else(|| input_that_needs_a_mark(&next));
+            Some(next)
+        };
+        read_ahead(Box::new(iter::from_fn(next).fuse()), move || {
+            if let Some(flaw) = flaw.get() {
                 let path = path.display();
                 tracing::warn!("{path} is {flaw}. The run goes on from its last whole part.");
             }
-            marked.pop_front()
-        };
-        Ok(Box::new(iter::from_fn(next).fuse()))
+        })
     }
 }
 
-fn up_to_next_mark(entries: &mut Script) -> Option<VecDeque<entry::Kind>> {
-    let mut marked = VecDeque::new();
-    while !matches!(marked.back(), Some(entry::Kind::Mark(_))) {
-        marked.push_back(entries.next()?);
+/// Or to the end, if there is none.
+fn up_to_next_mark(entries: &mut Script) -> VecDeque<entry::Kind> {
+    let mut part = VecDeque::new();
+    while !is_marked(&part)
+        && let Some(entry) = entries.next()
+    {
+        part.push_back(entry);
     }
-    Some(marked)
+    part
+}
+
+fn is_marked(part: &VecDeque<entry::Kind>) -> bool {
+    matches!(part.back(), Some(entry::Kind::Mark(_)))
+}
+
+/// One whose saved state is all that its next instance will know.
+fn input_that_needs_a_mark(entry: &entry::Kind) -> Option<String> {
+    let entry::Kind::Membership(change) = entry else { return None };
+    let mut inputs = change.joined.iter().filter(|joined| joined.input);
+    let needy = inputs.find(|joined| {
+        let declared = joined.declaration.iter().filter(|declared| !declared.catches_up);
+        declared.flat_map(|declared| &declared.phases).any(|join| join.phase == SAVE)
+    });
+    needy.map(|joined| joined.module.clone())
+}
+
+/// Leaves as much of what follows the last mark as a run can go on from.
+fn trim_tail(tail: &mut VecDeque<entry::Kind>, needs_mark: Option<&String>, file: &str) {
+    let is_whole = |entry: &&entry::Kind| match entry {
+        entry::Kind::Firing(firing) => firing.unfinished_at.is_none(),
+        entry::Kind::End(_) => false,
+        other => input_that_needs_a_mark(other).is_none(),
+    };
+    tail.truncate(tail.iter().take_while(is_whole).count());
+    let Some(module) = needs_mark else { return };
+    if tail.drain(..).any(|entry| matches!(entry, entry::Kind::Firing(_))) {
+        tracing::warn!(
+            module,
+            "the run goes on from before the end of {file}, where module `{module}` last saved its \
+             state"
+        );
+    }
 }
 
 fn bad_checkpoint(path: &Path, flaw: &Flaw) -> String {

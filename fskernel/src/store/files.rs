@@ -1,98 +1,239 @@
-//! Writing files so that neither a failure nor another run spoils one.
+//! All the files that a run writes, and those that it may never overwrite: what it reads, its other
+//! outputs, and the files of other runs.
 
-use std::fs::{self, File, Permissions};
-use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use tokio::signal::unix::{SignalKind, signal};
+use clap::builder::{OsStringValueParser, TypedValueParser, ValueParser, ValueParserFactory};
 
-const CLAIMED: &str = "a run is recording into it";
+use super::archive::Archive;
+use super::claim::{
+    Claim, IN_USE, Reservation, STEP_BLANK, folder_of, identity, is_locked, target_of,
+};
+use super::draft::{Draft, sweep, write_atomically};
+use super::pipe::Pipe;
+use super::sheet::FIRST_COLUMNS;
+use crate::options::KernelOptions;
 
-/// Makes a file at its size limit an error, as on a full disk, and not the end of the process.
-/// Call this within a runtime.
-pub fn survive_the_file_size_limit() -> io::Result<()> {
-    signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw())).map(drop)
+const RECORD: &str = "--record";
+const CHECKPOINT: &str = "--checkpoint";
+const LOG: &str = "--log";
+
+/// What `--log` is given.
+#[derive(Clone, Debug)]
+pub struct LogRequest {
+    pub block: String,
+    file: Option<PathBuf>,
 }
 
-/// The file at `path` stays as it was unless all goes well.
-pub fn write_atomically(
+impl ValueParserFactory for LogRequest {
+    type Parser = ValueParser;
+
+    fn value_parser() -> ValueParser {
+        OsStringValueParser::new().try_map(Self::parse).into()
+    }
+}
+
+impl LogRequest {
+    fn parse(text: OsString) -> Result<Self, String> {
+        let mut parts = text.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
+        let block = parts.next().unwrap_or_default().to_string_lossy().into_owned();
+        crate::contract::check_name("block", &block)?;
+        Ok(Self { block, file: parts.next().map(PathBuf::from) })
+    }
+
+    fn path(&self, run_dir: Option<&Path>) -> PathBuf {
+        let named = || run_dir.unwrap_or(Path::new("")).join(self.block.replace('/', "_") + ".csv");
+        self.file.clone().unwrap_or_else(named)
+    }
+
+    /// A name that the user did not choose may well be that of a file of data.
+    fn check_default_name(&self, path: &Path) -> Result<(), String> {
+        let (mut start, header) = (Vec::new(), FIRST_COLUMNS.join(","));
+        if self.file.is_none() && path.is_file() {
+            let read = |file: File| file.take(header.len() as u64).read_to_end(&mut start);
+            File::open(path).and_then(read).ok();
+        }
+        if header.as_bytes().starts_with(&start) {
+            return Ok(());
+        }
+        let (path, block) = (path.display(), &self.block);
+        Err(format!("{LOG} would overwrite {path}, which is no log. Give {LOG} {block}=FILE."))
+    }
+}
+
+/// The paths at which a run may read a file.
+#[derive(Clone, Default)]
+pub struct Inputs {
+    paths: Vec<PathBuf>,
+    /// A checkpoint that the run goes on from. A later one may replace it.
+    checkpoint: Option<PathBuf>,
+}
+
+impl Inputs {
+    pub fn of(options: &KernelOptions) -> Self {
+        let is_checkpoint = |path: &PathBuf| Archive::open(path).is_ok_and(|a| a.is_checkpoint);
+        let checkpoint = options.restore.clone().filter(is_checkpoint);
+        let mut paths = options.inputs.clone();
+        paths.extend(options.restore.clone().filter(|_| checkpoint.is_none()));
+        paths.extend(std::env::current_exe());
+        let credentials = options.credentials.iter().flat_map(|folder| folder.read_dir());
+        paths.extend(credentials.flatten().flatten().map(|file| file.path()));
+        Self { paths, checkpoint }
+    }
+
+    pub fn with(mut self, more: Vec<PathBuf>) -> Self {
+        self.paths.extend(more);
+        self
+    }
+
+    pub fn check_checkpoint(&self, path: &Path) -> Result<(), String> {
+        check("the checkpoint", path, &self.paths)
+    }
+
+    fn check(&self, option: &str, path: &Path) -> Result<(), String> {
+        check(option, path, &self.paths)?;
+        if option == CHECKPOINT { Ok(()) } else { check(option, path, self.checkpoint.as_slice()) }
+    }
+}
+
+fn check(writer: &str, path: &Path, inputs: &[PathBuf]) -> Result<(), String> {
+    let has_content = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    let output = identity(path.metadata());
+    if has_content && inputs.iter().any(|input| identity(input.metadata()) == output) {
+        let path = path.display();
+        return Err(format!(
+            "{writer} would overwrite {path}, which is an input of the run. Give another name."
+        ));
+    }
+    Ok(())
+}
+
+pub enum Destination {
+    File(Claim),
+    Pipe(Pipe),
+}
+
+/// A run's outputs, claimed and not yet touched.
+pub struct Files {
+    /// Each with its path as the user gave it.
+    pub recording: Option<(PathBuf, Destination)>,
+    /// The same, after the names of their blocks.
+    pub logs: Vec<(String, PathBuf, Destination)>,
+    pub checkpoints: Option<Checkpoints>,
+    pub is_restored: bool,
+    /// Every one, after its option.
+    outputs: Vec<(&'static str, PathBuf)>,
+}
+
+impl Files {
+    /// `None` if the run writes none.
+    pub fn claim(options: &KernelOptions, inputs: &Inputs) -> Result<Option<Self>, String> {
+        let (recording, logs, checkpoints, outputs) = Default::default();
+        let is_restored = options.restore.is_some();
+        let mut files = Self { recording, logs, checkpoints, is_restored, outputs };
+        if let Some(path) = &options.record {
+            files.recording = Some((path.clone(), files.add(RECORD, path, inputs, open)?));
+        }
+        for log in &options.log {
+            let path = log.path(options.run_dir.as_deref());
+            log.check_default_name(&path)?;
+            let destination = files.add(LOG, &path, inputs, open)?;
+            files.logs.push((log.block.clone(), path, destination));
+        }
+        if let Some(pattern) = &options.checkpoint {
+            files.checkpoints = Some(files.add(CHECKPOINT, pattern, inputs, Checkpoints::new)?);
+            let is_taken =
+                |path: &Path| target_of(path).is_ok_and(|t| Reservation::holder(&t).is_some());
+            if let Some((option, path)) =
+                files.outputs.iter().find(|(o, p)| *o != CHECKPOINT && is_taken(p))
+            {
+                return Err(both_name(option, CHECKPOINT, path));
+            }
+        }
+        Ok(Some(files).filter(|files| !files.outputs.is_empty()))
+    }
+
+    /// For inputs that have become known since.
+    pub fn check(&self, inputs: &Inputs) -> Result<(), String> {
+        self.outputs.iter().try_for_each(|(option, path)| inputs.check(option, path))
+    }
+
+    fn add<T>(
+        &mut self,
+        option: &'static str,
+        path: &Path,
+        inputs: &Inputs,
+        take: impl FnOnce(&Path) -> io::Result<T>,
+    ) -> Result<T, String> {
+        inputs.check(option, path)?;
+        let name = path.display();
+        // Those before it have been made, if they were not there.
+        let is_same = |other: &Path| identity(other.metadata()) == identity(path.metadata());
+        if let Some((other, _)) = self.outputs.iter().find(|(_, p)| path.is_file() && is_same(p)) {
+            return Err(both_name(other, option, path));
+        }
+        let refusal = |error| format!("cannot write {name}: {error}. Choose another {option}.");
+        target_of(path).iter().for_each(|target| sweep(folder_of(target)));
+        self.outputs.push((option, path.into()));
+        take(path).map_err(refusal)
+    }
+}
+
+fn both_name(one: &str, other: &str, path: &Path) -> String {
+    let other = if one == other { "another" } else { other };
+    format!("{one} and {other} both name {}. Give each its own.", path.display())
+}
+
+fn open(path: &Path) -> io::Result<Destination> {
+    match Pipe::open(path)? {
+        Some(pipe) => Ok(Destination::Pipe(pipe)),
+        None => Claim::new(path).map(Destination::File),
+    }
+}
+
+/// Where a run's own checkpoints go.
+pub struct Checkpoints {
+    pattern: String,
+    _reservation: Reservation,
+}
+
+impl Checkpoints {
+    fn new(pattern: &Path) -> io::Result<Self> {
+        Draft::new(pattern)?;
+        let target = target_of(pattern)?;
+        if is_locked(pattern) || Reservation::holder(&target).is_some() {
+            return Err(io::Error::other(IN_USE));
+        }
+        Ok(Self {
+            _reservation: Reservation::new(&target)?,
+            pattern: pattern.to_str().ok_or(io::Error::other("its name is not UTF-8"))?.into(),
+        })
+    }
+
+    pub fn path(&self, step: u64) -> PathBuf {
+        self.pattern.replace(STEP_BLANK, &step.to_string()).into()
+    }
+}
+
+/// Writes a checkpoint of the run in the process `kernel`, unless the file is in other use.
+pub fn save_checkpoint(
     path: &Path,
+    kernel: u32,
     write: impl FnOnce(&File) -> io::Result<()>,
 ) -> Result<(), String> {
-    let replaced = stage(path).and_then(|(staged, target)| {
-        write(staged.as_file())?;
-        staged.as_file().sync_all()?;
-        staged.persist(&target)?;
-        File::open(target.parent().unwrap_or(&target))?.sync_all()
+    let saved = target_of(path).and_then(|target| {
+        if is_locked(&target) || Reservation::holder(&target).is_some_and(|p| p != kernel && p != 0)
+        {
+            return Err(io::Error::other(IN_USE));
+        }
+        write_atomically(&target, write)
     });
-    replaced.map_err(|error| {
+    saved.map_err(|error| {
         let solace = if path.is_file() { " The one that was there is unchanged." } else { "" };
         format!("cannot write the checkpoint {}: {error}.{solace}", path.display())
     })
-}
-
-/// A file for a recording or a log, which no other run or checkpoint replaces while it is open.
-/// If this is dropped unused, the path is as it was.
-pub struct Claim {
-    pub path: PathBuf,
-    file: File,
-    is_new: bool,
-}
-
-impl Claim {
-    pub fn new(path: PathBuf) -> io::Result<Self> {
-        let is_new = path.symlink_metadata().is_err();
-        let file = File::options().write(true).create(true).truncate(false).open(&path)?;
-        if file.metadata()?.is_file() && is_claimed(&file) {
-            return Err(io::Error::other(CLAIMED));
-        }
-        Ok(Self { path, file, is_new })
-    }
-
-    pub fn into_empty_file(mut self) -> io::Result<File> {
-        self.is_new = false;
-        if self.file.metadata()?.is_file() {
-            self.file.set_len(0)?;
-        }
-        self.file.try_clone()
-    }
-}
-
-impl Drop for Claim {
-    fn drop(&mut self) {
-        if self.is_new {
-            fs::remove_file(&self.path).ok();
-        }
-    }
-}
-
-/// If not, it is from now until it is closed.
-fn is_claimed(file: &File) -> bool {
-    matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock))
-}
-
-/// Where a path leads, whether or not a file is there yet.
-pub fn target_of(path: &Path) -> io::Result<PathBuf> {
-    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
-}
-
-/// A new file beside the one that `path` leads to, and that one's path.
-pub fn stage(path: &Path) -> io::Result<(tempfile::NamedTempFile, PathBuf)> {
-    let target = target_of(path)?;
-    if target.exists() && !target.is_file() {
-        return Err(io::Error::other("it is not an ordinary file"));
-    }
-    if File::open(&target).is_ok_and(|file| is_claimed(&file)) {
-        return Err(io::Error::other(CLAIMED));
-    }
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".checkpoint-").permissions(Permissions::from_mode(0o666));
-    let staged = builder.tempfile_in(target.parent().unwrap_or(&target));
-    // Its own error would name the new file, which means nothing to the user.
-    let staged = staged.map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
-        kind => kind.into(),
-    });
-    Ok((staged?, target))
 }

@@ -1,27 +1,24 @@
-//! Takes a kernel's journal, checkpoints and samples to their files, and to the tools that asked.
+//! Takes a kernel's outputs to the spooler, the viewer and the tools that asked. It works under the
+//! kernel's lock, and so touches no file.
 
-use std::fs::File;
-use std::io::{self, BufWriter};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{self, SyncSender};
-use std::thread::{self, JoinHandle};
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, Sender};
+use std::{mem, thread};
 
 use fuss_proto::recording::entry;
+use prost::Message;
 use tokio::sync::oneshot;
 
-use super::RECORDING;
-use super::files::{Claim, stage, target_of, write_atomically};
-use super::sheet::Sheet;
-use super::writer::{Writer, write_checkpoint};
-use crate::kernel::{Checkpoint, Kernel, Sample, Turn};
+use super::files::{Files, Inputs};
+use super::spooler::{Batch, Job, MOST_BACKLOG_BYTES, Progress, Tool, spool};
+use crate::kernel::{Checkpoint, Ending, Kernel, Output, Sample, Turn};
 use crate::options::KernelOptions;
 
-/// In a checkpoint's name, stands for the number of its step.
-const STEP_BLANK: &str = "{step}";
-
-/// It writes checkpoints, so that no step waits for a disk, and ends with its last error.
-type CheckpointThread = (SyncSender<Arc<Checkpoint>>, JoinHandle<Option<String>>);
+/// Waking the spooler for each step would cost more than many steps do.
+const BATCH_BYTES: usize = MOST_BACKLOG_BYTES / 8;
+/// What an output takes in memory beside its payloads, about.
+const OUTPUT_BYTES: usize = 512;
 
 /// It is called under the kernel's lock.
 pub type Watcher = Box<dyn FnMut(Vec<Sample>, Vec<Turn>) + Send>;
@@ -29,44 +26,51 @@ pub type Watcher = Box<dyn FnMut(Vec<Sample>, Vec<Turn>) + Send>;
 #[derive(Default)]
 pub struct Keeper {
     pub watcher: Option<Watcher>,
-    /// These two wait until the run has begun, so that one that is refused spoils no file.
-    recording_to_come: Option<Claim>,
-    sheets_to_come: Vec<(String, Claim)>,
-    recording: Option<(PathBuf, Writer<BufWriter<File>>)>,
-    checkpoints: Option<CheckpointThread>,
-    /// Each with the name of its block.
-    sheets: Vec<(String, Sheet)>,
-    tools: Vec<oneshot::Sender<Arc<Checkpoint>>>,
-    error: Option<String>,
+    /// Those that were known at the start.
+    pub inputs: Inputs,
+    spooler: Option<Spooling>,
+    tools: Vec<Tool>,
+}
+
+struct Spooling {
+    /// `None` once the run has ended.
+    batches: Option<Sender<Batch>>,
+    batch: Batch,
+    /// It has something that a crash must not take.
+    is_urgent: bool,
+    progress: Arc<Progress>,
+    logged: Vec<String>,
+    has_begun: bool,
+    is_live: bool,
 }
 
 impl Keeper {
-    pub fn open(options: &KernelOptions) -> Result<Self, String> {
-        let (recording, checkpoint) = (options.record.as_deref(), options.checkpoint.as_deref());
-        let mut keeper = Self::default();
-        let place = |path: Option<&Path>| target_of(path?).ok();
-        if let Some(both) = place(recording).filter(|path| place(checkpoint).as_ref() == Some(path))
-        {
-            let both = both.display();
-            return Err(format!("--record and --checkpoint both name {both}. Give each its own."));
-        }
-        if let Some(path) = checkpoint {
-            keeper.checkpoints = Some(start_writing_checkpoints(path).map_err(|error| {
-                format!("cannot write {}: {error}. Choose another --checkpoint.", path.display())
-            })?);
-        }
-        for log in &options.log {
-            let path = log.path(options.run_dir.as_deref());
-            let refusal =
-                |e| format!("cannot write {}: {e}. Give another file to --log.", path.display());
-            let claim = Claim::new(path.clone()).map_err(refusal)?;
-            keeper.sheets_to_come.push((log.block.clone(), claim));
-        }
-        if let Some(path) = recording {
-            let refusal =
-                |e| format!("cannot write {}: {e}. Choose another --record.", path.display());
-            keeper.recording_to_come = Some(Claim::new(path.into()).map_err(refusal)?);
-        }
+    /// Claims the run's files. `wake` is called when [`Self::steer`] has news for the kernel.
+    pub fn open(
+        options: &KernelOptions,
+        inputs: Inputs,
+        wake: impl Fn() + Send + 'static,
+    ) -> Result<Self, String> {
+        let files = Files::claim(options, &inputs)?;
+        let mut keeper = Self { inputs: inputs.clone(), ..Self::default() };
+        let Some(files) = files else { return Ok(keeper) };
+        let ((sender, batches), progress) = (mpsc::channel(), Arc::<Progress>::default());
+        let shared = Arc::clone(&progress);
+        let work = move || {
+            spool(files, inputs, &batches, &shared, wake);
+            shared.is_finished.store(true, Ordering::Release);
+        };
+        let started = thread::Builder::new().name("spooler".into()).spawn(work);
+        started.map_err(|error| format!("cannot start a thread: {error}"))?;
+        keeper.spooler = Some(Spooling {
+            batches: Some(sender),
+            batch: Batch::default(),
+            is_urgent: false,
+            progress,
+            logged: options.log.iter().map(|log| log.block.clone()).collect(),
+            has_begun: false,
+            is_live: false,
+        });
         Ok(keeper)
     }
 
@@ -78,117 +82,114 @@ impl Keeper {
         receiver
     }
 
-    /// A file that cannot be written does not stop the run, whose result may still be had.
+    /// Tells the kernel what has become of its files.
+    pub fn steer(&self, kernel: &mut Kernel) {
+        let Some(Spooling { progress, .. }) = &self.spooler else { return };
+        let is_behind = progress.backlog_bytes.load(Ordering::Acquire) > MOST_BACKLOG_BYTES;
+        kernel.wait_for_file(is_behind.then(|| progress.file.lock().display().to_string()));
+        if progress.has_lost_the_recording.load(Ordering::Relaxed) {
+            kernel.stop_recording();
+        }
+        if progress.has_refused.load(Ordering::Acquire) {
+            kernel.end(Ending::Failed(progress.refusal.lock().clone().unwrap_or_default()));
+        }
+    }
+
     pub fn collect(&mut self, kernel: &mut Kernel) {
         let mut samples = Vec::new();
         if kernel.has_begun() {
-            samples = kernel.samples();
-            self.log(&samples);
-            if let Err(error) = self.record_journal(kernel) {
-                tracing::error!("{error} The run goes on unrecorded.");
-                (self.recording, self.error) = (None, Some(error));
-                kernel.stop_recording();
+            self.spooler.iter_mut().for_each(|spooler| spooler.begin(kernel));
+            for output in kernel.outputs().drain(..) {
+                if let (Output::Sample(sample), Some(_)) = (&output, &self.watcher) {
+                    samples.push(sample.clone());
+                }
+                self.pass_on(output);
             }
+            // Only now, since the samples of a checkpoint must come with the word that they are.
+            self.spooler.iter_mut().filter(|s| s.is_due()).for_each(Spooling::send);
         }
         if let Some(watcher) = &mut self.watcher {
             watcher(samples, kernel.turns());
         }
-        for checkpoint in kernel.checkpoints().map(Arc::new) {
-            self.tools.drain(..).for_each(|tool| _ = tool.send(Arc::clone(&checkpoint)));
-            if let Some((writer, _)) = self.checkpoints.as_ref().filter(|_| checkpoint.is_periodic)
-            {
-                writer.send(checkpoint).ok();
-            }
-        }
         if kernel.ending().is_some() {
             self.tools.clear();
-            (self.recording_to_come, self.sheets_to_come) = Default::default();
+            self.flush();
+            self.spooler.iter_mut().for_each(|spooler| spooler.batches = None);
         }
     }
 
-    fn log(&mut self, samples: &[Sample]) {
-        for (block, claim) in self.sheets_to_come.drain(..) {
-            let path = claim.path.clone();
-            match Sheet::create(claim) {
-                Ok(sheet) => self.sheets.push((block, sheet)),
-                Err(error) => self.error = Some(sheet_failure(&path, &error)),
+    fn pass_on(&mut self, output: Output) {
+        match (&mut self.spooler, output) {
+            (None, Output::Checkpoint(checkpoint)) => {
+                let checkpoint = Arc::new(checkpoint);
+                self.tools.drain(..).for_each(|tool| _ = tool.send(Arc::clone(&checkpoint)));
+            }
+            (None, _) => {}
+            (Some(spooler), output) => {
+                if let Output::Checkpoint(_) = output {
+                    spooler.batch.jobs.push(Job::Promise(mem::take(&mut self.tools)));
+                }
+                spooler.add(output);
             }
         }
-        for sample in samples {
-            self.sheets.retain_mut(|(block, sheet)| {
-                let added = if *block == sample.block { sheet.add(sample) } else { Ok(()) };
-                added.map_err(|error| self.error = Some(sheet_failure(&sheet.path, &error))).is_ok()
-            });
-        }
     }
 
-    fn record_journal(&mut self, kernel: &mut Kernel) -> Result<(), String> {
-        if let Some(claim) = self.recording_to_come.take() {
-            let (path, file) = (claim.path.clone(), claim.into_empty_file());
-            let writer = file.and_then(|file| Writer::new(BufWriter::new(file), RECORDING));
-            let writer = writer.map_err(|error| recording_failure(&path, &error))?;
-            self.recording = Some((path, writer));
-        }
-        kernel.journal().try_for_each(|(time_ns, entry)| self.record(time_ns, entry))
+    /// So that logs can be read while the run goes on.
+    pub fn flush(&mut self) {
+        self.spooler.iter_mut().for_each(Spooling::send);
     }
 
-    fn record(&mut self, time_ns: u64, entry: entry::Kind) -> Result<(), String> {
-        let Some((path, mut writer)) = self.recording.take() else { return Ok(()) };
-        let failure = |error| recording_failure(&path, &error);
-        let is_end = matches!(entry, entry::Kind::End(_));
-        let must_last = matches!(entry, entry::Kind::Start(_) | entry::Kind::Mark(_));
-        writer.write(time_ns, entry).map_err(failure)?;
-        if is_end {
-            return writer.finish().map(drop).map_err(failure);
-        } else if must_last {
-            writer.flush().map_err(failure)?;
-        }
-        self.recording = Some((path, writer));
-        Ok(())
+    /// The file that is being written, until the run has ended and all are.
+    pub fn file_in_work(&self) -> Option<String> {
+        let progress = &self.spooler.as_ref()?.progress;
+        let is_at_work = !progress.is_finished.load(Ordering::Acquire);
+        is_at_work.then(|| progress.file.lock().display().to_string())
     }
 
-    /// So that logs can be read while the run goes on. An error shows again when they are closed.
-    pub fn flush_logs(&mut self) {
-        self.sheets.iter_mut().for_each(|(_, sheet)| _ = sheet.flush());
-    }
-
-    /// Finishes the logs and the last checkpoint, and says what went wrong, if anything did.
-    pub fn close(&mut self) -> Option<String> {
-        for (_, sheet) in self.sheets.drain(..) {
-            let path = sheet.path.clone();
-            if let Err(error) = sheet.finish() {
-                self.error = Some(sheet_failure(&path, &error));
-            }
-        }
-        if let Some((writer, thread)) = self.checkpoints.take() {
-            drop(writer);
-            self.error = self.error.take().or(thread.join().ok().flatten());
-        }
-        self.error.clone()
+    /// What could not be written, or has not been yet.
+    pub fn unsaved(&self) -> Vec<String> {
+        let failures = self.spooler.iter().flat_map(|s| s.progress.unsaved.lock().clone());
+        let unfinished = self.file_in_work().map(|file| format!("{file} was still being written."));
+        failures.chain(unfinished).collect()
     }
 }
 
-fn recording_failure(path: &Path, error: &io::Error) -> String {
-    format!("the recording {} could not be written to its end: {error}.", path.display())
-}
+impl Spooling {
+    fn begin(&mut self, kernel: &Kernel) {
+        if !mem::replace(&mut self.has_begun, true) {
+            self.batch.jobs.push(Job::Begin(kernel.possible_inputs()));
+        }
+        // A recorded run may turn out to have ended, and then its logs are whole too.
+        if !self.is_live
+            && (!kernel.is_restoring() || matches!(kernel.ending(), Some(Ending::Completed(_))))
+        {
+            self.is_live = true;
+            self.batch.jobs.push(Job::GoLive);
+        }
+    }
 
-fn sheet_failure(path: &Path, error: &io::Error) -> String {
-    let failure = format!("the log {} could not be written to its end: {error}.", path.display());
-    tracing::error!("{failure}");
-    failure
-}
+    fn add(&mut self, output: Output) {
+        let (payloads, is_urgent) = match &output {
+            Output::Sample(sample) if !self.logged.contains(&sample.block) => return,
+            Output::Sample(sample) => (sample.rows.iter().map(Message::encoded_len).sum(), false),
+            Output::Entry(_, entry) => (entry.encoded_len(), matches!(entry, entry::Kind::Mark(_))),
+            Output::Checkpoint(_) => (MOST_BACKLOG_BYTES / 2, true),
+            Output::Loaded(_) => (0, false),
+        };
+        self.batch.jobs.push(Job::Write(output));
+        self.batch.bytes += payloads + OUTPUT_BYTES;
+        self.is_urgent |= is_urgent;
+    }
 
-fn start_writing_checkpoints(pattern: &Path) -> io::Result<CheckpointThread> {
-    stage(pattern)?;
-    let pattern = pattern.to_str().ok_or(io::Error::other("its name is not UTF-8"))?.to_owned();
-    let write = move |checkpoint: Arc<Checkpoint>| {
-        let path = pattern.replace(STEP_BLANK, &checkpoint.step.to_string());
-        let written = write_atomically(Path::new(&path), |file| {
-            write_checkpoint(&checkpoint, BufWriter::new(file)).map(drop)
-        });
-        written.inspect_err(|error| tracing::error!("{error}")).err()
-    };
-    let (sender, checkpoints) = mpsc::sync_channel(1);
-    let work = move || checkpoints.into_iter().fold(None, |_, checkpoint| write(checkpoint));
-    Ok((sender, thread::Builder::new().name("checkpoints".into()).spawn(work)?))
+    fn is_due(&self) -> bool {
+        self.is_urgent || self.batch.bytes >= BATCH_BYTES
+    }
+
+    fn send(&mut self) {
+        self.is_urgent = false;
+        if let Some(batches) = self.batches.as_ref().filter(|_| !self.batch.jobs.is_empty()) {
+            self.progress.backlog_bytes.fetch_add(self.batch.bytes, Ordering::AcqRel);
+            batches.send(mem::take(&mut self.batch)).ok();
+        }
+    }
 }

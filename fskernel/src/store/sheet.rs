@@ -1,149 +1,231 @@
-//! A block over time, as a CSV file with a column for each number or text in it.
+//! A block over time, as the rows of a CSV file with a column for each number or text in it.
 
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Seek};
-use std::path::{Path, PathBuf};
-use std::str::FromStr;
-use std::{iter, mem};
+use std::collections::{BTreeMap, VecDeque};
+use std::io;
 
 use fuss_proto::kernel::BlockKind;
+use fuss_proto::recording::mark;
 use serde_json::Value;
+use xxhash_rust::xxh3::Xxh3;
 
-use super::files::Claim;
 use crate::kernel::Sample;
+use crate::memory::hash_parts;
+use crate::schema::Schema;
 
-const LEADING: [&str; 3] = ["time", "step", "key"];
+pub const FIRST_COLUMNS: [&str; 2] = ["time", "step"];
+const KEY: &str = "key";
 /// How protobuf's JSON spells the floats that are no numbers.
 const NOT_FINITE: [&str; 3] = ["NaN", "Infinity", "-Infinity"];
 
-/// What `--log` is given.
-#[derive(Clone, Debug)]
-pub struct LogRequest {
-    pub block: String,
-    file: Option<PathBuf>,
+/// A count of rows, and a hash of them that is the same however many columns come later.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Tally {
+    pub rows: u64,
+    hash: u64,
 }
 
-impl FromStr for LogRequest {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (block, file) =
-            text.split_once('=').map_or((text, None), |(b, file)| (b, Some(file.into())));
-        crate::contract::check_name("block", block).map(|()| Self { block: block.into(), file })
-    }
-}
-
-impl LogRequest {
-    pub fn path(&self, run_dir: Option<&Path>) -> PathBuf {
-        let named = || run_dir.unwrap_or(Path::new("")).join(self.block.replace('/', "_") + ".csv");
-        self.file.clone().unwrap_or_else(named)
+impl Tally {
+    pub fn add<'a>(&mut self, cells: impl IntoIterator<Item = &'a [u8]>) {
+        let mut hash = Xxh3::with_seed(self.hash);
+        for (place, cell) in (0_u64..).zip(cells).filter(|(_, cell)| !cell.is_empty()) {
+            hash_parts(&mut hash, [&place.to_le_bytes()[..], cell]);
+        }
+        *self = Self { rows: self.rows + 1, hash: hash.digest() };
     }
 }
 
 pub struct Sheet {
-    pub path: PathBuf,
-    writer: csv::Writer<File>,
+    pub block: String,
     /// Each column's place. An array may grow, and a field may come late.
     columns: BTreeMap<String, usize>,
-    /// How many of them the file's first line names.
-    headed: usize,
+    pub written: Tally,
+    /// The rows that its file held before, until the sheet has written the same.
+    pub unrepeated: Option<Tally>,
+    /// Each as wide as the sheet was then.
+    unwritten: VecDeque<Vec<String>>,
+    /// About how much memory those take.
+    pub unwritten_bytes: usize,
 }
 
 impl Sheet {
-    pub fn create(claim: Claim) -> io::Result<Self> {
-        let path = claim.path.clone();
-        let writer = csv::WriterBuilder::new().flexible(true).from_writer(claim.into_empty_file()?);
-        let columns = LEADING[..2].iter().map(|&name| name.into()).zip(0..).collect();
-        Ok(Self { path, writer, columns, headed: 0 })
+    pub fn new(block: String) -> Self {
+        let columns = FIRST_COLUMNS.map(String::from).into();
+        Self::resume(mark::Log { block, columns, ..mark::Log::default() })
     }
 
-    pub fn add(&mut self, sample: &Sample) -> io::Result<()> {
-        let name = if LEADING.contains(&sample.block.as_str()) { "value" } else { &sample.block };
+    pub fn resume(mark::Log { block, columns, rows, hash, unwritten }: mark::Log) -> Self {
+        let mut sheet = Self {
+            block,
+            columns: BTreeMap::new(),
+            written: Tally { rows, hash },
+            unrepeated: None,
+            unwritten: VecDeque::new(),
+            unwritten_bytes: 0,
+        };
+        columns.into_iter().for_each(|column| _ = sheet.place_of(column));
+        unwritten.into_iter().for_each(|row| sheet.push(row.cells));
+        sheet
+    }
+
+    pub fn must_repeat(&mut self, rows: Tally) {
+        self.unrepeated = Some(rows).filter(|&rows| rows.rows > 0 && rows != self.written);
+    }
+
+    pub fn save(&self) -> mark::Log {
+        let unwritten = self.unwritten.iter().map(|cells| mark::log::Row { cells: cells.clone() });
+        mark::Log {
+            block: self.block.clone(),
+            columns: self.names().cloned().collect(),
+            rows: self.written.rows,
+            hash: self.written.hash,
+            unwritten: unwritten.collect(),
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    pub fn add(&mut self, sample: &Sample) -> Result<(), String> {
+        let is_taken = sample.block == KEY || FIRST_COLUMNS.contains(&&*sample.block);
+        let name = if is_taken { "value" } else { &sample.block };
         for row in &sample.rows {
             let mut cells =
                 vec![(sample.time_ns as f64 / 1e9).to_string(), sample.step.to_string()];
             if sample.kind == BlockKind::Table {
-                self.fill(&mut cells, "key", &row.key.into());
+                self.put(&mut cells, KEY.into(), row.key.to_string());
             }
             if let Some(payload) = &row.payload {
-                let json = sample.schema.to_json(payload).map_err(io::Error::other)?;
-                self.fill(&mut cells, name, &json);
+                let json = sample.schema.to_json(payload)?;
+                flatten(
+                    &sample.schema,
+                    name.into(),
+                    &mut Vec::new(),
+                    &json,
+                    &mut |column, cell| {
+                        self.put(&mut cells, column, cell);
+                    },
+                );
             }
-            cells.resize(self.columns.len(), String::new());
-            self.head_once()?;
-            self.writer.write_record(cells)?;
+            self.push(cells);
         }
         Ok(())
     }
 
-    fn fill(&mut self, cells: &mut Vec<String>, column: &str, json: &Value) {
-        let cell = match json {
-            Value::Null => return,
-            Value::Array(items) => {
-                for (index, item) in items.iter().enumerate() {
-                    self.fill(cells, &format!("{column}.{index}"), item);
-                }
-                return;
-            }
-            Value::Object(fields) => {
-                for (name, field) in fields {
-                    self.fill(cells, &format!("{column}.{name}"), field);
-                }
-                return;
-            }
-            Value::String(text) if NOT_FINITE.contains(&text.as_str()) => text.clone(),
-            Value::String(text) => as_cell(text),
-            other => other.to_string(),
-        };
-        let next = self.columns.len();
-        let place = *self.columns.entry(column.into()).or_insert(next);
+    fn put(&mut self, cells: &mut Vec<String>, column: String, cell: String) {
+        let place = self.place_of(column);
         cells.resize(cells.len().max(place + 1), String::new());
         cells[place] = cell;
     }
 
-    fn header(&self) -> impl Iterator<Item = String> + use<> {
+    fn place_of(&mut self, column: String) -> usize {
+        let next = self.columns.len();
+        *self.columns.entry(column).or_insert(next)
+    }
+
+    fn push(&mut self, cells: Vec<String>) {
+        self.unwritten_bytes += bytes_of(&cells);
+        self.unwritten.push_back(cells);
+    }
+
+    fn names(&self) -> impl Iterator<Item = &String> {
         let by_place: BTreeMap<_, _> =
-            self.columns.iter().map(|(name, &place)| (place, as_cell(name))).collect();
+            self.columns.iter().map(|(name, &place)| (place, name)).collect();
         by_place.into_values()
     }
 
-    fn head_once(&mut self) -> io::Result<()> {
-        if self.headed == 0 {
-            self.headed = self.columns.len();
-            self.writer.write_record(self.header())?;
-        }
-        Ok(())
+    pub fn header(&self) -> io::Result<Vec<u8>> {
+        let mut text = csv::Writer::from_writer(Vec::new());
+        text.write_record(self.names().map(|name| as_cell(name)))?;
+        text.into_inner().map_err(|error| error.into_error())
     }
 
-    pub fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
+    pub fn write_row<'a>(
+        &self,
+        cells: impl IntoIterator<Item = &'a [u8]>,
+        to: &mut csv::Writer<impl io::Write>,
+    ) -> io::Result<()> {
+        let padded = cells.into_iter().chain(std::iter::repeat(&[][..])).take(self.width());
+        Ok(to.write_record(padded)?)
     }
 
-    /// If columns have come since the first line, writes the file anew with all of them.
-    pub fn finish(mut self) -> io::Result<()> {
-        self.head_once()?;
-        self.flush()?;
-        if self.headed == self.columns.len() {
-            return Ok(());
+    /// The text of the first unwritten row and of those after it that fit, and how many those are.
+    /// `room` gives the most bytes from the length of the first.
+    pub fn next_rows(&self, room: impl Fn(usize) -> usize) -> io::Result<(Vec<u8>, usize)> {
+        let (mut text, mut ends) = (csv::Writer::from_writer(Vec::new()), Vec::new());
+        for cells in &self.unwritten {
+            self.write_row(cells.iter().map(String::as_bytes), &mut text)?;
+            text.flush()?;
+            let end = text.get_ref().len();
+            if ends.first().is_some_and(|&first| end > room(first)) {
+                break;
+            }
+            ends.push(end);
         }
-        let mut narrow = tempfile::tempfile()?;
-        io::copy(&mut File::open(&self.path)?, &mut narrow)?;
-        narrow.rewind()?;
-        drop(mem::replace(&mut self.writer, csv::Writer::from_path(&self.path)?));
-        self.writer.write_record(self.header())?;
-        for row in csv::ReaderBuilder::new().flexible(true).from_reader(narrow).records() {
-            self.writer
-                .write_record(row?.iter().chain(iter::repeat("")).take(self.columns.len()))?;
+        let mut text = text.into_inner().map_err(|error| error.into_error())?;
+        text.truncate(ends.last().copied().unwrap_or(0));
+        Ok((text, ends.len()))
+    }
+
+    pub fn note_written(&mut self, count: usize) {
+        for cells in self.unwritten.drain(..count) {
+            self.unwritten_bytes -= bytes_of(&cells);
+            self.written.add(cells.iter().map(String::as_bytes));
+            self.unrepeated.take_if(|rows| *rows == self.written);
         }
-        self.flush()
+    }
+}
+
+fn bytes_of(cells: &[String]) -> usize {
+    size_of::<Vec<String>>() + size_of_val(cells) + cells.iter().map(String::len).sum::<usize>()
+}
+
+/// Gives each cell with its column. `keys` lead to `json` within the schema's message.
+fn flatten<'a>(
+    schema: &Schema,
+    column: String,
+    keys: &mut Vec<&'a str>,
+    json: &'a Value,
+    give: &mut impl FnMut(String, String),
+) {
+    match json {
+        Value::Null => {}
+        Value::Array(items) => {
+            for (index, item) in items.iter().enumerate() {
+                flatten(schema, format!("{column}.{index}"), keys, item, give);
+            }
+        }
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                keys.push(name);
+                flatten(schema, format!("{column}.{name}"), keys, field, give);
+                keys.pop();
+            }
+        }
+        Value::String(text) if NOT_FINITE.contains(&&**text) && schema.holds_floats_at(keys) => {
+            give(column, text.clone());
+        }
+        Value::String(text) => give(column, as_cell(text)),
+        other => give(column, other.to_string()),
     }
 }
 
 /// An apostrophe keeps a spreadsheet from taking text for a formula, a number or a truth value.
 pub fn as_cell(text: &str) -> String {
-    let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r', '\'']);
-    let is_ambiguous =
-        is_formula || text.trim().parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
-    if is_ambiguous { format!("'{text}") } else { text.into() }
+    let word = text.trim();
+    let is_formula = text.starts_with(['\t', '\r', '\'']) || word.starts_with(['=', '+', '-', '@']);
+    let is_truth = ["true", "false"].iter().any(|truth| word.eq_ignore_ascii_case(truth));
+    if is_formula || is_truth || word.parse::<f64>().is_ok() {
+        format!("'{text}")
+    } else {
+        text.into()
+    }
+}
+
+#[test]
+fn text_that_a_spreadsheet_would_read_as_something_else_is_marked() {
+    for text in ["TRUE", "False", "NaN", "inf", "1e3", " =1+1", "-x", "@a", "'a"] {
+        assert_eq!(as_cell(text), format!("'{text}"));
+    }
+    assert_eq!(["", "truth", "a=1"].map(as_cell), ["", "truth", "a=1"]);
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::Path;
 
 use fuss_proto::recording::{DESCRIPTORS, Entry, entry};
 use mcap::records::{MessageHeader, Metadata};
@@ -19,10 +20,12 @@ pub struct Writer<W: Write> {
     mcap: mcap::Writer<NoSeek<W>>,
     channel_id: u16,
     sequence: u32,
+    folder: String,
 }
 
 impl<W: Write> Writer<W> {
-    pub fn new(sink: W, kind: &str) -> io::Result<Self> {
+    /// `target` is the absolute path of the file, if it has one.
+    pub fn new(sink: W, kind: &str, target: Option<&Path>) -> io::Result<Self> {
         // With no seeking a file only grows, so that whatever a crash leaves is a prefix of it.
         let options = WriteOptions::new().disable_seeking(true).compression(Some(Compression::Lz4));
         let options = options.library(concat!("fuss ", env!("CARGO_PKG_VERSION")));
@@ -33,10 +36,15 @@ impl<W: Write> Writer<W> {
         let schema = mcap.add_schema(SCHEMA, "protobuf", DESCRIPTORS).map_err(cause)?;
         let channel_id =
             mcap.add_channel(schema, TOPIC, "protobuf", &BTreeMap::new()).map_err(cause)?;
-        Ok(Self { mcap, channel_id, sequence: 0 })
+        let folder =
+            target.and_then(Path::parent).and_then(Path::to_str).unwrap_or_default().into();
+        Ok(Self { mcap, channel_id, sequence: 0, folder })
     }
 
-    pub fn write(&mut self, time_ns: u64, entry: entry::Kind) -> io::Result<()> {
+    pub fn write(&mut self, time_ns: u64, mut entry: entry::Kind) -> io::Result<()> {
+        if let entry::Kind::Start(start) = &mut entry {
+            start.folder.clone_from(&self.folder);
+        }
         let bytes = Entry { kind: Some(entry) }.encode_to_vec();
         if bytes.len() > MAX_ENTRY_BYTES {
             return Err(io::Error::other("one block, or one step's inputs, hold more than 2 GiB"));
@@ -68,8 +76,12 @@ pub fn cause(error: McapError) -> io::Error {
     }
 }
 
-pub fn write_checkpoint<W: Write>(checkpoint: &Checkpoint, sink: W) -> io::Result<W> {
-    let mut writer = Writer::new(sink, CHECKPOINT)?;
+pub fn write_checkpoint<W: Write>(
+    checkpoint: &Checkpoint,
+    target: Option<&Path>,
+    sink: W,
+) -> io::Result<W> {
+    let mut writer = Writer::new(sink, CHECKPOINT, target)?;
     for entry in &checkpoint.entries {
         writer.write(checkpoint.time_ns, entry.clone())?;
     }

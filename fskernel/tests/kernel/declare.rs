@@ -92,6 +92,11 @@ impl Module {
         self.private().joins(SAVE, None).joins(LOAD, None)
     }
 
+    pub fn catches_up(mut self) -> Self {
+        self.declaration.catches_up = true;
+        self.edge().saves()
+    }
+
     pub fn uploads(self, block: Block) -> Self {
         self.with(block, |block| block.uploads = true)
     }

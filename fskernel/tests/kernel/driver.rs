@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 use std::time::Duration;
 
-use fskernel::{Ending, Kernel, Limits, Scenario, Settings};
+use fskernel::{Ending, Kernel, Limits, Report, Scenario, Settings};
 use fuss_proto::Payload;
 use fuss_proto::data::Integer;
 use fuss_proto::kernel::control_request::Action;
@@ -39,6 +39,7 @@ pub struct Call {
     /// Keys and numbers, with `None` for a row that is removed.
     pub changes: Vec<(u64, Option<i64>)>,
     pub unanswered: bool,
+    pub catching_up: bool,
     pub seed: u64,
     pub state: Option<i64>,
 }
@@ -163,6 +164,7 @@ impl Driver {
             time_ms: call.time_ns / 1_000_000,
             changes: call.changes.iter().map(|c| (c.key, c.payload.as_ref().map(number))).collect(),
             unanswered: call.unanswered,
+            catching_up: call.catching_up,
             seed: call.seed,
             state: call.state.as_ref().map(number),
         }
@@ -224,6 +226,11 @@ impl Driver {
     pub fn json(&self, block: Block) -> String {
         let request = DownloadRequest { block: block.0.into(), as_json: true };
         self.kernel.download(&request).unwrap().json
+    }
+
+    #[track_caller]
+    pub fn report(&self) -> Report {
+        self.kernel.report(Vec::new()).unwrap()
     }
 
     pub fn waiting_for(&self) -> Vec<String> {

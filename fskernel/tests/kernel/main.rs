@@ -2,11 +2,13 @@
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
 
 mod blocks;
+mod catching_up;
 mod chaos;
 mod deadlines;
 mod declare;
 mod disorder;
 mod driver;
+mod history;
 mod holds;
 mod membership;
 mod private_state;

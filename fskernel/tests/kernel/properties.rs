@@ -84,7 +84,7 @@ fn play(modules: &[Module], choices: &[usize]) -> (String, String) {
         let writes = [(own, 0), (TABLE, me as u64), (CHANNEL, 0)];
         run.answer(&call, &writes.map(|(block, key)| (block, key, *memory)));
     }
-    (run.kernel.report().unwrap().digest, run.json(TABLE))
+    (run.kernel.report(Vec::new()).unwrap().digest, run.json(TABLE))
 }
 
 /// The same cases on every run.

@@ -71,7 +71,7 @@ fn a_cut_recording_replays_as_far_as_it_is_whole() {
     let mut replay = Driver::playing(&modules(), "", script, VERIFY);
     replay.cycle("model", AS_RECORDED);
     assert_eq!(
-        replay.kernel.report().unwrap().outcome,
+        replay.kernel.report(Vec::new()).unwrap().outcome,
         "replayed as far as the recording is whole"
     );
 }

@@ -1,11 +1,12 @@
 //! What comes from outside a phase: uploads, and the request phases that they set off.
 
-use fskernel::Settings;
+use fskernel::{Ending, Settings};
 use fuss_proto::Payload;
 use fuss_proto::kernel::{BlockKind, Row, UploadRequest, Uploads, from_module};
 
 use crate::declare::{Block, CHANNEL, INTEGER, VALUE, module, ticker};
 use crate::driver::{Call, Driver};
+use crate::scripts::{VERIFY, recorded};
 
 fn summary(calls: Vec<Call>) -> Vec<String> {
     calls
@@ -32,6 +33,29 @@ fn a_request_runs_during_a_pause() {
     let mut run = Driver::start_with(&[ticker("a").serves("serve", CHANNEL)], paused, "");
     run.upload(CHANNEL, &[5]).unwrap();
     assert_eq!(summary(run.drain()), ["serve@0 [5]"]);
+}
+
+#[test]
+fn the_requests_of_the_last_step_are_served_however_the_run_ends() {
+    let modules = [ticker("a").writes(CHANNEL).serves("serve", CHANNEL).writes(VALUE)];
+    for (limit, outcome, is_interrupted) in
+        [(1, None, false), (9, Some("won"), false), (9, None, true)]
+    {
+        let play = |run: &mut Driver| {
+            let (call, outcome) = (run.take("a"), outcome.map(String::from));
+            run.answer_with(&call, &[(CHANNEL, 0, 1), (CHANNEL, 0, 2)], |it| it.outcome = outcome);
+            (1..=2).for_each(|n| assert_eq!(run.cycle("a", &[(VALUE, 0, n)]).numbers(), [n]));
+            assert_eq!((run.report().steps, run.json(VALUE)), (1, "2".into()));
+        };
+        let mut run = Driver::start_with(&modules, recorded(limit), "");
+        if is_interrupted {
+            run.kernel.end_after_step(Ending::Interrupted);
+        }
+        play(&mut run);
+        let mut replay = Driver::playing(&modules, "", run.recording(), VERIFY);
+        play(&mut replay);
+        assert_eq!(replay.kernel.difference(), None);
+    }
 }
 
 #[test]

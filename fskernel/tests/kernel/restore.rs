@@ -5,7 +5,7 @@ use fuss_proto::kernel::{BlockKind, Failure, Uploads, from_module};
 
 use crate::declare::{Block, CHANNEL, Module, VALUE, module, ticker};
 use crate::driver::{Driver, ms};
-use crate::scripts::{RESTORE, Script, recorded, up_to_last_mark};
+use crate::scripts::{RESTORE, Script, recorded, take_checkpoints, up_to_last_mark};
 
 /// The recording of a run in which every call got an empty answer.
 fn idle_recording(modules: &[Module], steps: u64) -> Script {
@@ -40,7 +40,10 @@ fn periodic_checkpoints_come_at_multiples_and_at_the_limit() {
     let checkpoints = Some("4".parse::<Period>().unwrap());
     let mut run = Driver::start_with(&[ticker("a")], Settings { checkpoints, ..recorded(10) }, "");
     run.drain();
-    assert_eq!(run.kernel.checkpoints().map(|taken| taken.step).collect::<Vec<_>>(), [4, 8, 10]);
+    assert_eq!(
+        take_checkpoints(&mut run.kernel).map(|taken| taken.step).collect::<Vec<_>>(),
+        [4, 8, 10]
+    );
 }
 
 #[test]
@@ -49,7 +52,7 @@ fn a_run_that_came_to_its_own_end_gives_no_checkpoint_to_go_on_from() {
     run.kernel.ask_for_checkpoint().unwrap();
     let call = run.take("a");
     run.answer_with(&call, &[], |answer| answer.outcome = Some("won".into()));
-    assert_eq!(run.kernel.checkpoints().count(), 0);
+    assert_eq!(take_checkpoints(&mut run.kernel).count(), 0);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Getting recordings and checkpoints out of a driven run, and starting a run from them.
 
-use fskernel::{Purpose, SAVE, Settings};
+use fskernel::{Checkpoint, Kernel, Output, Purpose, SAVE, Settings};
 use fuss_proto::recording::entry;
 
 use crate::declare::Module;
@@ -21,6 +21,23 @@ pub fn up_to_last_mark(script: &[entry::Kind]) -> Script {
     script[..last.map_or(0, |last| last + 1)].to_vec()
 }
 
+pub fn take_recording(kernel: &mut Kernel) -> Script {
+    let outputs = kernel.outputs().extract_if(.., |output| matches!(output, Output::Entry(..)));
+    let entries = outputs.filter_map(|output| match output {
+        Output::Entry(_, entry) => Some(entry),
+        _ => None,
+    });
+    entries.skip(1).collect()
+}
+
+pub fn take_checkpoints(kernel: &mut Kernel) -> impl Iterator<Item = Checkpoint> {
+    let outputs = kernel.outputs().extract_if(.., |output| matches!(output, Output::Checkpoint(_)));
+    outputs.filter_map(|output| match output {
+        Output::Checkpoint(checkpoint) => Some(checkpoint),
+        _ => None,
+    })
+}
+
 impl Driver {
     /// A run that follows a script, with those of the modules that it expects.
     pub fn playing(modules: &[Module], more: &str, script: Script, purpose: Purpose) -> Self {
@@ -35,12 +52,12 @@ impl Driver {
     }
 
     pub fn recording(&mut self) -> Script {
-        self.kernel.journal().skip(1).map(|(_, entry)| entry).collect()
+        take_recording(&mut self.kernel)
     }
 
     #[track_caller]
     pub fn checkpoint(&mut self) -> Script {
-        self.kernel.checkpoints().last().unwrap().entries.split_off(1)
+        take_checkpoints(&mut self.kernel).last().unwrap().entries.split_off(1)
     }
 
     /// Answers the module's next call, which must be to save, with this state.

@@ -9,10 +9,11 @@ mod phase;
 
 use std::pin::pin;
 use std::time::Duration;
-use std::{env, mem};
+use std::{env, mem, process};
 
+use fskernel::printable;
 pub use fuss_proto::kernel::BlockKind;
-use fuss_proto::kernel::{Achieved, Failure, Stop, from_module, to_module};
+use fuss_proto::kernel::{Achieved, Failure, Registered, Stop, from_module, to_module};
 use tokio::runtime::Runtime;
 use tokio_stream::StreamExt;
 
@@ -50,11 +51,17 @@ pub type Pulse<'a> = &'a mut dyn FnMut() -> crate::Result;
 
 pub struct Member {
     name: String,
-    parameters: String,
+    registered: Registered,
     stage: Stage,
     /// `None` once it has left.
-    connection: Option<Connection>,
+    line: Option<Line>,
+}
+
+/// A forked child shares its descriptors with the parent, and so must neither use nor close it.
+struct Line {
+    connection: Connection,
     runtime: Runtime,
+    process: u32,
 }
 
 enum Stage {
@@ -75,21 +82,16 @@ impl Member {
             wait(&runtime, pulse, reach(&name, false, async || target.connect_module().await))?
                 .map_err(lost)?;
         (connection.send)(registration(&name));
-        let parameters = match wait(&runtime, pulse, connection.incoming.next())? {
-            Some(to_module::Kind::Registered(registered)) => registered.parameters,
-            Some(to_module::Kind::Stop(stop)) => return Err(Fault::Run(stop.reason)),
+        let registered = match wait(&runtime, pulse, connection.incoming.next())? {
+            Some(to_module::Kind::Registered(registered)) => registered,
+            Some(to_module::Kind::Stop(stop)) => return Err(Fault::Run(printable(&stop.reason))),
             _ => return Err(lost("the kernel did not answer the registration".into())),
         };
         let mut declaration = Declaration::default();
         // A program that was not written as a module must be taken to have some.
         declaration.private_state();
-        Ok(Self {
-            name,
-            parameters,
-            stage: Stage::Declaring(declaration),
-            connection: Some(connection),
-            runtime,
-        })
+        let line = Some(Line { connection, runtime, process: process::id() });
+        Ok(Self { name, registered, stage: Stage::Declaring(declaration), line })
     }
 
     pub fn name(&self) -> &str {
@@ -98,7 +100,12 @@ impl Member {
 
     /// A JSON object.
     pub fn parameters(&self) -> &str {
-        &self.parameters
+        &self.registered.parameters
+    }
+
+    /// JSON pointers to the parameters that are dates or times.
+    pub fn dates(&self) -> &[String] {
+        &self.registered.dates
     }
 
     /// Whether a launcher started this process, and will print why the run failed.
@@ -109,14 +116,17 @@ impl Member {
     /// Answers the phase that is open, and waits for the next. Says whether there is one. After
     /// [`Fault::Interrupted`] it can be called again.
     pub fn next_phase(&mut self, pulse: Pulse) -> Result<bool> {
+        if self.has_forked() {
+            return Err(Fault::Usage("a forked child cannot take its parent's phases".into()));
+        }
         self.answer()?;
-        let (Some(connection), Stage::Running(session, open)) =
-            (&mut self.connection, &mut self.stage)
+        let (Some(Line { connection, runtime, .. }), Stage::Running(session, open)) =
+            (&mut self.line, &mut self.stage)
         else {
             return Ok(false);
         };
         let parting = loop {
-            match wait(&self.runtime, pulse, connection.incoming.next())? {
+            match wait(runtime, pulse, connection.incoming.next())? {
                 Some(to_module::Kind::AchievePhase(mut call)) => {
                     session.take_in(&mut call).map_err(|error| Fault::Type(error.to_string()))?;
                     let answer = Achieved { phase: call.phase, ..Achieved::default() };
@@ -132,7 +142,7 @@ impl Member {
         self.leave(None);
         match parting {
             Parting::Stopped(Stop { failed: false, .. }) => Ok(false),
-            Parting::Stopped(Stop { reason, .. }) => Err(Fault::Run(reason)),
+            Parting::Stopped(Stop { reason, .. }) => Err(Fault::Run(printable(&reason))),
             Parting::Lost => Err(Fault::Connection("the connection to the kernel was lost".into())),
         }
     }
@@ -155,15 +165,15 @@ impl Member {
             }
             Stage::Left => None,
         };
-        if let (Some(connection), Some(message)) = (&self.connection, message) {
-            (connection.send)(message);
+        if let (Some(line), Some(message)) = (&self.line, message) {
+            (line.connection.send)(message);
         }
         Ok(())
     }
 
     /// For a program that has come to its own end. If the run calls it again, that ends the run.
     pub fn finish(&mut self, pulse: Pulse) -> Result {
-        while self.next_phase(pulse)? {
+        while !self.has_forked() && self.next_phase(pulse)? {
             if self.phase()? == Phase::SAVE {
                 self.fail("it had finished, and could no longer save its state", "");
             } else if self.is_observing() {
@@ -176,19 +186,36 @@ impl Member {
     }
 
     /// Fails the run with this message, or at the line of `parameter` if that is not empty.
-    pub fn fail(&mut self, message: &str, parameter: &str) {
+    /// Says whether the kernel could still be told.
+    pub fn fail(&mut self, message: &str, parameter: &str) -> bool {
+        let is_heard = !self.has_forked() && self.line.is_some();
         let place = self.phase().ok().zip(self.session().ok());
         let place =
             place.map(|(phase, session)| format!("in phase `{phase}` of step {}: ", session.step));
         let message = place.unwrap_or_default() + message;
         self.leave(Some(Failure { message, parameter: parameter.into() }));
+        is_heard
     }
 
     /// With no failure and before the run's end, the module counts as lost.
     pub fn leave(&mut self, failure: Option<Failure>) {
         self.stage = Stage::Left;
-        if let Some(connection) = self.connection.take() {
-            self.runtime.block_on(leave(connection, failure.map_or(Ok(Parting::Lost), Err))).ok();
+        if !self.has_forked()
+            && let Some(Line { connection, runtime, .. }) = self.line.take()
+        {
+            runtime.block_on(leave(connection, failure.map_or(Ok(Parting::Lost), Err))).ok();
+        }
+    }
+
+    fn has_forked(&self) -> bool {
+        self.line.as_ref().is_some_and(|line| line.process != process::id())
+    }
+}
+
+impl Drop for Member {
+    fn drop(&mut self) {
+        if self.has_forked() {
+            mem::forget(self.line.take());
         }
     }
 }

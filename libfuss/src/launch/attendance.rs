@@ -1,15 +1,18 @@
 //! A module in a process of its own: waiting for its kernel, and coming back when the link breaks.
 
+use std::pin::pin;
 use std::time::Duration;
 
+use fskernel::tell;
 use fuss_proto::MAX_MESSAGE_BYTES;
-use fuss_proto::kernel::{FromModule, Stop, from_module};
+use fuss_proto::kernel::{ControlRequest, FromModule, Stop, from_module};
 use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::Code;
 
-use super::dial::{Client, Obstacle, answer};
+use super::dial::{Client, Obstacle, SILENCE, answer, within};
 use super::program::{Program, failure};
 use super::serve::serve;
 use crate::Result;
@@ -46,7 +49,7 @@ pub async fn reach(
     let (mut hang_ups, mut last_obstacle) = (0, None);
     loop {
         let obstacle = match connect().await {
-            Ok(client) => match attach(client).await {
+            Ok(client) => match attach(name, client).await {
                 Ok(connection) => return Ok(connection),
                 Err(Obstacle::Absent(_)) if hang_ups < MOST_HANG_UPS => {
                     hang_ups += 1;
@@ -59,14 +62,15 @@ pub async fn reach(
         };
         match obstacle {
             Obstacle::Absent(_) | Obstacle::Refused(_) if has_attended => {
-                return Err(format!("the connection to the kernel was lost, and {obstacle}").into());
+                let loss = format!("the connection to the kernel was lost, and {obstacle}");
+                return Err(Obstacle::Refused(loss).into());
             }
             // It was there a moment ago, so there is no use in waiting for it to start.
             Obstacle::Absent(_) if hang_ups > 0 => return Err(obstacle.into()),
             Obstacle::Refused(_) => return Err(obstacle.into()),
             _ if last_obstacle.as_ref() == Some(&obstacle) => {}
             _ => {
-                tracing::info!(module = name, "module `{name}` waits for its kernel: {obstacle}");
+                tell(format_args!("module `{name}` waits for its kernel: {obstacle}"));
                 last_obstacle = Some(obstacle);
             }
         }
@@ -74,9 +78,10 @@ pub async fn reach(
     }
 }
 
-async fn attach(mut client: Client) -> std::result::Result<Connection, Obstacle> {
+async fn attach(name: &str, mut client: Client) -> std::result::Result<Connection, Obstacle> {
     let (to_kernel, outgoing) = mpsc::unbounded_channel();
     let incoming = answer(client.attach(UnboundedReceiverStream::new(outgoing))).await?;
+    let lookout = Lookout(tokio::spawn(watch_kernel(name.into(), client)));
     // A new instance would only be sent the same again, so the kernel has to be told.
     let complaints = to_kernel.downgrade();
     let complain = move |status: &tonic::Status| {
@@ -93,7 +98,31 @@ async fn attach(mut client: Client) -> std::result::Result<Connection, Obstacle>
     };
     let incoming = incoming.map_while(move |message| message.inspect_err(&complain).ok());
     Ok(Connection {
-        send: Box::new(move |kind| _ = to_kernel.send(FromModule { kind: Some(kind) })),
+        send: Box::new(move |kind| {
+            let _for_as_long_as_this = &lookout;
+            to_kernel.send(FromModule { kind: Some(kind) }).ok();
+        }),
         incoming: Box::pin(incoming.filter_map(|message| message.kind).fuse()),
     })
+}
+
+/// Ends its task when it is dropped.
+struct Lookout(JoinHandle<()>);
+
+impl Drop for Lookout {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+/// A run may be silent for any time, so only a call shows whether its kernel is frozen.
+async fn watch_kernel(name: String, mut client: Client) {
+    loop {
+        tokio::time::sleep(SILENCE).await;
+        let mut call = pin!(client.control(ControlRequest::default()));
+        if within(SILENCE, &mut call).await.is_none() {
+            tell(format_args!("module `{name}` waits for its kernel, which does not answer"));
+            call.await.ok();
+        }
+    }
 }

@@ -1,5 +1,6 @@
-//! Modules as child processes. This is the only part of the launcher that is particular to Linux.
+//! Modules as child processes. This and their guard are the launcher's parts that need Linux.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::os::unix::process::ExitStatusExt;
@@ -8,17 +9,18 @@ use std::process::{ExitStatus, Stdio};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use fskernel::{Address, CREDENTIALS_VARIABLE, Hub, LOG_FORMAT_VARIABLE, Server, logs_are_json};
+use fskernel::{
+    Address, CREDENTIALS_VARIABLE, Ending, Hub, LOG_FORMAT_VARIABLE, Server, logs_are_json,
+    with_advice,
+};
 use rustix::process::{Signal, set_parent_process_death_signal};
 use tokio::process::{Child, Command};
-use tokio::sync::watch;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::{
-    GroupGuard, HANDED_OVER_IN, KERNEL_VARIABLE, LAUNCHED, MODULE_VARIABLE, cargo_variables,
-};
+use super::{Guard, HANDED_OVER_IN, KERNEL_VARIABLE, LAUNCHED, MODULE_VARIABLE, cargo_variables};
 use crate::Result;
 
-/// How long a module that has left the run may take to exit.
+/// How long a process that has not joined the run may take to exit, once that is over.
 const EXIT_PATIENCE: Duration = Duration::from_secs(2);
 
 /// How to start a module's process.
@@ -30,125 +32,157 @@ pub struct Launch {
     pub restarts: u32,
 }
 
-struct Process {
-    child: Child,
-    /// A command that is a script may start processes of its own.
-    _group: Option<GroupGuard>,
+#[derive(Clone, Copy)]
+pub enum Order {
+    /// Kill it and start it again, which is not counted as a restart.
+    Renew,
+    Kill,
 }
 
 /// Dropping this ends the processes, and waits for them.
 pub struct Children {
-    run_is_over: watch::Sender<bool>,
-    /// Each child's watcher has a clone of the sender, so the receiver learns when all are gone.
-    watchers: (Option<mpsc::Sender<()>>, mpsc::Receiver<()>),
+    /// Each child's minder hangs up when it is gone.
+    minders: BTreeMap<String, UnboundedSender<Order>>,
+    /// Each minder has a clone of the sender, so the receiver learns when all are gone.
+    all_gone: (Option<mpsc::Sender<()>>, mpsc::Receiver<()>),
+    guard: Option<Arc<Guard>>,
+}
+
+/// Sees to one module's processes.
+struct Minder {
+    launch: Launch,
+    hub: Arc<Hub>,
+    kernel: Address,
+    guard: Arc<Guard>,
+    orders: UnboundedReceiver<Order>,
 }
 
 impl Children {
     pub fn new() -> Self {
         let (alive, all_gone) = mpsc::channel();
-        Self { run_is_over: watch::Sender::new(false), watchers: (Some(alive), all_gone) }
+        Self { minders: BTreeMap::new(), all_gone: (Some(alive), all_gone), guard: None }
     }
 
     /// Call this on a thread that outlasts the run: the child dies with the thread that made it.
-    pub fn spawn(&self, launch: Launch, server: &Server) -> Result {
+    pub fn spawn(&mut self, launch: Launch, server: &Server) -> Result {
         let _context = server.runtime.enter();
-        let first = launch.start(&server.address)?;
-        let (hub, address) = (Arc::clone(&server.hub), server.address.clone());
-        let (run_is_over, alive) = (self.run_is_over.subscribe(), self.watchers.0.clone());
+        let guard = self.guard.take().map_or_else(|| Guard::new().map(Arc::new), Ok);
+        let guard = guard.map_err(|e| format!("cannot start /bin/sh: {}", with_advice(&e)))?;
+        let (guard, (sender, orders)) = (Arc::clone(self.guard.insert(guard)), unbounded_channel());
+        self.minders.insert(launch.name.clone(), sender);
+        let (hub, kernel) = (Arc::clone(&server.hub), server.address.clone());
+        let mut minder = Minder { launch, hub, kernel, guard, orders };
+        let (first, alive) = (minder.start()?, self.all_gone.0.clone());
         tokio::spawn(async move {
-            if let Err(reason) = launch.keep_alive(first, &hub, &address, run_is_over).await {
-                hub.act(|kernel| kernel.give_up_on(&launch.name, reason));
+            if let Err(reason) = minder.keep_alive(first).await {
+                minder.hub.act(|kernel| kernel.give_up_on(&minder.launch.name, reason));
             }
-            drop(alive);
+            drop((minder, alive));
         });
         Ok(())
+    }
+
+    pub fn is_running(&self, name: &str) -> bool {
+        self.minders.get(name).is_some_and(|minder| !minder.is_closed())
+    }
+
+    pub fn order(&self, name: &str, order: Order) {
+        self.minders.get(name).map(|minder| minder.send(order));
     }
 }
 
 impl Drop for Children {
     fn drop(&mut self) {
-        self.run_is_over.send_replace(true);
-        self.watchers.0 = None;
-        self.watchers.1.recv().ok();
+        self.all_gone.0 = None;
+        self.all_gone.1.recv_timeout(EXIT_PATIENCE).ok();
+        self.minders.clear();
+        self.all_gone.1.recv().ok();
     }
 }
 
-impl Launch {
-    fn start(&self, kernel: &Address) -> std::result::Result<Process, String> {
-        let Self { name, words, folder, .. } = self;
+impl Minder {
+    fn start(&self) -> std::result::Result<Child, String> {
+        let Launch { name, words, folder, .. } = &self.launch;
         let (program, arguments) = words.split_first().ok_or("the command is empty")?;
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::null());
         command
-            .env(KERNEL_VARIABLE, kernel.to_string())
+            .env(KERNEL_VARIABLE, self.kernel.to_string())
             .env(MODULE_VARIABLE, name)
             .env(LAUNCHED, "1");
         command.env(LOG_FORMAT_VARIABLE, if logs_are_json() { "json" } else { "text" });
         command.env_remove(HANDED_OVER_IN).env_remove(CREDENTIALS_VARIABLE);
         cargo_variables().for_each(|name| _ = command.env_remove(name));
         tie_to_launcher(&mut command, folder.as_deref());
-        let started = command.spawn().and_then(|child| {
-            let group = child.id().filter(|_| folder.is_some()).map(GroupGuard::new).transpose()?;
-            Ok(Process { child, _group: group })
-        });
-        started.map_err(|e| format!("cannot start module `{name}` with {}: {e}", program.display()))
+        self.guard.mark(command.as_std_mut(), name);
+        let child = command.spawn().map_err(|error| {
+            let (program, error) = (program.display(), with_advice(&error));
+            format!("cannot start module `{name}` with {program}: {error}")
+        })?;
+        child.id().filter(|_| folder.is_some()).inspect(|&leader| self.guard.add_group(leader));
+        Ok(child)
     }
 
     /// Starts the module again each time its process ends, until the run does or it is no use.
-    async fn keep_alive(
-        &self,
-        mut process: Process,
-        hub: &Hub,
-        kernel: &Address,
-        mut run_is_over: watch::Receiver<bool>,
-    ) -> std::result::Result<(), String> {
-        let Self { name, restarts, .. } = self;
-        for restart in 1.. {
-            let pid = process.child.id().unwrap_or_default();
-            let Some(status) = process.ended(&mut run_is_over).await else { break };
-            if hub.look(|kernel| kernel.was_replaced(name, pid)) {
-                tracing::info!(module = name, "another process has taken over as module `{name}`");
-                break;
+    async fn keep_alive(&mut self, mut child: Child) -> std::result::Result<(), String> {
+        let mut restarts = 0;
+        loop {
+            let pid = child.id().unwrap_or_default();
+            let ended = tokio::select! {
+                status = child.wait() => status.map_err(|_| Order::Kill),
+                order = self.orders.recv() => Err(order.unwrap_or(Order::Kill)),
+            };
+            child.kill().await.ok();
+            self.guard.end_group(pid);
+            match ended {
+                Err(Order::Kill) => return Ok(()),
+                Err(Order::Renew) => {}
+                Ok(status) if self.is_done_with(status, pid) => return Ok(()),
+                Ok(status) => {
+                    restarts += 1;
+                    self.allow_restart(status, restarts)?;
+                }
             }
-            let ended =
-                format!("the process of module `{name}` ended before the run did ({status})");
-            // One that exits by itself before it has ever joined is a mistake, and no accident.
-            let was_working =
-                status.signal().is_some() || hub.look(|kernel| kernel.has_joined(name));
-            if !was_working {
-                return Err(format!(
-                    "{ended}, and had never joined it. See what it printed, and that it connects: \
-                     in Python, with its class's `main()`."
-                ));
-            } else if !hub.act(|kernel| kernel.note_exit(name)) || *restarts == 0 {
-                return Err(ended);
-            } else if restart > *restarts {
-                return Err(format!(
-                    "{ended}, and it has been restarted {restarts} times. Mend it, or allow more \
-                     with `restarts` in its section of the scenario."
-                ));
-            }
-            tracing::warn!(
-                module = name,
-                "{ended}. Restart {restart} of at most {restarts} follows."
-            );
-            process = self.start(kernel)?;
+            self.guard.end_marked(&self.launch.name);
+            child = self.start()?;
         }
-        Ok(())
     }
-}
 
-impl Process {
-    /// `None` if it outlasted the run, and had to be killed.
-    async fn ended(mut self, run_is_over: &mut watch::Receiver<bool>) -> Option<ExitStatus> {
-        let overdue = async {
-            run_is_over.wait_for(|&over| over).await.ok();
-            tokio::time::sleep(EXIT_PATIENCE).await;
-        };
-        tokio::select! {
-            status = self.child.wait() => status.ok(),
-            () = overdue => self.child.kill().await.ok().and(None),
+    /// Whether the process has ended because its part in the run had.
+    fn is_done_with(&self, status: ExitStatus, pid: u32) -> bool {
+        let name = &self.launch.name;
+        if self.hub.look(|kernel| kernel.was_replaced(name, pid)) {
+            tracing::info!(module = name, "another process has taken over as module `{name}`");
+            return true;
         }
+        let Some(ending) = self.hub.look(|kernel| kernel.ending().cloned()) else { return false };
+        // Above those, a shell says that a signal has ended its command.
+        if let (Ending::Completed(_), Some(code @ 1..128)) = (ending, status.code()) {
+            let fault = format!("its process ended with status {code} after the run");
+            self.hub.act(|kernel| kernel.note_bad_closing(name, &fault));
+        }
+        true
+    }
+
+    fn allow_restart(&self, status: ExitStatus, restart: u32) -> std::result::Result<(), String> {
+        let Launch { name, restarts, .. } = &self.launch;
+        let ended = format!("the process of module `{name}` ended before the run did ({status})");
+        // One that exits by itself before it has ever joined is a mistake, and no accident.
+        if status.signal().is_none() && !self.hub.look(|kernel| kernel.has_joined(name)) {
+            return Err(format!(
+                "{ended}, and had never joined it. See what it printed, and that it connects: in \
+                 Python, with its class's `main()`."
+            ));
+        } else if !self.hub.act(|kernel| kernel.note_exit(name)) || *restarts == 0 {
+            return Err(ended);
+        } else if restart > *restarts {
+            return Err(format!(
+                "{ended}, and it has been restarted {restarts} times. Mend it, or allow more with \
+                 `restarts` in its section of the scenario."
+            ));
+        }
+        tracing::warn!(module = name, "{ended}. Restart {restart} of at most {restarts} follows.");
+        Ok(())
     }
 }
 

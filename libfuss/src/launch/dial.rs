@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::io::ErrorKind;
+use std::pin::pin;
 use std::time::Duration;
 use std::{fmt, io, iter};
 
@@ -16,7 +17,9 @@ use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Request, Response, Status};
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
-const ANSWER_PATIENCE: Duration = Duration::from_secs(30);
+pub const ANSWER_PATIENCE: Duration = Duration::from_secs(30);
+/// A kernel that takes this long over a call that takes no time is frozen, or cut off.
+pub const SILENCE: Duration = Duration::from_secs(3);
 const PING_EVERY: Duration = Duration::from_secs(10);
 /// Until then a link that is cut is left to TCP, which loses nothing when it is mended.
 const PING_PATIENCE: Duration = Duration::from_secs(600);
@@ -82,8 +85,12 @@ pub async fn dial(address: &Address, credentials: Option<Credentials>) -> Result
     let channel = connected.map_err(|_| unreachable(&"no answer"))?.map_err(|error| {
         let kind = causes(&error).find_map(|cause| cause.downcast_ref().map(io::Error::kind));
         match (kind, address) {
-            (Some(ErrorKind::ConnectionRefused), _) | (_, Address::Unix(_)) => {
+            (Some(ErrorKind::ConnectionRefused), _) => {
                 Obstacle::Absent(format!("no kernel answers at {address}"))
+            }
+            (Some(ErrorKind::WouldBlock), _) => unreachable(&"it takes no calls, and may be suspended"),
+            (_, Address::Unix(_)) => {
+                Obstacle::Absent(format!("no kernel answers at {address}: {}", root_cause(&error)))
             }
             (Some(ErrorKind::InvalidData | ErrorKind::UnexpectedEof), _) => Obstacle::Refused(format!(
                 "TLS with {address} failed: {}. Give --credentials with a copy of that kernel's folder.",
@@ -112,9 +119,26 @@ async fn connect(
 pub async fn answer<T>(
     call: impl Future<Output = Result<Response<T>, Status>>,
 ) -> Result<T, Obstacle> {
-    let silence = |_| Obstacle::Unreachable("the kernel does not answer".into());
-    let response = tokio::time::timeout(ANSWER_PATIENCE, call).await.map_err(silence)?;
+    let mut call = pin!(call);
+    let mut response = within(SILENCE, &mut call).await;
+    if response.is_none() {
+        fskernel::tell("waiting for the kernel, which does not answer. Is its process suspended?");
+        response = within(ANSWER_PATIENCE - SILENCE, &mut call).await;
+    }
+    let response = response.ok_or(Obstacle::Unreachable("the kernel does not answer".into()))?;
     Ok(response.map_err(refusal)?.into_inner())
+}
+
+/// Time in which this process is suspended, or busy with something else, is not counted.
+pub async fn within<T>(patience: Duration, future: impl Future<Output = T>) -> Option<T> {
+    const NAP: Duration = Duration::from_millis(250);
+    let mut future = pin!(future);
+    for _ in 0..patience.div_duration_f32(NAP) as u32 {
+        if let Ok(done) = tokio::time::timeout(NAP, &mut future).await {
+            return Some(done);
+        }
+    }
+    None
 }
 
 pub fn refusal(status: Status) -> Obstacle {

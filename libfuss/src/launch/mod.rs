@@ -14,18 +14,20 @@ mod run;
 mod serve;
 mod target;
 mod trial;
+mod trust;
 mod watch;
 
 pub use attendance::{attend, reach};
 pub use commands::{Command, FLAW, exit_with};
 pub use dial::{Obstacle, client, endpoint};
-pub use guard::GroupGuard;
+pub use guard::Guard;
 pub use output::Output;
 pub use program::Program;
 pub use run::{Run, RunOptions};
 pub use serve::{leave, registration};
 pub use target::Target;
 pub use trial::Trial;
+pub use trust::confirm_commands;
 
 /// Tells a module's process where its kernel is...
 const KERNEL_VARIABLE: &str = "FUSS_KERNEL";

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::os::fd::AsFd;
 
+use fskernel::printable;
 use serde::Serialize;
 
 use crate::Result;
@@ -30,7 +31,7 @@ impl Output {
     }
 
     pub fn line(mut self, text: impl Display) -> Result {
-        match self.stdout.write_all(format!("{text}\n").as_bytes()) {
+        match self.stdout.write_all(printable(&format!("{text}\n")).as_bytes()) {
             // The reader has seen enough, as `head` does.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             written => Ok(written?),

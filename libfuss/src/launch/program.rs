@@ -151,7 +151,15 @@ pub(super) fn make<T>(
     declare: impl FnOnce(&T, &mut Declaration),
 ) -> std::result::Result<(T, Session), Failure> {
     let made = without_panic(|| {
-        let module = make(&serde_json::from_str(&registered.parameters)?);
+        let mut parameters = serde_json::from_str(&registered.parameters)?;
+        let module = make(&parameters).or_else(|failure| {
+            fskernel::text_to_dates(&mut parameters, &registered.dates);
+            if registered.dates.is_empty() {
+                Err(failure)
+            } else {
+                make(&parameters).or(Err(failure))
+            }
+        });
         Ok(module.map(|module| {
             let session = Session::new(|me| declare(&module, me));
             (module, session)

@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use fskernel::{Ending, Kernel, KernelOptions, ModuleSpec, Report, Scenario, Server};
 
-use super::children::{Children, Launch};
+use super::children::{Children, Launch, Order};
 use super::program::{Maker, Program};
 use super::trial::rows_of;
 use super::watch::{Watch, WatchOptions};
-use super::{elsewhere, hosted};
+use super::{elsewhere, hosted, trust};
 use crate::{Data, Result, Table, Value};
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -23,6 +23,9 @@ pub struct RunOptions {
     /// Run the modules inside this process
     #[arg(long)]
     pub single_process: bool,
+    /// Start the commands that a stored file names, without asking
+    #[arg(long)]
+    pub trust: bool,
     #[command(flatten)]
     pub watch: WatchOptions,
 }
@@ -56,6 +59,7 @@ impl Run {
         scenario.modules.values_mut().for_each(|spec| spec.elsewhere &= !options.single_process);
         let watch = options.watch.prepare(program, &mut scenario)?;
         let kernel = make_kernel(scenario.clone())?;
+        trust::confirm(program, &scenario, options.trust)?;
         let mut starts = Vec::new();
         for (name, spec) in &scenario.modules {
             if kernel.expects(name) && !spec.elsewhere {
@@ -67,7 +71,7 @@ impl Run {
         }
         let server = Server::start(kernel, &options.kernel)?;
         let watch = watch.map(|watch| watch.start(&scenario, &server)).transpose()?;
-        let run = Self { children: Children::new(), server, watch };
+        let mut run = Self { children: Children::new(), server, watch };
         let mut hosted = Vec::new();
         for (name, start) in starts {
             match start {
@@ -107,7 +111,19 @@ impl Run {
 
     /// Waits for the end of the run, and for its modules to close their files.
     pub fn finish(&self) -> Result<Report> {
-        Ok(self.server.finish()?)
+        let report = self.server.finish(|name| self.children.is_running(name));
+        self.look(Kernel::closing).iter().for_each(|it| self.children.order(&it.name, Order::Kill));
+        Ok(report?)
+    }
+
+    /// Kills the module's process and starts another, as if by accident.
+    pub(super) fn renew(&self, name: &str) {
+        self.act(|kernel| kernel.retire(name));
+        self.children.order(name, Order::Renew);
+    }
+
+    pub(super) fn act<R>(&self, action: impl FnOnce(&mut Kernel) -> R) -> R {
+        self.server.hub.act(action)
     }
 
     pub(super) fn warn_viewers(&self, warning: String) {
@@ -124,6 +140,7 @@ impl Drop for Run {
     fn drop(&mut self) {
         self.watch.iter().for_each(|watch| watch.linger(&self.server));
         self.server.hub.act(|kernel| kernel.end(Ending::Interrupted));
+        self.finish().ok();
     }
 }
 
@@ -137,7 +154,7 @@ fn how_to_start(
     let launch =
         |words, folder| Launch { name: name.into(), words, folder, restarts: spec.restarts };
     if let Some(command) = &spec.command {
-        let folder = spec.folder.as_deref().unwrap_or(scenario.folder());
+        let folder = scenario.folder_of(spec);
         let words = resolve(scenario, folder, command, &["modules", name, "command"])?;
         return Ok(Start::Process(launch(words, Some(folder.into()))));
     }
@@ -168,8 +185,12 @@ pub(super) fn resolve(
     let (program, arguments) = words.split_first().ok_or("the command is empty")?;
     let folder = std::path::absolute(folder)?;
     let found = which::which_in(program, env::var_os("PATH"), &folder).map_err(|_| {
+        let advice = match scenario.stored_in {
+            Some(_) => " If the project is elsewhere now, give its scenario file, as by --scenario.",
+            None => "",
+        };
         let fault = format!(
-            "cannot find a program `{program}`. Give one that is on PATH, or its path from {}.",
+            "cannot find a program `{program}`. Give one that is on PATH, or its path from {}.{advice}",
             folder.display()
         );
         scenario.mistake(key, &fault)

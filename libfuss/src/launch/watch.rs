@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use fskernel::{Ending, Scenario, Server};
+use fskernel::{Ending, Scenario, Server, signals};
 use fuss_viewer::{Files, Subject, Viewer};
 
 use super::Program;
@@ -73,8 +73,7 @@ impl Prepared {
 impl Watch {
     /// Once the run has ended by itself. A script that nobody is watching is not held up.
     pub fn linger(&self, server: &Server) {
-        let is_wanted =
-            || !server.was_signalled() && (self.is_of_file || self.viewer.has_audience());
+        let is_wanted = || !signals::has_come() && (self.is_of_file || self.viewer.has_audience());
         match server.hub.look(|kernel| kernel.ending().cloned()).filter(|_| is_wanted()) {
             Some(Ending::Failed(_)) => {
                 tracing::warn!("the run has failed; the page says why. Ctrl-C closes it.")

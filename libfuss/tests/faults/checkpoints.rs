@@ -103,7 +103,7 @@ fn a_checkpoint_that_cannot_be_written_is_named() {
 }
 
 /// A limit on the size of files stands in for a full disk, since any user can set one.
-const SMALL_DISK: &str = "ulimit -f 200; exec rig";
+pub const SMALL_DISK: &str = "ulimit -f 200; exec rig";
 
 #[test]
 fn a_full_disk_is_named_and_the_last_good_checkpoint_survives() {
@@ -123,8 +123,7 @@ fn a_full_disk_is_named_and_the_last_good_checkpoint_survives() {
     assert_eq!(result(&serde_json::from_str(&full.stdout).unwrap()), result(&report));
 
     assert!(sandbox.read("saved") == good);
-    let names = fs::read_dir(sandbox.path()).unwrap().map(|file| file.unwrap().file_name());
-    assert_eq!(names.filter(|name| name.to_string_lossy().contains("checkpoint")).count(), 0);
+    assert_eq!(sandbox.hidden_files("."), [""; 0]);
 }
 
 #[test]
@@ -143,7 +142,37 @@ fn a_full_disk_is_named_and_the_run_goes_on_unrecorded() {
 fn a_recording_that_is_being_written_is_replaced_by_nothing() {
     let sandbox = Sandbox::new(AUDITED);
     let run = sandbox.paused("--steps 30 --record run.mcap");
-    sandbox.tool("checkpoint run.mcap").fails_with("a run is recording into it");
-    sandbox.rig("run scenario.toml --record run.mcap").fails_with("a run is recording into it");
+    sandbox.tool("checkpoint run.mcap").fails_with("a run is using that file");
+    sandbox.rig("run scenario.toml --record run.mcap").fails_with("a run is using that file");
     sandbox.verifies(&sandbox.resume(run));
+}
+
+#[test]
+fn a_recording_that_a_replay_has_cut_goes_on_from_its_last_step_or_says_why_not() {
+    for (more, step) in [("", 25), (ASKING, 0)] {
+        let sandbox = Sandbox::new(&[AUDITED, more].concat());
+        let report = sandbox.run("--steps 40 --single-process --record run.mcap");
+        sandbox.rig("replay run.mcap --steps 25 --record cut.mcap").succeeds();
+        let restored = sandbox.rig("run --restore cut.mcap --steps 40 --json");
+        if step == 0 {
+            restored.says("where module `asker` last saved its state");
+        } else {
+            restored.says(&format!("restored at step {step},"));
+        }
+        assert_eq!(restored.json(), report);
+    }
+}
+
+#[test]
+fn a_history_is_the_same_in_each_layout_and_through_a_kill_a_restore_and_a_replay() {
+    let sandbox = busy_sandbox();
+    let run = sandbox.paused("--steps 40 --history --record run.mcap");
+    sandbox.tool("step 13").succeeds();
+    sandbox.tool("checkpoint saved").succeeds();
+    sandbox.kill("auditor");
+    let report = sandbox.resume(run);
+    assert!(report["history"].is_string() && report["history"] != report["digest"], "{report}");
+    assert_eq!(sandbox.run("--steps 40 --history --single-process"), report);
+    assert_eq!(sandbox.restore("saved"), report);
+    assert_eq!(sandbox.rig("replay run.mcap --json").json()["history"], report["history"]);
 }

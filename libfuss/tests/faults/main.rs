@@ -4,13 +4,20 @@
 mod access;
 mod checkpoints;
 mod damage;
+mod determinism;
+mod endings;
+mod files;
 mod fixtures;
 mod guest;
+mod hangs;
 mod limits;
+mod logs;
 mod refusals;
 mod replays;
 mod reports;
 mod restarts;
 mod stage;
+mod stress;
 #[path = "../support/mod.rs"]
 mod support;
+mod travel;

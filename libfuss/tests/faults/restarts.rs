@@ -1,6 +1,14 @@
 //! A module that is lost is started again, dropped, or named as the reason why the run stops.
 
-use crate::stage::{AUDITED, module, result};
+use std::process::Command;
+use std::time::Duration;
+
+use fuss_proto::kernel::kernel_client::KernelClient;
+use fuss_proto::kernel::{FromModule, Register, from_module};
+use rustix::process::Signal;
+use tokio_stream::StreamExt;
+
+use crate::stage::{AUDITED, module, result, send};
 use crate::support::{Sandbox, eventually};
 
 const DAWDLING: &str = "modules.dawdler.parameters.from = 20\n";
@@ -41,12 +49,17 @@ fn private_state_survives_kills_at_full_speed() {
 }
 
 #[test]
-fn a_run_whose_edge_was_killed_still_replays() {
+fn a_run_whose_edge_was_killed_says_so_and_still_replays() {
     let sandbox = Sandbox::new(&[AUDITED, "modules.sensor = {}"].concat());
     let run = sandbox.paused("--steps 30 --record run.mcap");
     sandbox.tool("step 10").succeeds();
     sandbox.kill("sensor");
-    sandbox.verifies(&sandbox.resume(run));
+    sandbox.tool("checkpoint saved").succeeds();
+    let report = sandbox.resume(run);
+    sandbox.verifies(&report);
+    for told in [report, sandbox.restore("saved"), sandbox.rig("replay run.mcap --json").json()] {
+        assert_eq!(told["lost_input"], serde_json::json!({ "sensor": 10 }));
+    }
 }
 
 #[test]
@@ -119,4 +132,34 @@ fn a_run_that_is_ended_in_a_phase_replays_to_there_and_says_that_it_has_no_check
     let report: serde_json::Value = serde_json::from_str(&run.finish().stdout).unwrap();
     assert!(report["unsaved"].as_str().unwrap().starts_with("no last checkpoint"), "{report}");
     sandbox.verifies(&report);
+}
+
+#[test]
+fn the_late_registration_of_a_dead_process_does_not_stop_its_successor() {
+    let sandbox = Sandbox::new(AUDITED);
+    let run = sandbox.paused("--steps 30");
+    let successor = sandbox.pid_of("counter");
+    send(run.pid(), Signal::STOP);
+    // It gives up on the kernel's answer, with its registration in the socket.
+    let mut test = Command::new(std::env::current_exe().unwrap());
+    test.args(["--exact", "restarts::register_and_die", "--ignored"]);
+    assert!(
+        test.env("FUSS_KERNEL", sandbox.address().to_string()).output().unwrap().status.success()
+    );
+    send(run.pid(), Signal::CONT);
+    sandbox.tool("step 10").succeeds();
+    assert_eq!(sandbox.pid_of("counter"), successor);
+    assert_eq!(result(&sandbox.resume(run)), result(&sandbox.run("--steps 30")));
+}
+
+#[tokio::test]
+#[ignore = "it is a part of the test above, which runs it as a process"]
+async fn register_and_die() {
+    let Ok(kernel) = std::env::var("FUSS_KERNEL") else { return };
+    let register = Register { name: "counter".into(), ..Register::default() };
+    let message = FromModule { kind: Some(from_module::Kind::Register(register)) };
+    let mut client = KernelClient::connect(kernel).await.unwrap();
+    let messages = tokio_stream::once(message).chain(tokio_stream::pending());
+    let answer = tokio::time::timeout(Duration::from_millis(300), client.attach(messages)).await;
+    assert!(answer.is_err());
 }

@@ -27,6 +27,17 @@ impl Sandbox {
         fs::read(self.path().join(file)).unwrap()
     }
 
+    pub fn text(&self, file: &str) -> String {
+        fs::read_to_string(self.path().join(file)).unwrap_or_default()
+    }
+
+    /// Those of the run's own that are in this folder.
+    pub fn hidden_files(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path().join(folder)).unwrap();
+        let names = entries.map(|entry| entry.unwrap().file_name().display().to_string());
+        names.filter(|name| name.starts_with(".fuss")).collect()
+    }
+
     pub fn write(&self, file: &str, content: impl AsRef<[u8]>) {
         // Some file systems wait for the disk when a file is overwritten.
         fs::remove_file(self.path().join(file)).ok();
@@ -76,15 +87,20 @@ impl Sandbox {
         run.json()
     }
 
+    #[track_caller]
+    pub fn pid_of(&self, name: &str) -> u64 {
+        let status = self.when(|status| module(status, name)["pid"].is_u64());
+        module(&status, name)["pid"].as_u64().unwrap()
+    }
+
     /// Kills the module's process once it has one, and waits for the kernel to know.
     #[track_caller]
     pub fn kill(&self, name: &str) {
-        let status = self.when(|status| module(status, name)["pid"].is_u64());
-        let pid = &module(&status, name)["pid"];
-        kill(pid.as_u64().unwrap());
+        let pid = self.pid_of(name);
+        kill(pid);
         eventually(|| {
             let status = serde_json::from_str(&self.tool("status --json").finish().stdout);
-            (module(&status.unwrap_or_default(), name)["pid"] != *pid).then_some(())
+            (module(&status.unwrap_or_default(), name)["pid"] != pid).then_some(())
         });
     }
 
@@ -128,5 +144,9 @@ pub fn module<'a>(status: &'a Value, name: &str) -> &'a Value {
 }
 
 pub fn kill(pid: impl Into<u64>) {
-    kill_process(Pid::from_raw(pid.into() as i32).unwrap(), Signal::KILL).unwrap();
+    send(pid, Signal::KILL);
+}
+
+pub fn send(pid: impl Into<u64>, signal: Signal) {
+    kill_process(Pid::from_raw(pid.into() as i32).unwrap(), signal).unwrap();
 }

@@ -104,7 +104,7 @@ impl Trial {
         let count = DownloadRequest { block: "count".into(), as_json: true };
         let count = hub.look(|kernel| kernel.download(&count)).unwrap().json;
         assert_eq!(count, self.steps.to_string(), "commands were lost or repeated: {self:?}");
-        Outcome { digest: hub.look(Kernel::report).unwrap().digest, ticks: tick }
+        Outcome { digest: hub.report().unwrap().digest, ticks: tick }
     }
 
     /// Its checkpoints make modules save, so that restarted ones load.

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import math
 import numbers
+import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 if TYPE_CHECKING:
     import numpy as np
@@ -163,10 +164,10 @@ def codec_for(holds: type[T] | Codec[T], block: str) -> Codec[Any]:
             return PLAIN[holds]
         if is_numpy(holds, "ndarray"):
             return Array()
-        from google.protobuf.message import Message
-
-        if issubclass(holds, Message):
-            return Protobuf(holds)
+        # A message class has imported it, and it may not be installed.
+        protobuf = sys.modules.get("google.protobuf.message")
+        if protobuf and issubclass(holds, protobuf.Message):
+            return Protobuf(cast("type[Message]", holds))
     raise TypeError(
         f"block `{block}` cannot hold {holds!r}. Give float, int, bool, str, bytes, "
         "an Array(...) or a protobuf message class."

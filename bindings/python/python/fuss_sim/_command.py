@@ -1,11 +1,12 @@
 """Starting the package's own `fuss` command."""
 
+import contextlib
 import json
 import os
-import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from typing import IO, Any, TypeAlias
 
 from ._native import RunError
@@ -16,30 +17,56 @@ StrPath: TypeAlias = str | os.PathLike[str]
 OWN_COMMAND = [sys.executable, "-P", "-m", "fuss_sim"]
 
 
+def start(arguments: Iterable[StrPath], stdout: IO[bytes]) -> subprocess.Popen[str]:
+    """Its standard input is a lifeline: a byte there ends its run, and so does our own end."""
+    return subprocess.Popen(
+        [*OWN_COMMAND, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=stdout,
+        stderr=subprocess.PIPE,
+        text=True,
+        errors="replace",
+        env=os.environ | {"FUSS_LIFELINE": "1"},
+    )
+
+
 def capture(*arguments: StrPath) -> subprocess.CompletedProcess[str]:
     """Shows nothing, and leaves it to the caller to say what a failure is."""
-    return subprocess.run([*OWN_COMMAND, *arguments], capture_output=True, text=True, check=False)
+    with tempfile.TemporaryFile() as output:
+        with start(arguments, output) as fuss:
+            assert fuss.stderr is not None
+            messages = fuss.stderr.read()
+            fuss.wait()
+        output.seek(0)
+        printed = output.read().decode(errors="replace")
+    return subprocess.CompletedProcess(fuss.args, fuss.returncode, printed, messages)
 
 
 def launch(*arguments: StrPath) -> Any:
     """Shows its messages as they come, and returns the JSON that it prints."""
     with tempfile.TemporaryFile() as output:
-        command = [*OWN_COMMAND, *arguments]
-        with subprocess.Popen(
-            command, stdout=output, stderr=subprocess.PIPE, text=True, errors="replace"
-        ) as fuss:
+        with start(arguments, output) as fuss:
+            assert fuss.stdin is not None
             assert fuss.stderr is not None
             try:
                 error = relay(fuss.stderr)
+                fuss.wait()
             except BaseException:
-                # A notebook's interrupt reaches only this process.
-                fuss.send_signal(signal.SIGINT)
-                relay(fuss.stderr)
+                # A notebook's interrupt reaches only this process. A terminal's has reached both,
+                # and a second signal would end the run without saving.
+                with contextlib.suppress(BrokenPipeError):
+                    os.write(fuss.stdin.fileno(), b"\n")
+                try:
+                    relay(fuss.stderr)
+                finally:
+                    fuss.terminate()
                 raise
-        if fuss.returncode != 0:
-            raise RunError(error or f"the run ended with status {fuss.returncode}")
         output.seek(0)
-        return json.load(output)
+        printed = output.read()
+    if fuss.returncode != 0:
+        unsaved = json.loads(printed).get("unsaved") if printed and not error else None
+        raise RunError(error or unsaved or f"the run ended with status {fuss.returncode}")
+    return json.loads(printed)
 
 
 def relay(messages: IO[str]) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-import json
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -14,7 +13,7 @@ from . import _native
 from ._command import StrPath
 from ._cycle import Cycle
 from ._declaration import Declaration
-from ._parameters import ParameterError
+from ._parameters import ParameterError, read_parameters
 
 
 def connect(
@@ -42,15 +41,19 @@ class Link(Declaration):
     name: str
     """The module's name in this run."""
     parameters: dict[str, Any]
-    """The module's `parameters` in the scenario."""
+    """The module's `parameters` in the scenario, as `tomllib` would give them."""
 
     def __init__(self, member: _native.Member) -> None:
         super().__init__(member)
         self.name = member.name()
-        self.parameters = json.loads(member.parameters())
         self._cycle: Cycle | None = None
         self._state_phases: dict[str, Callable[[], None]] = {}
         atexit.register(self._close_at_exit)
+        try:
+            self.parameters = read_parameters(member.parameters(), member.dates())
+        except ParameterError as error:
+            self.__exit__(ParameterError, error, None)
+            raise
 
     def saves_state(self, save: Callable[[], bytes], load: Callable[[bytes], object]) -> None:
         """Lets the module be restarted and checkpointed. `next_phase` calls these as needed."""
@@ -105,28 +108,29 @@ class Link(Declaration):
         trace: TracebackType | None,
     ) -> None:
         try:
-            self._close_after(error)
+            is_known = self._close_after(error)
         except _native.Error as ending:
-            error = ending
-            if not _native.Member.is_launched():
+            error, is_known = ending, isinstance(ending, _native.RunError)
+            if not (is_known and _native.Member.is_launched()):
                 raise
-        if isinstance(error, Exception) and _native.Member.is_launched():
+        if is_known and isinstance(error, Exception) and _native.Member.is_launched():
             # The launcher prints the error, once for all modules.
             raise SystemExit(1)
 
-    def _close_after(self, error: BaseException | None) -> None:
+    def _close_after(self, error: BaseException | None) -> bool:
+        """Says whether the kernel knows of the error."""
         atexit.unregister(self._close_at_exit)
         if error is None or (isinstance(error, SystemExit) and not error.code):
             self.close()
         elif isinstance(error, KeyboardInterrupt):
             self._member.leave()
         elif isinstance(error, ParameterError):
-            self._member.fail(str(error), error.parameter)
+            return self._member.fail(str(error), error.parameter)
         else:
-            self._member.fail(
-                "it raised an exception:\n" + "".join(traceback.format_exception(error)).rstrip(),
-                "",
-            )
+            trace = "".join(traceback.format_exception(error)).rstrip()
+            is_told = self._member.fail(f"it raised an exception:\n{trace}", "")
+            return is_told or isinstance(error, _native.RunError)
+        return False
 
     def _close_at_exit(self) -> None:
         """For a program with no `with` block. Python keeps an uncaught exception in `sys`."""

@@ -1,7 +1,9 @@
-"""Checking a scenario's parameters against a constructor."""
+"""Reading a scenario's parameters, and checking them against a constructor."""
 
 import difflib
 import inspect
+import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,6 +14,7 @@ ACCEPTED: dict[str, tuple[type, ...]] = {
     "bool": (bool,),
     "str": (str,),
 }
+SHORT_TIME = re.compile(r"((?:^|T)\d\d:\d\d)(?!:)")
 
 
 class ParameterError(TypeError):
@@ -20,6 +23,34 @@ class ParameterError(TypeError):
     def __init__(self, parameter: str, message: str) -> None:
         super().__init__(message)
         self.parameter = parameter
+
+
+def read_parameters(text: str, dates: list[str]) -> dict[str, Any]:
+    """`dates` are JSON pointers to the strings that stand for dates and times."""
+    parameters: dict[str, Any] = json.loads(text)
+    for pointer in dates:
+        import tomllib
+
+        holder: Any = None
+        key: Any = None
+        value: Any = parameters
+        for part in pointer.split("/")[1:]:
+            holder = value
+            key = (
+                int(part)
+                if isinstance(holder, list)
+                else part.replace("~1", "/").replace("~0", "~")
+            )
+            value = holder[key]
+        try:
+            # A time with no seconds is a later TOML than Python reads.
+            holder[key] = tomllib.loads("date = " + SHORT_TIME.sub(r"\1:00", value))["date"]
+        except tomllib.TOMLDecodeError:
+            name = pointer.split("/")[1]
+            raise ParameterError(
+                name, f"its parameter `{name}` has {value}, which Python has no date or time for"
+            ) from None
+    return parameters
 
 
 def check_parameters(kind: type, given: Mapping[str, Any]) -> None:

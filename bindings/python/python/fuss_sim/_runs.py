@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,6 +34,10 @@ class Report:
     """Why the run ended."""
     logs: Mapping[str, Log]
     """Those that `log` asked for, by block."""
+    history: str | None = None
+    """A hash of the state after every step, if `history` asked for it."""
+    lost_input: Mapping[str, int] = field(default_factory=dict)
+    """The edges and optional modules that were lost with some of their input, each with the step."""
 
     def frame(self) -> pd.DataFrame:
         """The logged values side by side, each held until it changes. This needs pandas.
@@ -66,6 +70,7 @@ def run(
     record: StrPath | None = None,
     checkpoint: StrPath | None = None,
     restore: StrPath | None = None,
+    history: bool = False,
 ) -> Report:
     """Runs a scenario to its end, as `fuss run` does with these options. `until` may be seconds.
 
@@ -89,9 +94,8 @@ def run(
             f"--{option}={value}" for option, value in options.items() if value is not None
         ]
         arguments += [f"--log={block}={file}" for block, file in files.items()]
-        arguments += ["--single-process"] * single_process
+        arguments += ["--single-process"] * single_process + ["--history"] * history
         report = launch("run", "--json", *arguments, "--", scenario)
         logs = {block: read_log(block, file) for block, file in files.items()}
-    return Report(
-        report["seed"], report["steps"], report["time"], report["digest"], report["outcome"], logs
-    )
+    known = {key: report[key] for key in Report.__dataclass_fields__ if key in report}
+    return Report(**known, logs=logs)

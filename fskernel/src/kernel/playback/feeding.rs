@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::mem;
 
-use fuss_proto::kernel::{Achieved, Change};
+use fuss_proto::kernel::{AchievePhase, Achieved, Change};
 use fuss_proto::recording::answer::Miss;
 use fuss_proto::recording::{Answer, entry};
 
@@ -91,11 +91,25 @@ impl Kernel {
                 let answer = recorded.map(|answer| self.as_achieved(module, answer)).transpose()?;
                 // It reads as the module would have, so that channels do not fill.
                 if !self.sleeps_through(module, phase) {
-                    self.compose_call(module, phase);
+                    let call = self.compose_call(module, phase);
                     self.commit_places(module, phase);
+                    self.note_fed_call(module, call);
                 }
                 Ok(Some(answer.map_or(Reply::Passed, Reply::Answered)))
             }
+        }
+    }
+
+    /// An instance that is to take over has missed this call, unless its state has answered it ahead.
+    fn note_fed_call(&mut self, module: ModuleId, call: AchievePhase) {
+        let is_restoring = self.is_restoring();
+        let Some(joined) = self.registry[module].joined.as_mut().filter(|_| is_restoring) else {
+            return;
+        };
+        if joined.ahead.take_if(|ahead| ahead.phase == call.phase).is_none()
+            && let Some(trail) = &mut joined.trail
+        {
+            trail.push(call);
         }
     }
 

@@ -5,6 +5,7 @@ mod resuming;
 
 use std::collections::BTreeMap;
 use std::iter::Peekable;
+use std::time::Duration;
 
 use fuss_proto::recording::{Answer, End, Mark, Membership, entry, membership};
 
@@ -14,7 +15,11 @@ use crate::contract::check_declaration;
 use crate::difference::Difference;
 use crate::order::RESTORE;
 
-/// A file's entries after its first.
+/// How soon a script that was not ready is looked at again.
+const READ_AGAIN: Duration = Duration::from_micros(200);
+
+/// A file's entries after its first. While its `size_hint` has no upper bound, the lower one says
+/// how many can be had without waiting.
 pub type Script = Box<dyn Iterator<Item = entry::Kind> + Send>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,11 +47,20 @@ pub(super) struct Playback {
     last_mark: Mark,
     /// Shared memory has come from a checkpoint, and private state has yet to.
     awaits_states: bool,
+    /// Since when the script's next entries have not been ready.
+    pub(super) starved_since: Option<Duration>,
 }
 
 impl Playback {
     pub(super) fn restores(&self) -> bool {
         matches!(self.purpose, Purpose::Restore { .. })
+    }
+
+    /// One action takes at most two entries: a firing, and the end that may follow it.
+    fn is_starved(&mut self, now: Duration) -> bool {
+        let is_starved = matches!(self.script.size_hint(), (..2, None));
+        self.starved_since = is_starved.then(|| self.starved_since.unwrap_or(now));
+        is_starved
     }
 }
 
@@ -61,6 +75,7 @@ impl Kernel {
             unfinished_at: None,
             last_mark: Mark::default(),
             awaits_states: false,
+            starved_since: None,
         };
         if playback.restores() && playback.script.peek().is_none() {
             return Err("the recording ends before its run was set up. Start that run anew.".into());
@@ -151,16 +166,27 @@ impl Kernel {
 
     /// Takes the next action between steps, and says whether there was one.
     pub(super) fn follow_script(&mut self) -> Result<bool, String> {
+        let ending = self.verdict.clone().or_else(|| self.reached_while_playing());
+        let ending = ending.filter(|_| !self.has_requests());
         let Some(playback) = &mut self.playback else { return Ok(false) };
-        let is_firing = |next: &entry::Kind| matches!(next, entry::Kind::Firing(_));
+        if playback.is_starved(self.now) {
+            self.wake = Some(self.now + READ_AGAIN);
+            return Ok(false);
+        }
         let next_root = match playback.script.peek() {
             Some(entry::Kind::Firing(firing)) => Some(self.plan.sequence(&firing.root)),
             _ => None,
         };
-        if let Some(entry) = playback.script.next_if(|next| !is_firing(next)) {
+        // A run that ends commits no more uploads.
+        let comes_first = |next: &entry::Kind| match next {
+            entry::Kind::Firing(_) => false,
+            entry::Kind::Uploads(_) => ending.is_none(),
+            _ => true,
+        };
+        if let Some(entry) = playback.script.next_if(comes_first) {
             return self.enact(entry).map(|()| true);
         }
-        if let Some(ending) = self.verdict.clone().or_else(|| self.reached_while_playing()) {
+        if let Some(ending) = ending {
             if self.is_restoring() && self.has_outcome {
                 tracing::warn!(
                     "the recorded run had come to its end, so nothing is left to do or to fork"
@@ -197,12 +223,14 @@ impl Kernel {
                 self.replan(members)?;
             }
             Kind::Uploads(uploads) => {
+                // Those that waited at the last mark are among these.
+                self.playback.iter_mut().for_each(|playback| playback.last_mark.waiting.clear());
                 let writes = uploads.writes.into_iter().map(|write| self.memory.by_id(write));
                 self.write_between_steps(writes.collect::<Result<_, _>>()?);
             }
             Kind::Schedule(schedule) => {
                 self.playback.iter_mut().for_each(|playback| playback.awaits_states = true);
-                self.restore_schedule(schedule);
+                self.restore_schedule(schedule)?;
             }
             Kind::Block(block) => self.restore_block(block)?,
             Kind::Mark(mark) => self.reach_mark(mark)?,

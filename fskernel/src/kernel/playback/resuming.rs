@@ -5,13 +5,14 @@ use std::mem;
 use fuss_proto::recording::{Mark, Restored, entry};
 
 use super::Playback;
-use crate::kernel::{Kernel, Limits};
+use crate::kernel::{Kernel, Limits, Output};
 use crate::order::RESTORE;
 use crate::registry::{Joined, ModuleId};
+use crate::trail::Trail;
 
 impl Kernel {
     /// From its start until the inputs have been given their state.
-    pub(in crate::kernel) fn is_restoring(&self) -> bool {
+    pub fn is_restoring(&self) -> bool {
         self.resuming.is_some()
             || self.playback.as_ref().is_some_and(|playback| playback.restores())
     }
@@ -23,33 +24,49 @@ impl Kernel {
 
     pub(super) fn reach_mark(&mut self, mark: Mark) -> Result<(), String> {
         let Some(playback) = &mut self.playback else { return Ok(()) };
-        if mem::take(&mut playback.awaits_states) {
+        let (is_of_checkpoint, restores) =
+            (mem::take(&mut playback.awaits_states), playback.restores());
+        self.losses.restore(&mark.lost_input);
+        if is_of_checkpoint {
             for module in self.registry.those(|entry| !entry.fed && entry.joined.is_some()) {
                 self.take_from(&mark, module)?;
+                self.check_state_to_load(module)?;
                 self.load(module);
             }
+        }
+        if restores {
+            for module in self.registry.those(|entry| entry.fed && entry.joined.is_some()) {
+                self.take_from(&mark, module)?;
+            }
+            self.outputs.extend(is_of_checkpoint.then(|| Output::Loaded(mark.logs.clone())));
         }
         self.playback.iter_mut().for_each(|playback| playback.last_mark = mark.clone());
         Ok(())
     }
 
-    /// Takes what the mark has of the module. Fails if that needs a state which is not there.
+    /// Takes what the mark has of the module.
     fn take_from(&mut self, mark: &Mark, module: ModuleId) -> Result<(), String> {
-        let entry = &self.registry[module];
-        let saved = mark.modules.iter().find(|saved| saved.name == entry.name);
+        let saved = mark.modules.iter().find(|saved| saved.name == self.registry[module].name);
         let saved = saved.cloned().unwrap_or_default();
-        let is_private =
-            |joined: &Joined| joined.declaration.private_state || joined.trail.is_some();
-        if saved.state.is_none() && entry.joined.as_ref().is_some_and(is_private) {
-            return Err(format!(
-                "module `{}` has private state, and the file has none of it to go on from.",
-                entry.name
-            ));
-        }
         let ahead = saved.ahead.map(|ahead| self.as_achieved(module, &ahead)).transpose()?;
         self.restart_trail(module, saved.state.clone());
         if let Some(joined) = &mut self.registry[module].joined {
             (joined.ahead, joined.state_to_load) = (ahead, saved.state);
+        }
+        Ok(())
+    }
+
+    fn check_state_to_load(&self, module: ModuleId) -> Result<(), String> {
+        let entry = &self.registry[module];
+        let lacks_state = |joined: &Joined| {
+            (joined.declaration.private_state || joined.trail.is_some())
+                && joined.state_to_load.is_none()
+        };
+        if entry.joined.as_ref().is_some_and(lacks_state) {
+            return Err(format!(
+                "module `{}` has private state, and the file has none of it to go on from.",
+                entry.name
+            ));
         }
         Ok(())
     }
@@ -86,6 +103,9 @@ impl Kernel {
         self.pacer.restart();
         let (step, seed) = (self.steps_done, self.settings.seed);
         tracing::info!(step, "restored at step {step}, going on with seed {seed}");
+        if self.reached(self.settings.limits).is_some() {
+            tracing::warn!("the run was already at or past its limit, so it does no further step");
+        }
         self.note(|_| entry::Kind::Restored(Restored { seed }));
         self.fire_built_in(RESTORE);
         Ok(())
@@ -105,13 +125,19 @@ impl Kernel {
                      so it may end otherwise"
                 );
             }
+            if entry.joined.as_ref().is_some_and(|joined| joined.has_written) {
+                self.note_lost_input(module);
+            }
             self.leave(module);
             return Ok(false);
         }
         entry.fed = false;
         entry.instance.iter_mut().for_each(|instance| instance.applying = None);
-        self.take_from(mark, module)?;
-        self.subscribe(module);
+        // With nothing to catch up on, it needs only the state, which it gets when it loads.
+        let trail = entry.joined.as_mut().and_then(|joined| joined.trail.as_mut());
+        trail.filter(|trail| !trail.has_calls()).into_iter().for_each(|t| *t = Trail::default());
+        self.check_state_to_load(module)?;
+        self.bring_up(module);
         Ok(true)
     }
 

@@ -13,7 +13,7 @@ use fuss_proto::kernel::{
 };
 use prost::Message;
 
-use super::cast::{CONSOLE, PROXY, REQUESTS};
+use super::cast::{CONSOLE, PROXY, REQUESTS, TUTOR};
 use crate::declare::Module;
 use crate::driver::payload;
 
@@ -30,6 +30,8 @@ pub struct Actor {
     pub holds_since: Option<u64>,
     replica: BTreeMap<(u32, u64), Payload>,
     private: u64,
+    is_new: bool,
+    is_catching_up: bool,
 }
 
 fn hash(what: impl Hash) -> u64 {
@@ -51,6 +53,8 @@ impl Actor {
             holds_since: None,
             replica: BTreeMap::new(),
             private: 0,
+            is_new: true,
+            is_catching_up: false,
         }
     }
 
@@ -67,6 +71,7 @@ impl Actor {
             }
             Some(to_module::Kind::AchievePhase(call)) => {
                 let (answer, is_wanted) = (self.achieve(&call), !call.unanswered);
+                (self.is_new, self.is_catching_up) = (false, call.catching_up);
                 self.outbox.extend(is_wanted.then_some(Kind::Achieved(answer)));
             }
             Some(to_module::Kind::Stop(_)) => self.is_alive = false,
@@ -75,14 +80,24 @@ impl Actor {
     }
 
     pub fn release(&mut self) {
-        let Some(time_ns) = self.holds_since.take() else { return };
+        let Some(time_ns) = self.holds_since.take_if(|_| !self.is_catching_up) else { return };
         if self.module.name == CONSOLE {
             let (block, payload) = (self.module.slot(REQUESTS), payload(self.private as i64));
             let changes = vec![Change { block, key: 0, payload }];
             self.outbox.push_back(Kind::Uploads(Uploads { changes }));
         }
-        let ahead = (self.module.name == PROXY).then(|| self.answer(0, hash(time_ns + TICK_NS)));
+        let answers_ahead = [PROXY, TUTOR].contains(&&*self.module.name);
+        let ahead = answers_ahead.then(|| self.give_input(time_ns + TICK_NS));
         self.outbox.push_back(Kind::Release(Release { ahead }));
+    }
+
+    fn give_input(&mut self, time_ns: u64) -> Achieved {
+        self.holds_since = None;
+        if self.module.name != TUTOR {
+            return self.answer(0, hash(time_ns));
+        }
+        self.private = hash(self.private);
+        self.answer(0, self.private)
     }
 
     fn achieve(&mut self, call: &AchievePhase) -> Achieved {
@@ -95,15 +110,16 @@ impl Actor {
             SAVE => {
                 answer.state = payload(self.private as i64 * 2 + self.holds_since.is_some() as i64)
             }
+            LOAD if self.module.name == TUTOR && !self.is_new => {}
             LOAD => {
                 let state = call.state.as_ref().and_then(|s| Integer::decode(&s.bytes()[..]).ok());
                 let state = state.unwrap_or_default().value as u64;
                 (self.private, self.holds_since) = (state << 7 >> 8, (state % 2 == 1).then_some(0));
                 self.has_loaded = true;
             }
-            "input" => {
-                (answer, self.holds_since) = (self.answer(call.phase, hash(call.time_ns)), None)
-            }
+            "input" => answer = self.give_input(call.time_ns),
+            // Whether it comes before or after the release is a matter of timing.
+            "reply" if self.module.name == TUTOR => {}
             _ => {
                 let read = self.replica.iter().filter(|((slot, _), _)| join.reads.contains(slot));
                 let read: Vec<_> = read.collect();

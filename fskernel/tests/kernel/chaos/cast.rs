@@ -20,6 +20,8 @@ pub const REQUESTS: Block = Block("requests", Channel);
 pub const PROXY: &str = "proxy";
 /// An edge with saved state, which holds each step and uploads a request.
 pub const CONSOLE: &str = "console";
+/// An edge with saved state that catches up. It holds each step, and answers ahead from that state.
+pub const TUTOR: &str = "tutor";
 /// No edge, but it has saved state.
 pub const LEGACY: &str = "legacy";
 /// In the scenario, but optional.
@@ -37,7 +39,10 @@ pub fn residents() -> Vec<Module> {
     let proxy = proxy.adjunct("publish", "tick", true, -1).reads(WORLD).writes(SEEN);
     let proxy = proxy.after("reply", "serve").wakes_on(ALARMS).reads(EVENTS).writes(COMMANDS);
     let console = module(CONSOLE).edge().joins("publish", None).reads(EVENTS).writes(BODIES);
+    let tutor = module(TUTOR).joins("input", None).writes(COMMANDS).joins("publish", None);
+    let tutor = tutor.reads(WORLD).reads(BODIES).reads(EVENTS).joins("reply", None).reads(SCORE);
     vec![
+        tutor.catches_up().reads(WORLD).reads(BODIES),
         model,
         judge.reads(SCORE).writes(SCORE).joins(RESTORE, None),
         legacy.joins("publish", None).reads(SCORE).observes().saves(),

@@ -20,7 +20,7 @@ const STEPS: u64 = 16;
 /// The steps and the digest of a run that has not failed.
 #[track_caller]
 fn result(world: &World) -> (u64, String) {
-    let report = world.kernel.report().unwrap();
+    let report = world.kernel.report(Vec::new()).unwrap();
     assert_eq!(world.kernel.difference(), None);
     (report.steps, report.digest)
 }

@@ -12,7 +12,7 @@ use super::actor::Actor;
 use super::cast::{self, CONSOLE, HARMLESS_ROLES, LEGACY, REQUESTS, ROLES, SPARE};
 use crate::declare::INTEGER;
 use crate::driver::{ms, payload};
-use crate::scripts::{Script, recorded};
+use crate::scripts::{Script, recorded, take_checkpoints, take_recording};
 
 const GUESTS: [&str; 3] = [SPARE, "friend", "stranger"];
 const DEADLINES: [&str; 5] = ["tick", "input", "publish", "serve", "slow"];
@@ -93,15 +93,17 @@ impl World {
 
     #[track_caller]
     pub fn run(mut self) -> Self {
-        for _ in 0..TURNS_PER_STEP * self.steps {
+        for turn in 0..TURNS_PER_STEP * self.steps {
+            // Mishaps can come faster than they are mended, which is no hang.
+            let is_stormy = self.weather != Weather::Calm && turn < TURNS_PER_STEP * self.steps / 2;
             if self.kernel.ending().is_some() {
-                self.recording = self.kernel.journal().skip(1).map(|(_, entry)| entry).collect();
+                self.recording = take_recording(&mut self.kernel);
                 return self;
             }
             match self.dice.below(100) {
                 0..3 => self.start_a_resident(),
-                3..6 if self.weather != Weather::Calm => self.have_a_mishap(),
-                6..10 if self.weather != Weather::Calm => self.strike_a_save_or_load(),
+                3..6 if is_stormy => self.have_a_mishap(),
+                6..10 if is_stormy => self.strike_a_save_or_load(),
                 _ => self.move_an_actor(),
             }
             self.advance();
@@ -114,7 +116,7 @@ impl World {
         for (to, message) in self.kernel.outbox() {
             self.actors.entry(to).and_modify(|actor| actor.inbox.push_back(message));
         }
-        let taken = self.kernel.checkpoints().map(|mut taken| taken.entries.split_off(1));
+        let taken = take_checkpoints(&mut self.kernel).map(|mut taken| taken.entries.split_off(1));
         self.checkpoints.extend(taken);
     }
 

@@ -3,21 +3,17 @@
 use std::io::Write;
 use std::path::PathBuf;
 use std::pin::pin;
-use std::time::Duration;
 
-use fskernel::{survive_the_file_size_limit, write_atomically};
-use fuss_proto::kernel::{CheckpointPiece, CheckpointRequest, GetStatusRequest};
+use fskernel::signals::survive_the_file_size_limit;
+use fskernel::{save_checkpoint, sweep, target_of};
+use fuss_proto::kernel::{CheckpointRequest, GetStatusRequest};
 use serde_json::json;
-use tokio_stream::StreamExt;
 
 use super::status::summary;
 use crate::Result;
 use crate::launch::Output;
-use crate::launch::dial::{answer, refusal};
+use crate::launch::dial::{ANSWER_PATIENCE, SILENCE, answer, refusal, within};
 use crate::launch::target::Target;
-
-/// A step may take any time, so after this we only say what the run waits for.
-const QUIET_WAIT: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,22 +30,31 @@ impl Arguments {
     pub async fn execute(self) -> Result {
         let mut client = self.target.connect().await?;
         let mut onlooker = client.clone();
-        let mut call = pin!(client.checkpoint(CheckpointRequest {}));
-        let response = match tokio::time::timeout(QUIET_WAIT, &mut call).await {
-            Ok(response) => response,
-            Err(_) => {
-                let status = answer(onlooker.get_status(GetStatusRequest {})).await?;
-                tracing::info!("the checkpoint follows this step: {}", summary(&status));
-                call.await
+        let kernel = answer(onlooker.get_status(GetStatusRequest {})).await?.pid;
+        let target = target_of(&self.file).unwrap_or_default();
+        let path = target.to_str().unwrap_or_default().into();
+        let (mut call, mut patience) =
+            (pin!(client.checkpoint(CheckpointRequest { path })), SILENCE);
+        // A step may take any time, so we wait for as long as the kernel says what for.
+        let mut stream = loop {
+            if let Some(response) = within(patience, &mut call).await {
+                break response.map_err(refusal)?.into_inner();
             }
+            let status = answer(onlooker.get_status(GetStatusRequest {})).await?;
+            tracing::info!("the checkpoint follows this step: {}", summary(&status));
+            patience = ANSWER_PATIENCE;
         };
-        let pieces = response.map_err(refusal)?.into_inner();
-        let pieces: Vec<CheckpointPiece> =
-            pieces.collect::<std::result::Result<_, _>>().await.map_err(refusal)?;
+        let (mut pieces, silence) = (Vec::new(), "the kernel has stopped sending the checkpoint");
+        while let Some(piece) =
+            within(ANSWER_PATIENCE, stream.message()).await.ok_or(silence)?.map_err(refusal)?
+        {
+            pieces.push(piece);
+        }
         let step = pieces.first().ok_or("the kernel sent no checkpoint")?.step;
         survive_the_file_size_limit()?;
-        write_atomically(&self.file, |mut file| {
-            pieces.iter().try_for_each(|p| file.write_all(&p.data))
+        target.parent().inspect(|folder| sweep(folder));
+        save_checkpoint(&self.file, kernel, |mut file| {
+            pieces.iter().try_for_each(|piece| file.write_all(&piece.data))
         })?;
         let text = format!("saved step {step} in {}", self.file.display());
         Output::new(self.json)?.result(&json!({ "step": step }), text)

@@ -1,8 +1,10 @@
 //! The commands that every FUSS program has.
 
+mod check;
 mod checkpoint;
 mod control;
 mod credentials;
+mod determinism;
 mod get;
 mod module;
 mod replay;
@@ -26,7 +28,7 @@ pub enum Command {
     /// Start a kernel and the modules that a scenario names
     Run(run::Start),
     /// Validate a scenario, and print the order of its phases
-    Check(run::Check),
+    Check(check::Arguments),
     /// Run a recording again, with no clients
     Replay(replay::Arguments),
     /// Watch a recording or a game log in the browser
@@ -80,9 +82,8 @@ fn ask(call: impl Future<Output = Result>) -> Result<ExitCode> {
 
 /// A whole `main`: sets up logging, does the work, and prints its error.
 pub fn exit_with(logging: &Logging, work: impl FnOnce() -> Result<ExitCode>) -> ExitCode {
-    logging.start();
-    work().unwrap_or_else(|error| {
-        fskernel::print_error(error);
-        ExitCode::FAILURE
+    logging.around(|| {
+        fskernel::signals::hold_lifeline()?;
+        work()
     })
 }

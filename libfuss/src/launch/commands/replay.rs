@@ -53,6 +53,12 @@ pub struct Arguments {
     /// Run the modules inside this process
     #[arg(long)]
     single_process: bool,
+    /// Add a hash of every step's state to the result, as the recorded run's has if it kept one
+    #[arg(long)]
+    history: bool,
+    /// Start the commands that the recording names, without asking
+    #[arg(long)]
+    trust: bool,
     #[command(flatten)]
     watch: WatchOptions,
     /// Print the result as one JSON object
@@ -71,7 +77,7 @@ struct Replayed {
 
 impl Arguments {
     pub fn execute(self, program: &Program) -> Result<ExitCode> {
-        let scenario = load(program, || self.scenario())?;
+        let scenario = load(program, self.trust, || self.scenario())?;
         let Self { steps, until, pace, paused, run_dir, log, record, single_process, json, .. } =
             self;
         let kernel = KernelOptions {
@@ -82,9 +88,11 @@ impl Arguments {
             paused,
             run_dir,
             record,
+            history: self.history,
+            inputs: vec![self.recording.clone()],
             ..KernelOptions::default()
         };
-        let options = RunOptions { kernel, single_process, watch: self.watch };
+        let options = RunOptions { kernel, single_process, trust: self.trust, watch: self.watch };
         let recording = Archive::open(&self.recording)?;
         let (flaw, output) = (Arc::clone(&recording.flaw), Output::new(json)?);
         let run = Run::with_kernel(program, scenario, &options, |scenario| {

@@ -1,15 +1,15 @@
-//! `run` and `check`.
+//! `run`, and handing a scenario over to the program that has its modules.
 
 use std::env;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use fskernel::{Kernel, Scenario, Settings};
+use fskernel::Scenario;
 
 use crate::Result;
 use crate::launch::run::resolve;
-use crate::launch::{HANDED_OVER_IN, Output, Program, Run, RunOptions, cargo_variables};
+use crate::launch::{HANDED_OVER_IN, Output, Program, Run, RunOptions, cargo_variables, trust};
 
 #[derive(clap::Args)]
 pub struct Start {
@@ -20,16 +20,10 @@ pub struct Start {
     options: RunOptions,
 }
 
-#[derive(clap::Args)]
-pub struct Check {
-    /// The scenario file
-    scenario: PathBuf,
-}
-
 impl Start {
     pub fn execute(self, program: &Program) -> Result<ExitCode> {
-        let scenario =
-            load(program, || Ok(self.options.kernel.scenario(self.scenario.as_deref())?))?;
+        let read = || Ok(self.options.kernel.scenario(self.scenario.as_deref())?);
+        let scenario = load(program, self.options.trust, read)?;
         let output = Output::new(self.options.kernel.json)?;
         let run = Run::start(program, scenario, &self.options)?;
         let report = run.finish()?;
@@ -38,24 +32,13 @@ impl Start {
     }
 }
 
-impl Check {
-    /// Phases are declared in code, so this lets the modules join, and ends before any phase runs.
-    pub fn execute(self, program: &Program) -> Result<ExitCode> {
-        let scenario = load(program, || Ok(Scenario::load(&self.scenario)?))?;
-        let settings = Settings { plan_only: true, ..Settings::default() };
-        let options = RunOptions { single_process: true, ..RunOptions::default() };
-        let run = Run::with_kernel(program, scenario, &options, |scenario| {
-            Kernel::new(scenario, settings)
-        })?;
-        let report = run.finish()?;
-        Output::new(false)?.line(run.look(Kernel::plan).trim_end())?;
-        Ok(report.exit_code())
-    }
-}
-
 /// If the scenario's modules are in another program, that one takes over this process and its
 /// command line. It starts in the scenario's folder, where a command such as `cargo run` works.
-pub fn load(program: &Program, read: impl FnOnce() -> Result<Scenario>) -> Result<Scenario> {
+pub fn load(
+    program: &Program,
+    is_trusted: bool,
+    read: impl FnOnce() -> Result<Scenario>,
+) -> Result<Scenario> {
     let handed_over_in = env::var_os(HANDED_OVER_IN);
     if let Some(folder) = &handed_over_in {
         env::set_current_dir(folder)?;
@@ -64,6 +47,7 @@ pub fn load(program: &Program, read: impl FnOnce() -> Result<Scenario>) -> Resul
     let Some(other) = program.other_for(&scenario).filter(|_| handed_over_in.is_none()) else {
         return Ok(scenario);
     };
+    trust::confirm(program, &scenario, is_trusted)?;
     let words = resolve(&scenario, scenario.folder(), other, &["program"])?;
     let mut command = Command::new(&words[0]);
     command

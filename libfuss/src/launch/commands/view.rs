@@ -8,7 +8,7 @@ use fskernel::{Archive, Scenario};
 
 use super::run::load;
 use crate::launch::watch::WatchOptions;
-use crate::launch::{Program, Run, RunOptions};
+use crate::launch::{Program, Run, RunOptions, trust};
 use crate::{Result, Value};
 
 /// Where a module that plays a file says what is wrong with it.
@@ -21,7 +21,7 @@ pub struct Arguments {
     /// The viewer's port [default: a free one]
     #[arg(long, default_value_t = 0, hide_default_value = true)]
     port: u16,
-    /// Start the commands that a recording names
+    /// Start the commands that a recording names, without asking
     #[arg(long)]
     trust: bool,
 }
@@ -29,12 +29,13 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self, program: &Program) -> Result<ExitCode> {
         let watch = WatchOptions { port: Some(self.port), file: Some(self.file.clone()) };
-        let options = RunOptions { single_process: true, watch, ..RunOptions::default() };
+        let options =
+            RunOptions { single_process: true, trust: self.trust, watch, ..RunOptions::default() };
         let mut flaw = Arc::default();
         let run = match program.player.filter(|_| !Archive::is_one(&self.file)) {
             Some(play) => Run::start(program, play(&self.file)?, &options)?,
             None => {
-                let scenario = load(program, || self.scenario(program))?;
+                let scenario = load(program, self.trust, || self.scenario(program))?;
                 let recording = Archive::open(&self.file)?;
                 flaw = Arc::clone(&recording.flaw);
                 Run::with_kernel(program, scenario, &options, |scenario| {
@@ -57,14 +58,12 @@ impl Arguments {
         report.map(|_| ExitCode::SUCCESS)
     }
 
-    /// Opening a stranger's file must not run the stranger's commands.
+    /// Opening a stranger's file, as by a click, must not run the stranger's commands unasked.
     fn scenario(&self, program: &Program) -> Result<Scenario> {
         let mut scenario = Archive::open(&self.file)?.scenario()?;
         scenario.modules.values_mut().for_each(|spec| spec.elsewhere = false);
-        let of_modules = scenario.modules.values().filter_map(|spec| spec.command.as_ref());
-        let commands = program.other_for(&scenario).into_iter().chain(of_modules);
-        let commands: String = commands.map(|words| format!("\n  {:?}", words.join(" "))).collect();
-        if self.trust || commands.is_empty() {
+        let commands = trust::listed(&trust::commands_of(program, &scenario));
+        if self.trust || commands.is_empty() || trust::can_ask() {
             return Ok(scenario);
         }
         Err(format!(

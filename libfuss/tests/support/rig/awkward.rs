@@ -15,11 +15,24 @@ const ENTRY: Value<String> = Value::new("entry");
 const CARGO: Value<Vec<u8>> = Value::new("cargo");
 const WEIGHT: Value<i64> = Value::new("weight");
 
+fn wait_for_go(must_wait: bool) -> Result {
+    while must_wait && !fs::exists("go")? {
+        thread::sleep(Duration::from_millis(2));
+    }
+    Ok(())
+}
+
 /// Sums the moves in private. It comes seldom, so that they back up in their channel.
 #[derive(Deserialize)]
 pub struct Auditor {
     #[serde(default)]
     cannot_save: bool,
+    /// It saves, but nothing.
+    #[serde(default)]
+    forgets: bool,
+    /// It does not save until there is a file `go`.
+    #[serde(default)]
+    saves_slowly: bool,
     #[serde(skip)]
     sum: f64,
 }
@@ -37,7 +50,10 @@ impl Module for Auditor {
 
     fn cycle(&mut self, cycle: &mut Cycle) -> Result {
         match (cycle.phase(), cycle.saved_state()) {
-            (Phase::SAVE, _) => cycle.save_state(self.sum.to_le_bytes().into())?,
+            (Phase::SAVE, _) => {
+                wait_for_go(self.saves_slowly)?;
+                cycle.save_state(if self.forgets { 0.0 } else { self.sum }.to_le_bytes().into())?;
+            }
             (Phase::LOAD, Some(state)) => self.sum = f64::from_le_bytes(state.try_into()?),
             (Phase::LOAD, None) => {}
             _ => {
@@ -61,9 +77,7 @@ impl Module for Dawdler {
     }
 
     fn cycle(&mut self, cycle: &mut Cycle) -> Result {
-        while cycle.step() >= self.from && !fs::exists("go")? {
-            thread::sleep(Duration::from_millis(2));
-        }
+        wait_for_go(cycle.step() >= self.from)?;
         cycle.upload(TURNS, cycle.download(TURNS)? + 1)
     }
 }
@@ -71,7 +85,12 @@ impl Module for Dawdler {
 /// Copies a file into a block.
 #[derive(Deserialize)]
 pub struct Lookup {
+    #[serde(default = "usual_file")]
     file: PathBuf,
+}
+
+fn usual_file() -> PathBuf {
+    "entry.txt".into()
 }
 
 impl Module for Lookup {

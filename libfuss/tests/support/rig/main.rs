@@ -11,7 +11,7 @@ use libfuss::{Channel, Phase, Program, Table, Value};
 
 use self::awkward::{Auditor, Dawdler, Hauler, Lookup, Weigher};
 use self::edges::{Asker, Meeter, Sensor};
-use self::plain::{Counter, Doubler, Scribe, Walker, Watcher};
+use self::plain::{Counter, Doubler, Herald, Scribe, Walker, Watcher};
 
 const COUNT: Value<i64> = Value::new("count");
 const POSITIONS: Table<f64> = Table::new("positions");
@@ -20,6 +20,8 @@ const JOURNAL: Value<Vec<f64>> = Value::new("journal");
 const QUESTIONS: Channel<i64> = Channel::new("questions");
 const ANSWER: Value<i64> = Value::new("answer");
 const INPUT: Value<i64> = Value::new("input");
+const WORDS: Value<String> = Value::new("words");
+const NUMBER: Value<f64> = Value::new("number");
 
 fn tick() -> Phase {
     Phase::timer("tick", Duration::from_millis(10))
@@ -35,6 +37,7 @@ fn main() -> std::process::ExitCode {
         .edge::<Asker>("asker")
         .module::<Doubler>("doubler")
         .module::<Watcher>("watcher")
+        .module::<Herald>("herald")
         .edge::<Sensor>("sensor")
         .module::<Auditor>("auditor")
         .module::<Dawdler>("dawdler")

@@ -5,7 +5,7 @@ use std::env;
 use libfuss::{Cycle, Declaration, Module, Phase, Result};
 use serde::Deserialize;
 
-use crate::{ANSWER, COUNT, JOURNAL, MOVES, POSITIONS, QUESTIONS, tick};
+use crate::{ANSWER, COUNT, JOURNAL, MOVES, NUMBER, POSITIONS, QUESTIONS, WORDS, tick};
 
 /// Counts the steps, and fails at one if told to.
 #[derive(Deserialize)]
@@ -90,5 +90,29 @@ impl Module for Watcher {
     fn cycle(&mut self, cycle: &mut Cycle) -> Result {
         println!("count {}", cycle.download(COUNT)?);
         Ok(())
+    }
+}
+
+/// Says its words in each step, and may end the run or fail with them.
+#[derive(Deserialize)]
+pub struct Herald {
+    words: String,
+    #[serde(default)]
+    then: String,
+}
+
+impl Module for Herald {
+    fn declare(&self, me: &mut Declaration) {
+        me.join_phase(tick()).writes(WORDS).writes(NUMBER);
+    }
+
+    fn cycle(&mut self, cycle: &mut Cycle) -> Result {
+        match &*self.then {
+            "ends" => cycle.end_run(&self.words),
+            "fails" => return Err(self.words.clone().into()),
+            _ => {}
+        }
+        cycle.upload(WORDS, self.words.clone())?;
+        cycle.upload(NUMBER, self.words.parse().unwrap_or_default())
     }
 }

@@ -12,6 +12,9 @@ use tokio::time::{Instant, timeout_at};
 use crate::desk::{Caller, Desk, Event};
 use crate::switchboard::Switchboard;
 
+/// A proxy that wakes later than this was suspended, which counts against no agent.
+const SUSPENSION: Duration = Duration::from_millis(250);
+
 pub struct Office {
     desk: Desk,
     switchboard: Switchboard,
@@ -87,11 +90,18 @@ impl Office {
                 let now = Instant::now();
                 deadline = now + self.linger.min(deadline - now);
             }
-            let Ok((caller, event)) = timeout_at(deadline, self.switchboard.next_event()).await
-            else {
-                return;
-            };
-            self.handle(caller, event);
+            let asleep_since = Instant::now();
+            let alarm =
+                if is_awaiting { deadline.min(asleep_since + SUSPENSION) } else { deadline };
+            let event = timeout_at(alarm, self.switchboard.next_event()).await;
+            if Instant::now() > alarm + SUSPENSION {
+                deadline += asleep_since.elapsed();
+            }
+            match event {
+                Ok((caller, event)) => self.handle(caller, event),
+                Err(_) if is_awaiting => {}
+                Err(_) => return,
+            }
             is_awaiting = is_awaiting && self.desk.is_anyone_awaited();
         }
     }

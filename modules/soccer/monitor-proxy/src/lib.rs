@@ -54,9 +54,7 @@ impl Edge for MonitorProxy {
     async fn run(self, link: &mut Link) -> Result {
         let mut proxy = None;
         let outcome = self.serve(&mut proxy, link).await;
-        if let Some(proxy) = proxy {
-            proxy.finish();
-        }
+        proxy.into_iter().flat_map(Proxy::finish).for_each(|fault| link.report_unsaved(fault));
         outcome
     }
 }

@@ -3,6 +3,8 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{iter, thread};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -27,8 +29,8 @@ pub struct LogFile {
     path: PathBuf,
     /// What goes before and after the result in the final name, unless the name is fixed.
     final_name: Option<(String, String)>,
-    /// `None` once a write has failed.
-    sink: Option<Sink>,
+    /// Or why a write has failed.
+    sink: std::result::Result<Sink, String>,
 }
 
 enum Sink {
@@ -45,8 +47,11 @@ impl LogFile {
         let folder = expand_tilde(naming.folder.as_ref());
         let stem = fixed_name.unwrap_or("incomplete");
         let path = folder.join(format!("{stem}{ending}"));
+        let pause = || thread::sleep(Duration::from_millis(25));
         let open = || match fixed_name {
-            Some(_) => open_intact(&path).map(|file| (path.clone(), file)),
+            // An instance that has just been replaced may still have it.
+            Some(_) if resumed => claim(iter::repeat_n(path.clone(), 20).inspect(|_| pause())),
+            Some(_) => claim(iter::once(path.clone())),
             None => claim(numbered(&folder, stem, &ending)),
         };
         let create = || {
@@ -70,16 +75,16 @@ impl LogFile {
             None => Sink::Plain(file),
         };
         let final_name = fixed_name.is_none().then(|| (naming.date.into(), ending));
-        Ok(Self { text: String::new(), path, final_name, sink: Some(sink) })
+        Ok(Self { text: String::new(), path, final_name, sink: Ok(sink) })
     }
 
     /// A failure ends this log, and not the match.
     pub fn write(&mut self) {
         let written = match &mut self.sink {
             _ if self.text.is_empty() => return,
-            Some(Sink::Plain(file)) => file.write_all(self.text.as_bytes()),
-            Some(Sink::Zipped(zip)) => zip.write_all(self.text.as_bytes()),
-            None => Ok(()),
+            Ok(Sink::Plain(file)) => file.write_all(self.text.as_bytes()),
+            Ok(Sink::Zipped(zip)) => zip.write_all(self.text.as_bytes()),
+            Err(_) => Ok(()),
         };
         self.text.clear();
         if let Err(error) = written {
@@ -88,24 +93,26 @@ impl LogFile {
     }
 
     /// Closes the log and gives it its final name. One that has failed stays `incomplete`.
-    pub fn finish(mut self, result: &str) {
+    pub fn finish(mut self, result: &str) -> std::result::Result<(), String> {
         self.write();
-        if let Some(Sink::Zipped(zip)) = &mut self.sink
+        if let Ok(Sink::Zipped(zip)) = &mut self.sink
             && let Err(error) = zip.try_finish()
         {
             self.give_up(&error);
         }
-        let (Some(_), Some((date, ending))) = (&self.sink, &self.final_name) else { return };
+        let _still_locked = self.sink?;
+        let Some((date, ending)) = &self.final_name else { return Ok(()) };
         let (folder, stem) = (self.path.with_file_name(""), format!("{date}{result}"));
         let renamed = reserve(numbered(&folder, &stem, ending));
-        if let Err(error) = renamed.and_then(|new| fs::rename(&self.path, new)) {
-            tracing::warn!("cannot rename {} to {stem}{ending}: {error}", self.path.display());
-        }
+        renamed.and_then(|new| fs::rename(&self.path, new)).map_err(|error| {
+            format!("cannot rename {} to {stem}{ending}: {error}.", self.path.display())
+        })
     }
 
     fn give_up(&mut self, error: &io::Error) {
-        tracing::warn!("cannot write {}: {error}. That log ends here.", self.path.display());
-        self.sink = None;
+        let failure = format!("cannot write {}: {error}.", self.path.display());
+        tracing::error!("{failure} That log ends here.");
+        self.sink = Err(failure);
     }
 }
 
@@ -125,11 +132,12 @@ fn open_intact(path: &Path) -> io::Result<File> {
 fn claim(paths: impl Iterator<Item = PathBuf>) -> io::Result<(PathBuf, File)> {
     for path in paths {
         let file = open_intact(&path)?;
-        if !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        let is_shared = !file.metadata()?.is_file();
+        if is_shared || !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Ok((path, file));
         }
     }
-    Err(io::ErrorKind::AlreadyExists.into())
+    Err(io::Error::other("a run is using it"))
 }
 
 /// Creates the first that does not exist.
@@ -181,7 +189,7 @@ mod tests {
         let folder = home.path().join("new/folder");
         let log = log_with("ULG6\n", &Naming { compression: 6, ..naming(&folder) }, false);
         assert!(folder.join("incomplete.rcg.gz").exists());
-        log.finish("A_1-vs-B_0");
+        log.finish("A_1-vs-B_0").unwrap();
         let file = File::open(folder.join("2026-A_1-vs-B_0.rcg.gz")).unwrap();
         assert_eq!(io::read_to_string(GzDecoder::new(file)).unwrap(), "ULG6\n");
     }
@@ -191,7 +199,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let naming = Naming { fixed_name: Some("final"), ..naming(folder.path()) };
         drop(log_with("first", &naming, false));
-        log_with("second", &naming, true).finish("ignored");
+        log_with("second", &naming, true).finish("ignored").unwrap();
         let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
         assert_eq!([read("final.rcg.part1"), read("final.rcg")], ["first", "second"]);
     }
@@ -202,10 +210,20 @@ mod tests {
         let naming = naming(folder.path());
         drop(log_with("left by a crash", &naming, false));
         let logs = ["first", "second"].map(|text| log_with(text, &naming, false));
-        logs.into_iter().for_each(|log| log.finish("A_1-vs-B_0"));
+        logs.into_iter().for_each(|log| log.finish("A_1-vs-B_0").unwrap());
         let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
         assert_eq!(["2026-A_1-vs-B_0.rcg", "2026-A_1-vs-B_0-2.rcg"].map(read), ["first", "second"]);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn the_log_of_a_match_under_way_is_not_replaced_by_one_with_its_fixed_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let naming = Naming { fixed_name: Some("final"), ..naming(folder.path()) };
+        let _under_way = log_with("first", &naming, false);
+        let refusal = LogFile::create(&naming, false).err().unwrap().to_string();
+        assert!(refusal.contains("a run is using it"), "{refusal}");
+        assert_eq!(fs::read_to_string(folder.path().join("final.rcg")).unwrap(), "first");
     }
 
     #[test]
@@ -221,8 +239,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let mut log = log_with("first", &naming(folder.path()), false);
         let read_only = File::open(&log.path).unwrap();
-        (log.sink, log.text) = (Some(Sink::Plain(read_only)), "lost".into());
-        log.finish("A_1-vs-B_0");
+        (log.sink, log.text) = (Ok(Sink::Plain(read_only)), "lost".into());
+        assert!(log.finish("A_1-vs-B_0").unwrap_err().contains("incomplete.rcg"));
         assert_eq!(fs::read_to_string(folder.path().join("incomplete.rcg")).unwrap(), "first");
     }
 }

@@ -100,14 +100,14 @@ impl Logs {
         game.into_iter().chain(&mut self.text).chain(&mut self.keepaway).for_each(LogFile::write);
     }
 
-    pub fn finish(self, world: &World, started: &ZonedDateTime) {
+    /// Says what is wrong with each that is not whole.
+    pub fn finish(self, world: &World, started: &ZonedDateTime) -> Vec<String> {
         let game = self.game.map(|(log, mut file)| {
             log.end(&mut file.text, world, &started.strftime("%Y%m%d%H%M").to_string());
             file
         });
-        for file in [game, self.text, self.keepaway].into_iter().flatten() {
-            file.finish(&result::title(world));
-        }
+        let files = [game, self.text, self.keepaway].into_iter().flatten();
+        files.filter_map(|file| file.finish(&result::title(world)).err()).collect()
     }
 
     fn text_line(&mut self, line: &str, clock: Clock) {
@@ -217,7 +217,7 @@ mod tests {
         for kind in [Kind::Call("play_on".into()), Kind::Keepaway(Nothing {}), episode] {
             logs.news(&News { clock, kind: Some(kind) }, &world);
         }
-        logs.finish(&world, &ZonedDateTime::now());
+        assert_eq!(logs.finish(&world, &ZonedDateTime::now()), [""; 0]);
 
         let [game, text, keepaway] = ["rcg", "rcl", "kwy"].map(|extension| {
             let path = folder.path().join("a-null-vs-null").with_extension(extension);

@@ -58,12 +58,15 @@ impl Proxy {
         asked.map(request).collect()
     }
 
-    pub fn finish(self) {
+    /// Says what could not be written.
+    pub fn finish(self) -> Vec<String> {
         let is_over = self.world.mode == PlayMode::TimeOver;
         let reason = if is_over { "Game Over" } else { "Server Killed" };
         self.console.print(format_args!("\n{reason}. Exiting..."));
-        self.logs.finish(&self.world, &self.started);
-        results::save(&self.world, &self.settings, &self.started, self.console);
+        let mut unsaved = self.logs.finish(&self.world, &self.started);
+        unsaved
+            .extend(results::save(&self.world, &self.settings, &self.started, self.console).err());
+        unsaved
     }
 
     fn is_watched(&self) -> bool {

@@ -11,21 +11,26 @@ use jiff::ZonedDateTime;
 
 use crate::console::Console;
 
-pub fn save(world: &World, settings: &Settings, started: &ZonedDateTime, console: Console) {
+pub fn save(
+    world: &World,
+    settings: &Settings,
+    started: &ZonedDateTime,
+    console: Console,
+) -> Result<(), String> {
     let started = started.strftime("%F %T").to_string();
     let path = expand_tilde(settings.csv.filename.as_ref());
-    let csv = match settings.csv.save.then(|| append(&path, &csv_row(world, &started))) {
+    let appended = settings.csv.save.then(|| append(&path, &csv_row(world, &started)));
+    let csv = match appended {
         None => "disabled",
         Some(Ok(())) => "saved",
-        Some(Err(error)) => {
-            let path = path.display();
-            tracing::warn!("cannot add the result to {path} (CSVSaver::filename): {error}");
-            "failed"
-        }
+        Some(Err(_)) => "failed",
     };
     console.print(format_args!("\nSaving Results:\n\tCSVSaver: saving...\n\tCSVSaver: ...{csv}"));
     console.print(format_args!("\tSTDOutSaver: saving...\n{}", report(world, &started)));
     console.print("\tSTDOutSaver: ...saved\n\nSaving Results Complete");
+    appended.unwrap_or(Ok(())).map_err(|error| {
+        format!("cannot add the result to {} (CSVSaver::filename): {error}.", path.display())
+    })
 }
 
 /// In one write, since matches that run side by side may share the file.

@@ -19,7 +19,7 @@ mod residents;
 
 use std::marker::PhantomData;
 use std::pin::pin;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use fuss_soccer_model::blocks::*;
 use fuss_soccer_model::phases;
@@ -32,6 +32,9 @@ use crate::parameters::Parameters;
 /// The outcome of a match whose clients have stopped answering.
 pub const LOST_PATIENCE: &str =
     "waited too long for clients; --synch-wait and --miss-limit allow more";
+
+/// A proxy that wakes later than this was suspended, most likely along with its clients.
+const SUSPENSION: Duration = Duration::from_millis(250);
 
 /// `A` plays for the built-in teams, if the scenario asks for any.
 #[derive(serde::Deserialize)]
@@ -54,6 +57,9 @@ impl<A: Agent> Edge for PlayerProxy<A> {
         me.uploads(REQUESTS);
         me.uploads(ROSTERS);
         me.uploads(THOUGHTS);
+        if self.parameters.builtin.has_any() {
+            me.catches_up();
+        }
     }
 
     async fn run(self, link: &mut Link) -> Result {
@@ -67,7 +73,7 @@ impl<A: Agent> Edge for PlayerProxy<A> {
         loop {
             office.work(link)?;
             // An alarm that is early does no harm, and setting one costs more than a look at it.
-            let wake = office.desk.next_wake().into();
+            let (wake, asleep_since) = (office.desk.next_wake().into(), Instant::now());
             if alarm.is_elapsed() || wake < alarm.deadline() {
                 alarm.as_mut().reset(wake);
             }
@@ -79,6 +85,10 @@ impl<A: Agent> Edge for PlayerProxy<A> {
                 },
                 () = office.network.receive(|arrival| office.desk.receive(arrival)) => {}
                 () = &mut alarm => {}
+            }
+            let now = Instant::now();
+            if now > asleep_since.max(wake.into_std()) + SUSPENSION {
+                office.desk.forgive(asleep_since..now);
             }
         }
     }

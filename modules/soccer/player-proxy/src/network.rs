@@ -57,13 +57,12 @@ impl Network {
             })?;
             Ok((door, socket))
         });
-        let doors = doors.collect::<Result<_>>()?;
-        Ok(Self {
-            host: proxy.listen,
-            doors,
-            lines: BTreeMap::new(),
-            buffer: vec![0; MAX_DATAGRAM + 1],
-        })
+        Ok(Self { doors: doors.collect::<Result<_>>()?, ..Self::closed(proxy) })
+    }
+
+    pub fn closed(proxy: &Parameters) -> Self {
+        let (doors, lines) = Default::default();
+        Self { host: proxy.listen, doors, lines, buffer: vec![0; MAX_DATAGRAM + 1] }
     }
 
     /// Waits for datagrams, and takes at most one from each socket, so that no client can crowd

@@ -24,6 +24,10 @@ pub struct Office<A: Agent> {
     residents: Residents<A>,
     /// The key of this proxy's roster.
     row: u64,
+    /// It repeats its predecessor's phases, and so has no sockets and sends the kernel nothing.
+    is_catching_up: bool,
+    /// Clients may have sent something to its predecessor that the kernel never got.
+    has_lost_input: bool,
 }
 
 impl<A: Agent> Office<A> {
@@ -31,36 +35,75 @@ impl<A: Agent> Office<A> {
     pub fn open(name: &str, parameters: Parameters, cycle: &mut Cycle) -> Result<Self> {
         let (settings, world, now) =
             (cycle.download(SETTINGS)?.clone(), cycle.download(WORLD)?.clone(), Instant::now());
-        let residents = Residents::new(&parameters)?;
-        let mut network = Network::open(&parameters, &settings.server);
-        // An instance that has just been replaced may still have the ports.
-        while network.is_err() && cycle.phase() == Phase::LOAD && now.elapsed() < HANDOVER {
-            std::thread::sleep(HANDOVER / 20);
-            network = Network::open(&parameters, &settings.server);
-        }
-        let network = network?;
-        let coach_file = read_coach_file(&settings.server.coach_msg_file)?;
-        let line_up = A::line_up(&settings.types);
+        let (residents, network) = (Residents::new(&parameters)?, Network::closed(&parameters));
+        let (row, is_catching_up) = (xxh3_64(name.as_bytes()), cycle.is_catching_up());
         let mut desk = Desk::new(name.into(), parameters, settings, world, now);
-        (desk.coach_file, desk.line_up) = (coach_file, line_up);
-        let row = xxh3_64(name.as_bytes());
+        desk.line_up = A::line_up(&desk.settings().types);
+        let mut office =
+            Self { desk, network, residents, row, is_catching_up, has_lost_input: false };
         if cycle.phase() == Phase::LOAD {
             let roster = match cycle.saved_state() {
                 Some(saved) => Roster::from_bytes(saved)?,
-                None => cycle.download(ROSTERS)?.get(row).cloned().unwrap_or_default(),
+                None => office.last_roster(cycle, !is_catching_up)?,
             };
-            desk.take_over(roster, &cycle.download(BENCHES)?.languages);
+            office.desk.take_over(roster, &cycle.download(BENCHES)?.languages);
         }
-        desk.muster_built_in();
-        if let Some(reason) = desk.hold_for_clients(cycle.step() == 0, now) {
-            cycle.hold(&reason, None);
+        office.desk.muster_built_in();
+        if !is_catching_up {
+            office.open_doors(cycle)?;
+            if let Some(reason) = office.desk.hold_for_clients(cycle.step() == 0, Instant::now()) {
+                cycle.hold(&reason, None);
+            }
         }
-        Ok(Self { desk, network, residents, row })
+        Ok(office)
+    }
+
+    /// The built-in players are as they were. This brings back the clients and the hold.
+    fn finish_catching_up(&mut self, cycle: &mut Cycle) -> Result {
+        let is_restart = cycle.saved_state().is_none();
+        let roster = self.last_roster(cycle, is_restart)?;
+        self.has_lost_input = is_restart
+            && (roster.players.iter().any(|it| it.line.is_some()) || !roster.coaches.is_empty());
+        self.is_catching_up = false;
+        self.desk.take_over_clients(roster, cycle.download(SETTINGS)?.clone());
+        self.open_doors(cycle)?;
+        let reason = self.desk.hold_again(cycle.step() == 0, Instant::now());
+        cycle.hold(&reason, None);
+        Ok(())
+    }
+
+    /// A restored match has other clients, so it has no use for their lines.
+    fn last_roster(&self, cycle: &Cycle, with_lines: bool) -> Result<Roster> {
+        let mut roster = cycle.download(ROSTERS)?.get(self.row).cloned().unwrap_or_default();
+        if !with_lines {
+            roster.players.iter_mut().for_each(|player| player.line = None);
+            roster.coaches.iter_mut().for_each(|coach| coach.line = Default::default());
+        }
+        Ok(roster)
+    }
+
+    fn open_doors(&mut self, cycle: &Cycle) -> Result {
+        let (server, began) = (&self.desk.settings().server, Instant::now());
+        let mut network = Network::open(self.desk.parameters(), server);
+        // An instance that has just been replaced may still have the ports.
+        while network.is_err() && cycle.phase() == Phase::LOAD && began.elapsed() < HANDOVER {
+            std::thread::sleep(HANDOVER / 20);
+            network = Network::open(self.desk.parameters(), server);
+        }
+        self.network = network?;
+        self.desk.coach_file = read_coach_file(&server.coach_msg_file)?;
+        Ok(())
     }
 
     pub fn achieve(&mut self, cycle: &mut Cycle) -> Result {
+        if cycle.is_catching_up() && cycle.phase() == phases::PLAYER {
+            self.desk.stop_waiting();
+            self.run_errands(None)?;
+        }
         let desk = &mut self.desk;
         match cycle.phase() {
+            Phase::LOAD if cycle.is_catching_up() => Ok(()),
+            Phase::LOAD => self.finish_catching_up(cycle),
             phases::PLAYER => desk.hand_in(cycle),
             phases::PUBLISH => {
                 let (news, speech) = (cycle.download(NEWS)?, cycle.download(SPEECH)?);
@@ -88,9 +131,15 @@ impl<A: Agent> Office<A> {
 
     /// Does all that waits for nobody. So built-in players have acted before the next phase comes.
     pub fn work(&mut self, link: &mut Link) -> Result {
+        if self.is_catching_up {
+            return self.run_errands(None).map(drop);
+        }
+        if std::mem::take(&mut self.has_lost_input) {
+            link.report_lost_input();
+        }
         loop {
             let release = self.desk.keep_time(Instant::now());
-            let desk_has_news = self.run_errands(link)?;
+            let desk_has_news = self.run_errands(Some(link))?;
             match release {
                 Some(Release::WithOrders) => {
                     link.release_with(phases::PLAYER, |cycle| self.desk.hand_in(cycle))?;
@@ -109,21 +158,23 @@ impl<A: Agent> Office<A> {
         }
     }
 
-    /// Says whether anything came of them that the desk had to be told.
-    fn run_errands(&mut self, link: &mut Link) -> Result<bool> {
+    /// Says whether anything came of them that the desk had to be told. With no link, only the
+    /// built-in players are served.
+    fn run_errands(&mut self, mut link: Option<&mut Link>) -> Result<bool> {
         let Self { desk, network, residents, .. } = self;
         let mut has_news = false;
         while !desk.mail.is_empty() {
             let mut dead_lines = Vec::new();
             desk.mail.drain(|errand, text| {
-                match errand {
-                    Errand::Request(request) => link.upload(REQUESTS, request)?,
-                    Errand::ExplainHold => link.explain_hold(text),
-                    Errand::Print => _ = writeln!(std::io::stdout(), "{text}"),
-                    Errand::Answer(door, address) => network.answer(door, address, text),
-                    Errand::Host(line) => residents.host(line, text),
-                    Errand::Remind(line, memory) => residents.remind(line, &memory)?,
-                    Errand::Line(line, action) => {
+                match (errand, &mut link) {
+                    (Errand::Request(request), Some(link)) => link.upload(REQUESTS, request)?,
+                    (Errand::ExplainHold, Some(link)) => link.explain_hold(text),
+                    (Errand::Print, Some(_)) => _ = writeln!(std::io::stdout(), "{text}"),
+                    (Errand::Request(_) | Errand::ExplainHold | Errand::Print, None) => {}
+                    (Errand::Answer(door, address), _) => network.answer(door, address, text),
+                    (Errand::Host(line), _) => residents.host(line, text),
+                    (Errand::Remind(line, memory), _) => residents.remind(line, &memory)?,
+                    (Errand::Line(line, action), _) => {
                         if !residents.act(line, action, text)
                             && network.act(line, action, text).is_err()
                         {
@@ -134,7 +185,8 @@ impl<A: Agent> Office<A> {
                 Ok(())
             })?;
             for (player, thought) in residents.thoughts.drain(..) {
-                link.upload(THOUGHTS, (player.index() as u64, thought))?;
+                let row = (player.index() as u64, thought);
+                link.as_mut().map(|link| link.upload(THOUGHTS, row)).transpose()?;
             }
             has_news |= !(dead_lines.is_empty() && residents.commands.is_empty());
             dead_lines.into_iter().for_each(|line| desk.hang_up(line));

@@ -53,6 +53,10 @@ pub(crate) struct BuiltIn {
 }
 
 impl BuiltIn {
+    pub(crate) fn has_any(&self) -> bool {
+        self.left.is_some() || self.right.is_some()
+    }
+
     pub(crate) fn on(&self, side: Side) -> Option<&String> {
         side.pick(&self.left, &self.right).as_ref()
     }

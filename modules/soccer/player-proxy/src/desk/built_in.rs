@@ -33,6 +33,20 @@ impl Desk {
         }
     }
 
+    /// Those of an earlier instance may not all have reached the kernel.
+    pub(super) fn repeat_requests_of_built_in(&mut self) {
+        let world = self.scene.world.clone();
+        for player in world.on_pitch() {
+            let wanted = self.line_up.get(player.id.number() as usize - 1);
+            if self.parameters.builtin.on(player.id.side()).is_some()
+                && wanted.is_some_and(|&wanted| wanted != player.player_type as usize)
+            {
+                self.choose_type(player.id);
+            }
+        }
+        self.muster_built_in();
+    }
+
     /// The request may be an earlier instance's, so one more than the team has room for is no fault.
     pub(super) fn settle_built_in(&mut self, request: &Request, answer: Option<&Answer>) -> Result {
         let Some(Kind::Join(Join { team, side: Some(side), .. })) = &request.kind else {

@@ -109,6 +109,14 @@ impl Desk {
         }
     }
 
+    pub fn parameters(&self) -> &Parameters {
+        &self.parameters
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.scene.settings
+    }
+
     /// The `player` phase: uploads the cycle's commands.
     pub fn hand_in(&mut self, cycle: &mut Cycle) -> Result {
         let mut stale_rows = mem::take(&mut self.rows_written);

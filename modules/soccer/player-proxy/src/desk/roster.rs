@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use fuss_soccer_model::request::Kind;
 use fuss_soccer_model::roster::{self, Moment};
-use fuss_soccer_model::{Action, Language, Nothing, PlayerId, Roster, Side, Speech};
+use fuss_soccer_model::{Action, Language, Nothing, PlayerId, Roster, Settings, Side, Speech};
 use fuss_soccer_wire::coach_command::Role;
 
 use super::Desk;
@@ -63,10 +63,29 @@ impl Desk {
     pub fn take_over(&mut self, roster: Roster, languages: &[Language]) {
         self.languages = languages.iter().map(|language| (language.player, *language)).collect();
         (self.speech, self.own_speakers) = (roster.speech, roster.last_speakers);
-        self.vacancies = roster.vacancies;
-        self.rows_written = roster.players.iter().map(|player| player.id).collect();
-        roster.players.into_iter().for_each(|player| self.take_back_player(player));
-        roster.coaches.into_iter().for_each(|coach| self.take_back_coach(&coach));
+        self.take_back(roster.players, &roster.coaches, roster.vacancies);
+    }
+
+    /// After catching up, which has brought back only the built-in players.
+    pub fn take_over_clients(&mut self, mut roster: Roster, settings: Settings) {
+        self.scene.settings = settings;
+        let is_seated = |id| self.clients.values().any(|client| client.player() == Some(id));
+        roster.players.retain(|player| !is_seated(player.id));
+        roster.vacancies.retain(|&player| !is_seated(player));
+        self.take_back(roster.players, &roster.coaches, roster.vacancies);
+        self.repeat_requests_of_built_in();
+    }
+
+    fn take_back(
+        &mut self,
+        players: Vec<roster::Player>,
+        coaches: &[roster::Coach],
+        vacancies: Vec<PlayerId>,
+    ) {
+        self.vacancies = vacancies;
+        self.rows_written.extend(players.iter().map(|player| player.id));
+        players.into_iter().for_each(|player| self.take_back_player(player));
+        coaches.iter().for_each(|coach| self.take_back_coach(coach));
         self.vacancies.retain(|&player| self.scene.world[player].on_pitch);
         self.roster_has_changed = true;
     }

@@ -1,5 +1,6 @@
 //! When a cycle's messages go out, and when the next step may come.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use fuss_soccer_model::{News, PlayMode, Speech, World};
@@ -70,6 +71,32 @@ impl Desk {
         let count = self.parameters.expect_players.filter(is_short)?;
         self.timing.hold = Hold::ForPlayers(count);
         Some(format!("{count} players have yet to join"))
+    }
+
+    /// After catching up. If nothing else, the step waits until the desk's requests are out.
+    pub fn hold_again(&mut self, is_first_step: bool, now: Instant) -> String {
+        self.hold_for_clients(is_first_step, now).unwrap_or_else(|| {
+            if matches!(self.timing.hold, Hold::None) {
+                self.timing.hold = Hold::ForVacancies { until: now };
+            }
+            "its clients are thinking".into()
+        })
+    }
+
+    /// Its predecessor handed in the cycle's commands at this point.
+    pub fn stop_waiting(&mut self) {
+        (self.timing.hold, self.timing.coaches_cue) = (Hold::None, None);
+        self.send_due(self.timing.agenda.len());
+    }
+
+    /// The proxy was suspended for this time, which counts against no client.
+    pub fn forgive(&mut self, Range { start, end }: Range<Instant>) {
+        if self.scene.settings.server.synch_mode && self.timing.cycle_start <= start {
+            self.timing.cycle_start += end - start;
+        }
+        if let Hold::ForVacancies { until } = &mut self.timing.hold {
+            *until += end - start;
+        }
     }
 
     /// The `publish` phase. Says whether to hold the next step.
