@@ -1,16 +1,19 @@
-//! Scripted situations, compared with recordings of rcssserver 19. The kit is not part of this
-//! repository: it is looked for in `../shared`, and needs Python 3.11.
+//! Scripted situations, compared with recordings of rcssserver 19 by the kit in `conformance`.
 
 use std::process::Command;
 
 use crate::FUSS;
-use crate::support::{has_python, shared};
+use crate::support::has_python;
+
+const KIT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/conformance/conform.py");
 
 fn conforms(layout: &str) {
-    let Some(kit) = shared("conformance/conform").filter(|_| has_python()) else { return };
+    if !has_python() {
+        return;
+    }
     let sockets = tempfile::tempdir().unwrap();
     let mut check = Command::new("python3");
-    check.arg(kit).args(["check", "--server", &format!("'{FUSS}' soccer server {layout}")]);
+    check.args([KIT, "check", "--server", &format!("'{FUSS}' soccer server {layout}")]);
     let output = check.env("TMPDIR", sockets.path()).output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success() && report.contains(" passed, 0 failed"), "{report}");
