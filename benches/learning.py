@@ -2,16 +2,15 @@
 
     python benches/learning.py RCSSSERVER
 
-It needs a release build of the Python package, and the yardstick `cycles`.
+It needs a release build of the Python package.
 """
 
 import argparse
-import re
 import time
 
 import numpy as np
 from compare.figures import row, spread
-from compare.setting import YARDSTICKS, output
+from compare.setting import cycle_rates
 from fuss_sim.soccer import Worlds, tasks
 
 WORLDS, ROUNDS, SECONDS = 256, 5, 1.5
@@ -28,11 +27,6 @@ def steps_per_second(worlds: Worlds) -> float:
     return steps / elapsed
 
 
-def cycles_per_second(server: str) -> float:
-    printed = output(YARDSTICKS / "cycles", "--rounds=1", server)
-    return float(re.findall(r"(\d+) cycles/s", printed)[0])
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rcssserver", help="the path of rcssserver 19")
@@ -42,9 +36,9 @@ def main() -> None:
         cases["True", threads] = Worlds("match", WORLDS, threads=threads)
         cases["Noisy", threads] = Worlds("match", WORLDS, observations="noisy", threads=threads)
         cases["True, against the built-in team", threads] = Worlds(rivals, WORLDS, threads=threads)
-    peer, rates = [], {case: list[float]() for case in cases}
+    peer, rates = list[float](), {case: list[float]() for case in cases}
     for _ in range(ROUNDS):
-        peer.append(cycles_per_second(server))
+        peer.extend(cycle_rates(server))
         for case, worlds in cases.items():
             rates[case].append(steps_per_second(worlds))
     print(f"rcssserver: {spread(peer)} cycles per second")

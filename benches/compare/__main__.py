@@ -12,7 +12,7 @@ import rescue
 import resources
 import rings
 import soccer
-from setting import YARDSTICKS, Setting, build
+from setting import Setting, build
 
 PARTS = {
     "soccer": soccer.measure,
@@ -39,7 +39,6 @@ def main() -> None:
     option("--helics-ring", type=program, metavar="PATH", help="helics_ring.c, compiled")
     option("--python", type=program, metavar="PATH", help="one with fuss-sim, helics and mosaik")
     option("--rescue-map", type=Path, metavar="DIR", help="a map folder of the league's")
-    option("--yardsticks", type=Path, metavar="DIR", default=YARDSTICKS, help="it has `cycles`")
     option("--rounds", type=int, choices=range(1, 100), metavar="N", default=5, help="5 by default")
     option("--only", nargs="+", choices=PARTS, default=list(PARTS), help="these tables")
     options = vars(parser.parse_args())

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-YARDSTICKS = ROOT.parent / "shared/yardsticks"
 LAYOUTS = {"processes": [], "one process": ["--single-process"]}
 PATIENCE_S = 300
 
@@ -25,7 +24,6 @@ class Setting:
     helics_ring: Path | None
     python: Path | None
     rescue_map: Path | None
-    yardsticks: Path
     rounds: int
 
     def servers(self) -> dict[str, list[Word]]:
@@ -58,6 +56,13 @@ def output(*words: Word) -> str:
     if ran.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{ran.stdout}{ran.stderr}")
     return ran.stdout + ran.stderr
+
+
+def cycle_rates(*arguments: str) -> list[float]:
+    """One round of the yardstick cycles.py: a rate for each server among its arguments."""
+    script = ROOT / "benches/yardsticks/cycles.py"
+    printed = output(sys.executable, script, "--rounds=1", *arguments)
+    return [float(found) for found in re.findall(r"(\d+) cycles/s", printed)]
 
 
 def rate(*words: Word) -> float:

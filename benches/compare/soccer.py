@@ -1,11 +1,10 @@
 """Cycles per second of the soccer server, and of its field and referee alone."""
 
-import re
 import shlex
 from collections.abc import Iterator
 
 from figures import comparison, heading
-from setting import LAYOUTS, Setting, output
+from setting import LAYOUTS, Setting, cycle_rates
 
 BARE_MATCH = """seed = 1
 [modules.field.parameters.server]
@@ -19,14 +18,10 @@ BARE_CYCLES = 60_000
 
 
 def served(setting: Setting, logs: bool) -> dict[str, float]:
-    """One round of the yardstick `cycles`."""
     servers = setting.servers()
     commands = [shlex.join(map(str, command)) for command in servers.values()]
-    options = ["--rounds=1", "--logs"] if logs else ["--rounds=1"]
-    rates = re.findall(
-        r"(\d+) cycles/s", output(setting.yardsticks / "cycles", *options, *commands)
-    )
-    return dict(zip(servers, map(float, rates), strict=True))
+    options = ["--logs"] if logs else []
+    return dict(zip(servers, cycle_rates(*options, *commands), strict=True))
 
 
 def measure(setting: Setting) -> Iterator[str]:

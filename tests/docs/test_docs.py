@@ -113,7 +113,8 @@ def test_a_page_works_in_the_checkout(page, tmp_path):
 
 
 def test_every_link_leads_somewhere():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.md")]
+    patterns = ["README.md", "docs/*.md", "examples/**/*.md", "conformance/*.md", "benches/**/*.md"]
+    pages = [page for pattern in patterns for page in ROOT.glob(pattern)]
     broken = []
     for page in pages:
         for link in links(page):
