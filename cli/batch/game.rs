@@ -17,6 +17,11 @@ pub trait Game: clap::Args {
     const VERSIONS: &[&str];
     const OPPONENTS: &[&str];
 
+    /// Whether a match with this error has waited in vain for a team to start.
+    fn is_no_show(_error: &str) -> bool {
+        false
+    }
+
     /// Lays the options over a plan, and checks it. `teams` are those that were just given.
     fn settle(&self, plan: &mut Plan, teams: &[&String]) -> Result;
 

@@ -1,5 +1,6 @@
 //! Playing a batch's matches, each as a `match` in a process of its own.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::num::NonZeroUsize;
 use std::os::unix::process::CommandExt;
@@ -10,6 +11,7 @@ use std::thread;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use libfuss::internal::Guard;
 use libfuss::{Program, Result};
+use parking_lot::Mutex;
 use serde::Deserialize;
 
 use super::folder::{FORMAT, Folder};
@@ -19,6 +21,8 @@ use super::{Entrant, Game};
 
 /// Of a match's error output, that an outcome keeps.
 const MOST_LINES: usize = 40;
+/// A pairing is given up if a team has not come to this many matches, and none has been valid.
+const MOST_NO_SHOWS: u32 = 2;
 
 /// What `match --json` prints.
 #[derive(Deserialize)]
@@ -51,15 +55,23 @@ pub fn play<G: Game>(
         tracing::info!("{count} to play. If it is cut short, go on with --run-dir {path}");
         bar.tick();
     }
-    let next = AtomicUsize::new(0);
+    let (next, no_shows) = (AtomicUsize::new(0), NoShows::default());
     let work = || -> Result {
         while let Some(&fixture) = fixtures.get(next.fetch_add(1, Ordering::Relaxed)) {
+            if no_shows.has_given_up(fixture) {
+                continue;
+            }
             // After a fault of the batch's own, no further match is begun.
             let outcome = play_one::<G>(program, folder, fixture)
                 .inspect_err(|_| next.store(fixtures.len(), Ordering::Relaxed))?;
+            let gives_up = no_shows.note(fixture, outcome.error.as_deref().map(G::is_no_show));
             if let Some(error) = outcome.error {
+                let name = folder.plan.name_of(fixture);
                 bar.suspend(|| {
-                    tracing::warn!("match {} is invalid:\n{error}", folder.plan.name_of(fixture))
+                    tracing::warn!("match {name} is invalid:\n{error}");
+                    if gives_up {
+                        tracing::warn!("these two play no more, until you go on with the batch");
+                    }
                 });
             }
             bar.inc(1);
@@ -74,6 +86,24 @@ pub fn play<G: Game>(
             .into_iter()
             .try_for_each(|worker| worker.join().map_err(|_| "a match's thread has failed")?)
     })
+}
+
+/// By version and opponent. `None` once they have played a valid match.
+#[derive(Default)]
+struct NoShows(Mutex<BTreeMap<(usize, usize), Option<u32>>>);
+
+impl NoShows {
+    fn has_given_up(&self, Fixture { version, opponent, .. }: Fixture) -> bool {
+        self.0.lock().get(&(version, opponent)) >= Some(&Some(MOST_NO_SHOWS))
+    }
+
+    /// `is_no_show` is `None` for a valid match. Says whether this was the last straw.
+    fn note(&self, Fixture { version, opponent, .. }: Fixture, is_no_show: Option<bool>) -> bool {
+        let mut counts = self.0.lock();
+        let count = counts.entry((version, opponent)).or_insert(Some(0));
+        *count = count.zip(is_no_show).map(|(count, is_one)| count + u32::from(is_one));
+        is_no_show == Some(true) && *count == Some(MOST_NO_SHOWS)
+    }
 }
 
 fn play_one<G: Game>(program: &Program, folder: &Folder, fixture: Fixture) -> Result<Outcome> {

@@ -7,6 +7,8 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 pub const ERROR_RATE: f64 = 0.05;
 /// With fewer, the test cannot reach that rate even if one team wins them all.
 pub const LEAST_TELLING_MATCHES: usize = 6;
+/// The least that shows in two decimals.
+const CLEAR_OF_ZERO: f64 = 0.01;
 /// The exact test costs the number of matches times their goals. Past this, a normal curve is as good.
 const MOST_EXACT_WORK: u64 = 100_000_000;
 
@@ -17,22 +19,36 @@ pub struct Estimate {
     pub high: Option<f64>,
 }
 
-/// With Student's interval, unless all are the same: one of no width would claim certainty.
+/// With Student's interval, widened as if two more matches had ended a goal above and below the mean.
+/// Where goals are rare, a sample's own spread is too often too small.
 pub fn mean(sample: &[i64]) -> Estimate {
     let count = sample.len() as f64;
     let mean = sample.iter().sum::<i64>() as f64 / count;
     let squares: f64 = sample.iter().map(|&it| (it as f64 - mean) * (it as f64 - mean)).sum();
-    let margin = StudentsT::new(0.0, 1.0, count - 1.0)
-        .map(|curve| {
-            curve.inverse_cdf(1.0 - ERROR_RATE / 2.0) * (squares / (count - 1.0) / count).sqrt()
-        })
-        .ok()
-        .filter(|_| sample.iter().any(|it| Some(it) != sample.first()));
+    let error = ((squares + 2.0) / (count - 1.0) / count).sqrt();
+    let curve = StudentsT::new(0.0, 1.0, count - 1.0).ok();
+    let margin = curve.map(|curve| curve.inverse_cdf(1.0 - ERROR_RATE / 2.0) * error);
     Estimate {
         value: (count > 0.0).then_some(mean),
         low: margin.map(|it| mean - it),
         high: margin.map(|it| mean + it),
     }
+}
+
+/// The mean with its p-value. The test is exact, so it decides whether the interval reaches zero.
+pub fn difference(sample: &[i64]) -> (Estimate, f64) {
+    let (mut estimate, p_value) = (mean(sample), p_value(sample));
+    let Estimate { value: Some(value), low: Some(low), high: Some(high) } = &mut estimate else {
+        return (estimate, p_value);
+    };
+    if p_value >= ERROR_RATE {
+        (*low, *high) = (low.min(0.0), high.max(0.0));
+    } else if *value > 0.0 {
+        *low = low.max(CLEAR_OF_ZERO.min(*value));
+    } else {
+        *high = high.min((-CLEAR_OF_ZERO).max(*value));
+    }
+    (estimate, p_value)
 }
 
 /// With Wilson's interval.
@@ -53,7 +69,7 @@ pub fn proportion(part: usize, whole: usize) -> Estimate {
 
 /// The chance of a sum this far from zero, if each difference could as well have had the other
 /// sign. Unlike a t-test, it keeps its error rate with few matches and few goals.
-pub fn p_value(differences: &[i64]) -> f64 {
+fn p_value(differences: &[i64]) -> f64 {
     let sizes: Vec<_> =
         differences.iter().map(|it| it.unsigned_abs()).filter(|&size| size > 0).collect();
     let (observed, total) =
@@ -88,12 +104,38 @@ mod tests {
 
     #[test]
     fn intervals_are_those_of_the_tables() {
-        check(mean(&[1, 2, 3, 4, 5]), [3.0, 1.037, 4.963]);
+        // 2.776 * sqrt((10 + 2) / 4 / 5)
+        check(mean(&[1, 2, 3, 4, 5]), [3.0, 0.849, 5.151]);
         check(proportion(8, 10), [0.8, 0.490, 0.943]);
         assert_eq!(
-            [mean(&[]), mean(&[2]), mean(&[1, 1, 1])].map(|it| (it.value, it.low)),
-            [(None, None), (Some(2.0), None), (Some(1.0), None)]
+            [mean(&[]), mean(&[2])].map(|it| (it.value, it.low)),
+            [(None, None), (Some(2.0), None)]
         );
+    }
+
+    #[test]
+    fn an_interval_seldom_misses_and_never_contradicts_its_verdict() {
+        const BATCHES: usize = 2000;
+        let mut random = Random::new(1, "goals", 0, 0);
+        for (matches, rates) in [
+            (20, [0.25, 0.0]),
+            (20, [0.25, 0.25]),
+            (6, [0.1, 0.0]),
+            (10, [2.0, 1.0]),
+            (50, [0.5, 0.25]),
+        ] {
+            let mut goals =
+                |rate: f64| (0..40).filter(|_| random.chance(rate / 40.0)).count() as i64;
+            let misses = (0..BATCHES).filter(|_| {
+                let sample =
+                    Vec::from_iter((0..matches).map(|_| goals(rates[0]) - goals(rates[1])));
+                let (Estimate { low, high, .. }, p_value) = difference(&sample);
+                let interval = low.unwrap()..=high.unwrap();
+                assert_eq!(interval.contains(&0.0), p_value >= ERROR_RATE, "{sample:?}");
+                !interval.contains(&(rates[0] - rates[1]))
+            });
+            assert!(misses.count() <= BATCHES / 20, "{matches} matches at {rates:?}");
+        }
     }
 
     #[test]

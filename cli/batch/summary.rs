@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::folder::FORMAT;
 use super::outcome::Outcome;
 use super::plan::{Fixture, Plan};
-use super::statistics::{ERROR_RATE, Estimate, mean, p_value, proportion};
+use super::statistics::{ERROR_RATE, Estimate, difference, mean, proportion};
 
 /// In place of an opponent's name.
 const ALL: &str = "all";
@@ -108,7 +108,7 @@ impl Record {
         let balances: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.balance()).collect();
         let count = |verdict| outcomes.iter().filter(|it| it.verdict() == Some(verdict)).count();
         let (wins, losses) = (count(Ordering::Greater), count(Ordering::Less));
-        let (matches, p_value) = (balances.len(), p_value(&balances));
+        let (matches, (balance_per_game, p_value)) = (balances.len(), difference(&balances));
         let not_below_zero = |it: Estimate| Estimate { low: it.low.map(|low| low.max(0.0)), ..it };
         Self {
             team,
@@ -124,7 +124,7 @@ impl Record {
             win_rate: proportion(wins, matches),
             goals_for_per_game: not_below_zero(mean(&scored)),
             goals_against_per_game: not_below_zero(mean(&conceded)),
-            balance_per_game: mean(&balances),
+            balance_per_game,
             p_value,
             significant: p_value < ERROR_RATE,
         }
@@ -138,12 +138,12 @@ impl Comparison {
         };
         let gains: Vec<_> =
             results.iter().filter(|(it, _)| it.version == version).filter_map(gain).collect();
-        let p_value = p_value(&gains);
+        let (balance_gain_per_game, p_value) = difference(&gains);
         Self {
             team: plan.version_name(version),
             baseline: plan.version_name(0),
             pairs: gains.len(),
-            balance_gain_per_game: mean(&gains),
+            balance_gain_per_game,
             p_value,
             significant: p_value < ERROR_RATE,
         }

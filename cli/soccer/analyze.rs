@@ -32,7 +32,7 @@ enum Table {
     Teams,
     /// How often each player passed to each other
     Passes,
-    /// Each shot, with its place and result
+    /// Each shot, with the time and place of its kick, and its result
     Shots,
     /// The cycles that each player spent in each cell of a grid
     Heat,
@@ -46,7 +46,8 @@ struct Findings {
     world: World,
     analysis: Analysis,
     passes: BTreeMap<(PlayerId, PlayerId), u64>,
-    shots: Vec<Incident>,
+    /// Each with the time of its kick.
+    shots: Vec<(u32, Incident)>,
     heat: BTreeMap<Cell, u64>,
 }
 
@@ -75,13 +76,20 @@ impl Findings {
         let mut log = game_log::open(path)?;
         let (mut analysis, mut shots) = (Analysis::default(), Vec::new());
         let (mut passes, mut heat) = (BTreeMap::new(), BTreeMap::new());
+        // A kick shows in the frame after the one in which it was made.
+        let (mut touched_at, mut last_frame) = (0, 0);
         while log.next_frame() {
+            let touch = analysis.touch.clone();
             for incident in follow(&mut analysis, &log.world, &log.settings) {
                 if let Some(pair) = pass_in(&incident) {
                     *passes.entry(pair).or_default() += 1;
                 }
-                shots.extend(incident.is_shot().then_some(incident));
+                shots.extend(incident.is_shot().then_some((touched_at, incident)));
             }
+            if analysis.touch != touch {
+                touched_at = last_frame;
+            }
+            last_frame = log.world.clock.time;
             Cell::occupied(&log.world).for_each(|cell| *heat.entry(cell).or_default() += 1);
             (log.news, log.speech) = Default::default();
         }
@@ -111,9 +119,9 @@ impl Findings {
         let link = |(&(from, to), count): (&(_, PlayerId), _)| {
             of(from, &[("receiver", json!(to.number())), ("passes", json!(count))])
         };
-        let shot = |shot: &Incident| {
+        let shot = |(time, shot): &(u32, Incident)| {
             let result = json!(shot.kind().as_str_name().replace("SHOT_", "").to_lowercase());
-            let (time, x, y) = (json!(shot.clock.time), metres(shot.from.x), metres(shot.from.y));
+            let (time, x, y) = (json!(time), metres(shot.from.x), metres(shot.from.y));
             of(
                 shot.player.unwrap_or_default(),
                 &[("time", time), ("x", x), ("y", y), ("result", result)],

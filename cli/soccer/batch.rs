@@ -7,6 +7,7 @@ use std::process::Command;
 use libfuss::Result;
 
 use super::configuration::Configuration;
+use super::contestant::TOO_LATE;
 use super::team_file::{self, BUILT_IN};
 use crate::batch::{Entrant, Game, Plan};
 
@@ -34,6 +35,10 @@ impl Game for Soccer {
     const MATCHES: u32 = 10;
     const VERSIONS: &[&str] = &[BUILT_IN];
     const OPPONENTS: &[&str] = &[BUILT_IN];
+
+    fn is_no_show(error: &str) -> bool {
+        error.lines().next().is_some_and(|line| line.contains(TOO_LATE))
+    }
 
     fn settle(&self, plan: &mut Plan, teams: &[&String]) -> Result {
         plan.set(NEED_PLAYERS, self.need_players, "11");

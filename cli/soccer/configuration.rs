@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt};
 
 use fuss_soccer_model::settings::Options;
+use fuss_soccer_wire::VERSION;
 use fuss_soccer_wire::config::{self, Statement, expand_tilde};
 
 /// rcssserver's own `server.conf` has 15 KB.
@@ -27,6 +28,8 @@ const PATHS: [&str; 7] = [
 pub struct Configuration {
     pub options: Options,
     pub help: Option<Help>,
+    /// What rcssserver would start with draws a warning, and no error.
+    is_lenient: bool,
     /// The files being read, each included by the one before.
     open_files: Vec<PathBuf>,
     pub files_read: Vec<PathBuf>,
@@ -44,11 +47,13 @@ enum Place<'a> {
 }
 
 impl Configuration {
-    /// Reads those of rcssserver's files that the user has.
-    pub fn read_home(&mut self) -> Result<(), String> {
+    /// For standing in for rcssserver, with those of its files that the user has.
+    pub fn of_rcssserver() -> Result<Self, String> {
+        let mut home = Self { is_lenient: true, ..Self::default() };
         let folder = env::var_os("RCSS_CONF_DIR").unwrap_or("~/.rcssserver".into());
         let files = HOME_FILES.map(|name| expand_tilde(Path::new(&folder)).join(name));
-        files.iter().filter(|file| file.exists()).try_for_each(|file| self.include(file, None))
+        files.iter().filter(|file| file.exists()).try_for_each(|file| home.include(file, None))?;
+        Ok(home)
     }
 
     pub fn read_arguments(&mut self, arguments: &[String]) -> Result<(), String> {
@@ -73,15 +78,35 @@ impl Configuration {
     }
 
     fn set(&mut self, name: &str, value: &str, place: Place) -> Result<(), String> {
+        let warn = |text: String| _ = writeln!(io::stderr(), "warning: {place}: {text}");
+        let (group, short_name) = name.split_once("::").unwrap_or_default();
+        let is_known_group = Options::parameters().any(|known| known.group() == group);
         // rcssserver marks the files that it writes with its version.
-        if matches!(name, "server::version" | "player::version" | "CSVSaver::version") {
+        if is_known_group && short_name == "version" {
+            if value.split('.').next() != VERSION.split('.').next() {
+                warn(format!(
+                    "this is for rcssserver {value:?}, whose rules may not be those of {VERSION}. \
+                     It is obeyed all the same. For today's rules, move the file away."
+                ));
+            }
             return Ok(());
         }
-        let parameter = Options::parameter(name)?;
+        let parameter = match Options::parameter(name) {
+            Err(mistake) if self.is_lenient && !group.is_empty() && !is_known_group => {
+                warn(format!("the group {group:?} is skipped: {mistake}"));
+                return Ok(());
+            }
+            parameter => parameter?,
+        };
         let value = if PATHS.contains(&name) { expand_tilde(value.as_ref()) } else { value.into() };
-        parameter.set(&mut self.options, &value.to_string_lossy())?;
+        let mut value = value.to_string_lossy();
+        if let Some(nearest) = parameter.nearest_to(&value).filter(|_| self.is_lenient) {
+            warn(format!("{name} cannot be {value}, and is taken as {nearest}"));
+            value = nearest.to_string().into();
+        }
+        parameter.set(&mut self.options, &value)?;
         if parameter.inert && parameter.get(&self.options) != parameter.get(&Options::default()) {
-            writeln!(io::stderr(), "warning: {place}: {name} is accepted, but has no effect").ok();
+            warn(format!("{name} is accepted, but has no effect"));
         }
         Ok(())
     }
@@ -194,7 +219,7 @@ mod tests {
         for (text, expected) in [
             ("\nserver::half_tim=1", "a:2: there is no parameter \"server::half_tim\". Did you"),
             ("half_time=1", "Did you mean `server::half_time`?"),
-            ("server::port=0", "a:1: server::port must be a whole number from 1 to 65535"),
+            ("server::port=-1", "a:1: server::port must be a whole number from 0 to 65535"),
             ("\n\ninclude=b", "a:3: cannot read b: "),
             (&too_many, "at most 100 files"),
         ] {

@@ -14,6 +14,7 @@ use libfuss::internal::temporary_folder;
 
 use super::team_process::TeamProcess;
 
+pub const TOO_LATE: &str = "did not join in time";
 const MOST_BYTES_SHOWN: u64 = 2000;
 const MOST_LINES_SHOWN: usize = 15;
 
@@ -37,6 +38,9 @@ impl Contestant {
         server: &ServerOptions,
         run_dir: Option<&Path>,
     ) -> Result<Self> {
+        if server.port == 0 || server.olcoach_port == 0 {
+            return Err("a team cannot be told of port 0. Leave the ports to the match.".into());
+        }
         let command = command
             .replace("{host}", &host.to_string())
             .replace("{port}", &server.port.to_string())
@@ -69,17 +73,21 @@ impl Contestant {
         let is_early = (world.clock.time, world.mode) == (0, PlayMode::BeforeKickOff);
         let has_left = is_early && world[self.side].size > 0 && world.squad(self.side).count() == 0;
         let what = match &self.process {
-            Some((process, _)) if is_absent && process.has_failed() => {
+            Some((process, _)) if is_absent && process.ending().is_some_and(|it| it.is_err()) => {
                 "did not join, since its command failed."
             }
-            Some((_, start)) if is_absent && *start != (world.clock.time, world.mode) => {
-                "did not join in time. Its command must pass on {host}, {port} and {name}; if it \
-                 is just slow, raise server::connect_wait."
-            }
+            Some((_, start)) if is_absent && *start != (world.clock.time, world.mode) => &format!(
+                "{TOO_LATE}. Its command must pass on {{host}}, {{port}} and {{name}}; if it is \
+                     just slow, raise server::connect_wait."
+            ),
             Some(_) if has_left => "has left before kick-off.",
             _ => return Ok(()),
         };
         Err(format!("the {} team {what}\n{}", word(self.side), self.evidence()).into())
+    }
+
+    pub fn interrupt(&mut self) {
+        self.process.iter_mut().for_each(|(process, _)| process.interrupt());
     }
 
     /// Its command, and the end of its output.

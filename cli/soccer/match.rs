@@ -128,6 +128,7 @@ impl Arguments {
         if self.setup.need_players.is_some() && result.report.outcome == LOST_PATIENCE {
             return Err(with_output(&LOST_PATIENCE).into());
         }
+        teams.iter_mut().for_each(Contestant::interrupt);
         output.result(&result, format!("{result}\n{}", where_logs_are(server)))?;
         Ok(result.report.exit_code())
     }

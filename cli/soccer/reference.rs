@@ -79,7 +79,7 @@ file. Up to 100 files are read, of up to 1 MiB each.
 
 *Protocol* is the first version whose clients are told of the parameter. One that is marked
 \"No effect\" is accepted and told to clients, with a warning if it is not at its default. Where a
-range shows no bound, sizes up to 10^9 are accepted.
+range shows no bound, sizes up to 10^15 are accepted, or 2^31 for an integer.
 ";
 
     fn page() -> String {

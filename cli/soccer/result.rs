@@ -9,6 +9,8 @@ use libfuss::internal::Report;
 use libfuss::internal::Run;
 use serde::Serialize;
 
+use super::steward;
+
 #[derive(Serialize)]
 pub struct MatchResult {
     #[serde(flatten)]
@@ -36,7 +38,7 @@ struct TeamScore {
 
 impl MatchResult {
     pub fn wait_for(run: &Run) -> Result<Self> {
-        let report = run.finish()?;
+        let report = run.finish().map_err(|error| steward::in_own_words(error.to_string()))?;
         Ok(Self { report, score: Score::of(&run.download(WORLD).unwrap_or_default()) })
     }
 }

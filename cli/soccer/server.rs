@@ -9,6 +9,7 @@ use std::time::Duration;
 use fuss_soccer_model::Side;
 use fuss_soccer_model::blocks::WORLD;
 use fuss_soccer_model::settings::ServerOptions;
+use fuss_soccer_wire::VERSION;
 use libfuss::internal::{Output, Run, confirm_commands};
 use libfuss::{Program, Result};
 
@@ -30,8 +31,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self, program: &Program, as_rcssserver: bool) -> Result<ExitCode> {
         let Self { mut setup } = self;
-        let mut home = Configuration::default();
-        home.read_home()?;
+        let home = Configuration::of_rcssserver()?;
         let Some(options) = setup.options::<Self>("fuss soccer server", home)? else {
             return Ok(ExitCode::SUCCESS);
         };
@@ -55,35 +55,41 @@ impl Arguments {
 
         let output = Output::new(setup.run.kernel.json)?;
         let version = env!("CARGO_PKG_VERSION");
-        writeln!(io::stdout(), "fuss-{version}, in place of rcssserver-19.0.0").ok();
+        writeln!(io::stdout(), "fuss-{version}, in place of rcssserver-{VERSION}").ok();
         if let Some(seed) = setup.run.kernel.seed {
             writeln!(io::stdout(), "Simulator Random Seed: {seed}").ok();
         }
         let run = Run::start(program, scenario, &setup.run)?;
-        let _teams = start_teams(&run, &options.server)?;
+        let mut teams = watch_over_teams(&run, &options.server)?;
         let result = MatchResult::wait_for(&run)?;
+        teams.iter_mut().for_each(TeamProcess::interrupt);
         output.result(&result, &result.report)?;
         // To rcssserver, Ctrl-C is an ordinary way to end.
         Ok(if result.report.unsaved.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }
 
-/// The first team to join plays on the left, so the right one has to wait for it.
-fn start_teams(run: &Run, options: &ServerOptions) -> Result<Vec<TeamProcess>> {
+/// Starts them, and says if one fails, until the run ends.
+fn watch_over_teams(run: &Run, options: &ServerOptions) -> Result<Vec<TeamProcess>> {
+    let commands = [(Side::Left, &options.team_l_start), (Side::Right, &options.team_r_start)];
+    let mut due = commands.into_iter().filter(|(_, command)| !command.is_empty()).peekable();
+    let (mut teams, mut unreported) = (Vec::new(), Vec::new());
+    // The first team to join plays on the left, so the right one has to wait for it.
     let left_has_joined = || run.download(WORLD).is_some_and(|world| !world.left.name.is_empty());
-    let mut teams = Vec::new();
-    for side in Side::BOTH {
-        let command = side.pick(&options.team_l_start, &options.team_r_start);
-        if command.is_empty() {
-            continue;
+    let may_start = |&(side, _): &_| run.is_set_up() && (side == Side::Left || left_has_joined());
+    while (due.peek().is_some() || !unreported.is_empty()) && !run.has_ended(POLL) {
+        if let Some((side, command)) = due.next_if(may_start) {
+            writeln!(io::stdout(), "Starting \"/bin/sh -c {command}\"").ok();
+            unreported.push((side, command, teams.len()));
+            teams.push(TeamProcess::start(command, None)?);
         }
-        while !(run.is_set_up() && (side == Side::Left || left_has_joined())) {
-            if run.has_ended(POLL) {
-                return Ok(teams);
+        unreported.retain(|&(side, command, index)| {
+            let ending = teams[index].ending();
+            if let Some(Err(how)) = &ending {
+                tracing::warn!("server::team_{side}_start has failed: {command:?} {how}");
             }
-        }
-        writeln!(io::stdout(), "Starting \"/bin/sh -c {command}\"").ok();
-        teams.push(TeamProcess::start(command, None)?);
+            ending.is_none()
+        });
     }
     Ok(teams)
 }

@@ -4,12 +4,18 @@ use fuss_soccer_model::blocks::WORLD;
 use fuss_soccer_model::{PlayMode, Side, phases};
 use libfuss::{Cycle, Declaration, Module, Result};
 
-use super::contestant::word;
+use super::contestant::{TOO_LATE, word};
 
 #[derive(serde::Deserialize)]
 pub struct Steward {
     /// Those who have been sent off still count.
     players: usize,
+}
+
+/// Leaves out where in the run our error arose. The user gave an option, and knows of no module.
+pub fn in_own_words(error: String) -> String {
+    let ours = error.strip_prefix("module `steward`: in phase ").and_then(|it| it.split_once(": "));
+    ours.map_or(error.clone(), |(_, words)| words.into())
 }
 
 impl Module for Steward {
@@ -26,10 +32,12 @@ impl Module for Steward {
             let team = world.players.iter().filter(|player| player.side() == side);
             let count = team.filter(|player| player.on_pitch || player.has_red_card()).count();
             if count < self.players {
-                let (side, time, needed) = (word(side), world.clock.time, self.players);
-                return Err(format!(
-                    "at cycle {time}, the {side} team has {count} of {needed} players."
-                )
+                let (team, time, needed) = (word(side), world.clock.time, self.players);
+                let state = format!("has {count} of {needed} players.");
+                return Err(match (world[side].size as usize) < needed {
+                    true => format!("the {team} team {TOO_LATE}, and {state}"),
+                    false => format!("at cycle {time}, the {team} team {state}"),
+                }
                 .into());
             }
         }

@@ -8,19 +8,23 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use libfuss::Result;
-use libfuss::internal::Guard;
+use libfuss::internal::{Guard, Reprieve};
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
-/// How long an interrupted team has to close its files.
-const EXIT_PATIENCE: Duration = Duration::from_secs(1);
+/// How long a team has after SIGINT. What a script starts with `&` ignores that, so SIGTERM follows.
+const AFTER_INTERRUPT: Duration = Duration::from_secs(3);
+/// How long it then has to save what it has learnt.
+const AFTER_TERMINATE: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(10);
+const LABEL: &str = "team";
 
 /// Dropping this ends the processes.
 pub struct TeamProcess {
     /// Leads the team's process group. It is reaped only at the end, so that the group's number
     /// cannot pass to a stranger.
     shell: Child,
-    guard: Option<Guard>,
+    guard: Guard,
+    interrupted: Option<Instant>,
 }
 
 impl TeamProcess {
@@ -38,30 +42,60 @@ impl TeamProcess {
             start.stdout(file.try_clone()?).stderr(file.try_clone()?);
         }
         let guard = Guard::new()?;
-        guard.mark(&mut start, "team");
+        guard.mark(&mut start, LABEL);
         let shell = start.stdin(Stdio::null()).spawn()?;
         guard.add_group(shell.id());
-        Ok(Self { shell, guard: Some(guard) })
+        Ok(Self { shell, guard, interrupted: None })
     }
 
-    /// Success says nothing, since most start scripts leave their players in the background.
-    pub fn has_failed(&self) -> bool {
+    /// How the command has ended, if it has. Success says nothing, since most start scripts leave
+    /// their players in the background.
+    pub fn ending(&self) -> Option<std::result::Result<(), String>> {
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let ended = process::waitid(WaitId::Pid(Pid::from_child(&self.shell)), peek);
-        ended.ok().flatten().is_some_and(|status| status.exit_status() != Some(0))
+        let status = process::waitid(WaitId::Pid(Pid::from_child(&self.shell)), peek).ok()??;
+        Some(match status.exit_status() {
+            Some(0) => Ok(()),
+            Some(127) => {
+                Err("ended with status 127, which means that a program was not found".into())
+            }
+            Some(code) => Err(format!("ended with status {code}")),
+            None => Err("was ended by a signal".into()),
+        })
+    }
+
+    /// Tells it that the match is over. Call this for all teams before any is dropped.
+    pub fn interrupt(&mut self) {
+        if self.interrupted.is_none() {
+            self.interrupted = Some(Instant::now());
+            self.guard.signal(self.shell.id(), LABEL, Signal::INT);
+        }
+    }
+
+    fn ends_by(&self, deadline: Instant) -> bool {
+        let is_there = || !self.guard.members(self.shell.id(), LABEL).is_empty();
+        while Instant::now() < deadline && is_there() {
+            thread::sleep(POLL);
+        }
+        !is_there()
     }
 }
 
 impl Drop for TeamProcess {
     fn drop(&mut self) {
-        let group = Pid::from_child(&self.shell);
-        let deadline = Instant::now() + EXIT_PATIENCE;
-        process::kill_process_group(group, Signal::INT).ok();
-        let is_there = || process::test_kill_process_group(group).is_ok();
-        while self.shell.try_wait().is_ok() && is_there() && Instant::now() < deadline {
-            thread::sleep(POLL);
+        let _reprieve = Reprieve::begin();
+        self.interrupt();
+        if !self.ends_by(self.interrupted.unwrap_or_else(Instant::now) + AFTER_INTERRUPT) {
+            self.guard.signal(self.shell.id(), LABEL, Signal::TERM);
+            let deadline = Instant::now() + AFTER_TERMINATE;
+            if !self.ends_by(Instant::now() + AFTER_INTERRUPT) {
+                let seconds = AFTER_TERMINATE.as_secs();
+                tracing::info!(
+                    "a team is still running. It is killed {seconds} s after its SIGTERM."
+                );
+                self.ends_by(deadline);
+            }
         }
-        self.guard = None;
-        self.shell.kill().and_then(|()| self.shell.wait()).ok();
+        self.guard.end_group(self.shell.id());
+        self.shell.wait().ok();
     }
 }

@@ -63,3 +63,7 @@ pub use store::{
 };
 pub use text::{printable, printable_line};
 pub use toml_file::read_toml;
+
+/// It goes up when a correction to one of our modules would change most of their stored runs. The
+/// module keeps its old way for a run of an earlier edition. `docs/compatibility.md` lists them.
+pub const EDITION: u32 = 1;

@@ -2,7 +2,7 @@
 //! waits for nothing. They have threads of their own, so that nothing that hangs can hide them.
 
 use std::io::{self, Read};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -36,6 +36,7 @@ const ECHO: Duration = Duration::from_millis(100);
 static IS_LISTENING: AtomicBool = AtomicBool::new(false);
 static FIRST: OnceLock<Instant> = OnceLock::new();
 static IS_URGENT: AtomicBool = AtomicBool::new(false);
+static REPRIEVES: AtomicUsize = AtomicUsize::new(0);
 /// The run that has yet to finish.
 static RUN: Mutex<Weak<Hub>> = Mutex::new(Weak::new());
 
@@ -73,6 +74,22 @@ pub fn release() {
     *RUN.lock() = Weak::new();
 }
 
+/// While there is one, a first signal does not end the process, though its run has finished.
+pub struct Reprieve(());
+
+impl Reprieve {
+    pub fn begin() -> Self {
+        REPRIEVES.fetch_add(1, Ordering::Relaxed);
+        Self(())
+    }
+}
+
+impl Drop for Reprieve {
+    fn drop(&mut self) {
+        REPRIEVES.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
 /// Makes a file at its size limit an error, as on a full disk, and not the end of the process.
 pub fn survive_the_file_size_limit() -> io::Result<()> {
     signal_hook::flag::register(SIGXFSZ, Arc::default()).map(drop)
@@ -106,6 +123,10 @@ fn wind_down() {
         let run = RUN.lock().upgrade();
         let Some(run) = run else {
             leaving.go_on();
+            if REPRIEVES.load(Ordering::Relaxed) > 0 {
+                leaving = Wait::default();
+                thread::sleep(ECHO);
+            }
             continue;
         };
         run.act(|kernel| kernel.end_after_step(Ending::Interrupted));

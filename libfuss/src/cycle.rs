@@ -40,6 +40,12 @@ impl<'a> Cycle<'a> {
         self.session.seed
     }
 
+    /// Which corrections to FUSS's own modules the run began with.
+    #[doc(hidden)]
+    pub fn edition(&self) -> u32 {
+        self.session.edition
+    }
+
     /// Whether an earlier instance has done this phase, and this one only repeats it to get that
     /// one's state. What it writes is dropped, and it should leave the world outside alone.
     pub fn is_catching_up(&self) -> bool {

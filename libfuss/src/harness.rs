@@ -70,8 +70,17 @@ impl<M: Module> Harness<M> {
         self.unsent = unsent;
         let (step, time_ns) = (self.session.step, nanoseconds(self.session.time));
         let (seed, state) = (self.session.seed, state.map(Payload::from_bytes));
-        let call =
-            AchievePhase { phase, step, time_ns, changes, seed, state, ..Default::default() };
+        let edition = self.session.edition;
+        let call = AchievePhase {
+            phase,
+            step,
+            time_ns,
+            changes,
+            seed,
+            edition,
+            state,
+            ..Default::default()
+        };
         let answer = self.session.achieve(call, |cycle| self.module.cycle(cycle))?;
         self.outcome = self.outcome.take().or(answer.outcome);
         self.memory.contents.iter_mut().for_each(|content| content.messages.clear());

@@ -58,6 +58,8 @@ pub use block::{Block, Channel, Rows, Table, Value};
 pub use cycle::Cycle;
 pub use data::Data;
 pub use declaration::{Declaration, Membership};
+#[doc(hidden)]
+pub use fskernel::EDITION;
 #[doc(inline)]
 pub use fskernel::did_you_mean;
 pub use harness::Harness;
@@ -71,6 +73,7 @@ pub use random::Random;
 /// What the `fuss` binary and the macros need, and nobody else.
 #[doc(hidden)]
 pub mod internal {
+    pub use fskernel::signals::Reprieve;
     pub use fskernel::{
         Archive, Logging, Pace, Report, Scenario, as_cell, in_plain_words, print_error, read_toml,
         sweep, temporary_folder, write_atomically,

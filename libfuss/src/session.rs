@@ -14,6 +14,7 @@ pub struct Session {
     /// One for each declared block.
     pub contents: Vec<Content>,
     pub seed: u64,
+    pub edition: u32,
     pub step: u64,
     pub time: Duration,
     pub is_catching_up: bool,
@@ -24,7 +25,8 @@ impl Session {
         let mut me = Declaration::default();
         declare(&mut me);
         let (seed, step, time, is_catching_up) = Default::default();
-        Self { declaration: me.wire, contents: me.contents, seed, step, time, is_catching_up }
+        let (declaration, contents, edition) = (me.wire, me.contents, fskernel::EDITION);
+        Self { declaration, contents, seed, edition, step, time, is_catching_up }
     }
 
     /// Which of `slots` is this block.
@@ -69,7 +71,8 @@ impl Session {
     /// Brings the module's copy of memory up to the start of the phase.
     pub fn take_in(&mut self, call: &mut AchievePhase) -> Result {
         (self.step, self.time) = (call.step, Duration::from_nanos(call.time_ns));
-        (self.seed, self.is_catching_up) = (call.seed, call.catching_up);
+        (self.seed, self.edition, self.is_catching_up) =
+            (call.seed, call.edition, call.catching_up);
         call.changes.drain(..).try_for_each(|change| self.apply(change))
     }
 

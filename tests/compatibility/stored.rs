@@ -25,6 +25,15 @@ fn a_stored_match_and_a_stored_disaster_open_whole_and_go_on() {
 }
 
 #[test]
+fn a_recorded_match_of_edition_0_replays_as_it_was() {
+    let sandbox = Sandbox::new("");
+    let stored = format!("{ROOT}/compatibility/recordings/soccer-edition-0.mcap");
+    fs::copy(stored, sandbox.path().join("stored")).unwrap();
+    let report = sandbox.fuss("replay stored --verify --single-process --json").json();
+    assert_eq!(report["digest"], "1fd9571548eb9e3eb4afde7fd32807c2");
+}
+
+#[test]
 fn a_stored_soccerbots_batch_opens_whole_and_goes_on() {
     let sandbox = Sandbox::new("");
     let stored = format!("{ROOT}/compatibility/batches/soccerbots-format-1");

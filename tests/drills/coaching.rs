@@ -53,3 +53,12 @@ fn free_speech() {
         "play_on@0, cannot_say_freeform_while_playon",
     );
 }
+
+#[test]
+fn an_endless_match_renews_the_freeform_allowance() {
+    let say = r#"coach (say (freeform "x"))"#;
+    check(
+        &format!("half_time=-1; say_coach_cnt_max=1; mode kick_in_l; {say}; {say}; wait 16; {say}"),
+        "kick_in_l@0, advice@0, said_too_many_freeform_messages, advice@18",
+    );
+}

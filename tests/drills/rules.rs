@@ -231,3 +231,19 @@ fn keepaway() {
         "play_on@0, training Keepaway 1@2, ball -6 -6 0 0",
     );
 }
+
+#[test]
+fn in_an_endless_match_the_sides_take_turns_to_kick_off() {
+    check(
+        "half_time=-1; extra_half_time=3; start; wait 11; start; wait 1; start",
+        "kick_off_l@0, kick_off_l@11, kick_off_r@12",
+    );
+}
+
+#[test]
+fn a_penalty_that_a_trainer_calls_does_not_stand_for_the_shoot_out() {
+    check(
+        "half_time=1; nr_normal_halfs=1; nr_extra_halfs=0; mode penalty_miss_l; mode play_on; wait 10",
+        "penalty_miss_l@0, play_on@0, penalty_onfield_r@10, penalty_setup_l@10",
+    );
+}

@@ -30,6 +30,11 @@ fn the_sample_match_has_the_figures_that_its_kit_measures() {
         assert_eq!(ours.to_string(), measured[name], "{name}");
     }
     assert_eq!((&teams[0]["goals"], &found["logs"][0]["flaw"]), (&json!(5), &Value::Null));
+    let shots = found["logs"][0]["shots"].as_array().unwrap();
+    assert!(
+        shots.iter().any(|shot| shot["time"] == 2008 && shot["result"] == "scored"),
+        "{shots:?}"
+    );
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn versions_get_the_same_seeds_and_sides() {
     );
     // No interval, since every pair has that same gain.
     let gain = &comparison["balance_gain_per_game"];
-    assert!(gain["value"] == 0.0 && gain["high"].is_null(), "{gain}");
+    assert!(gain["value"] == 0.0 && gain["high"].as_f64() > Some(0.0), "{gain}");
     let fixtures = rows(&sandbox, "batch-1/matches.csv");
     let fixtures = Vec::from_iter(
         fixtures.iter().map(|row| ["match", "seed", "side"].map(|it| &*row[it]).join(" ")),
@@ -120,7 +120,17 @@ fn a_team_that_fails_to_start_or_drops_out_makes_its_match_invalid() {
         matches[0]["error"].ends_with("\n  no formation") && matches[0]["goals_for"].is_empty()
     );
     let error = &matches[1]["error"];
-    assert!(error.contains("the left team has") && error.ends_with("\n  giving up"), "{error}");
+    assert!(error.starts_with("error: at cycle") && error.ends_with("\n  giving up"), "{error}");
+}
+
+#[test]
+fn a_team_that_never_comes_is_not_waited_for_in_every_match() {
+    let options = "server::connect_wait=4 --matches 5 --jobs 1 --left true --left builtin";
+    let finished =
+        Sandbox::new("").fuss(&format!("{BATCH} server::half_time=1 {options}")).finish();
+    let summary: Value = serde_json::from_str(&finished.stdout).unwrap();
+    assert_eq!([&summary["invalid"], &summary["unplayed"]], [2, 3]);
+    assert!(finished.stderr.contains("error: the left team did not join in time"), "{finished:?}");
 }
 
 #[test]

@@ -41,6 +41,10 @@ impl Client {
         self.server
     }
 
+    pub fn turn_to(&mut self, port: u16) {
+        self.server.set_port(port);
+    }
+
     pub fn send(&self, text: &str) {
         self.send_bytes(format!("{text}\0").as_bytes());
     }

@@ -15,11 +15,13 @@ mod matches;
 mod network;
 mod proxies;
 mod saving;
+mod scripts;
 mod server;
 mod skills;
 #[path = "../../libfuss/tests/support/mod.rs"]
 mod support;
 mod techniques;
+mod trainers;
 
 use std::fs;
 use std::net::UdpSocket;

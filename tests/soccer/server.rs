@@ -135,6 +135,9 @@ fn the_server_gives_up_after_its_miss_limit() {
     let finished = server.process.finish();
     assert_eq!(finished.stderr.matches("without (done) from Left_1").count(), 3, "{finished:?}");
     assert!(finished.stdout.contains("waited too long"), "{finished:?}");
+    for line in ["Someone missed a cycle at 1", "Waiting too long for clients! Exiting"] {
+        assert!(finished.stderr.lines().any(|printed| printed == line), "{finished:?}");
+    }
 }
 
 #[test]

@@ -118,7 +118,8 @@ impl Kernel {
 
     pub(super) fn bare_call(&self, phase: u32) -> AchievePhase {
         let (step, time_ns, seed) = (self.steps_done, self.timetable.now_ns(), self.settings.seed);
-        AchievePhase { phase, step, time_ns, seed, ..AchievePhase::default() }
+        let edition = self.settings.edition;
+        AchievePhase { phase, step, time_ns, seed, edition, ..AchievePhase::default() }
     }
 
     pub(super) fn achieved(

@@ -48,6 +48,7 @@ impl Kernel {
             // Whoever writes the file knows.
             folder: String::new(),
             history: self.settings.history,
+            edition: self.settings.edition,
         })
     }
 

@@ -9,6 +9,8 @@ use crate::pacing::Pace;
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub seed: u64,
+    /// [`crate::EDITION`], unless the run began with an earlier one.
+    pub edition: u32,
     pub limits: Limits,
     pub pace: Pace,
     pub paused: bool,

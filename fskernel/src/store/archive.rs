@@ -68,6 +68,10 @@ impl Archive {
         self.start.history
     }
 
+    pub fn edition(&self) -> u32 {
+        self.start.edition
+    }
+
     pub fn seed(&self) -> u64 {
         self.start.seed
     }

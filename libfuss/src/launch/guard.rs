@@ -76,6 +76,24 @@ impl Guard {
         kill_all_with(&format!("{}={label}\0", self.variable));
     }
 
+    /// The living processes in the leader's group, and those with the label in whichever group.
+    pub fn members(&self, leader: u32, label: &str) -> Vec<Pid> {
+        let (setting, group) = (format!("{}={label}\0", self.variable), leader.to_string());
+        let is_in_group = |pid: &Pid| {
+            let stat = fs::read(format!("/proc/{pid}/stat")).unwrap_or_default();
+            let stat = String::from_utf8_lossy(&stat);
+            // After the name come the state, the parent and the group.
+            let mut fields = stat.rsplit(") ").next().unwrap_or_default().split(' ');
+            fields.next() != Some("Z") && fields.nth(1) == Some(&group)
+        };
+        processes().filter(|pid| is_in_group(pid) || has_setting(*pid, &setting)).collect()
+    }
+
+    /// Sends it to each of [`Self::members`].
+    pub fn signal(&self, leader: u32, label: &str, signal: Signal) {
+        self.members(leader, label).into_iter().for_each(|pid| _ = kill_process(pid, signal));
+    }
+
     fn tell_shell(&self, group: u32) {
         self.shell.stdin.as_ref().map(|mut input| input.write_all(format!("{group}\n").as_bytes()));
     }
@@ -94,19 +112,24 @@ impl Drop for Guard {
 fn kill_all_with(setting: &str) {
     let mut killed = BTreeSet::new();
     loop {
-        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-        let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-        let has_it = |pid: &i32| {
-            let environment = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
-            let mut settings = environment.split_inclusive(|&byte| byte == 0);
-            settings.any(|found| found.starts_with(setting.as_bytes()))
-        };
-        let new: Vec<_> = pids.filter(has_it).filter(|&pid| killed.insert(pid)).collect();
+        let found = processes().filter(|&pid| has_setting(pid, setting));
+        let new: Vec<_> = found.filter(|pid| killed.insert(pid.as_raw_nonzero())).collect();
         if new.is_empty() {
             return;
         }
-        new.into_iter().flat_map(Pid::from_raw).for_each(|pid| _ = kill_process(pid, Signal::KILL));
+        new.into_iter().for_each(|pid| _ = kill_process(pid, Signal::KILL));
     }
+}
+
+fn processes() -> impl Iterator<Item = Pid> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+}
+
+fn has_setting(pid: Pid, start: &str) -> bool {
+    let environment = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
+    let mut settings = environment.split_inclusive(|&byte| byte == 0);
+    settings.any(|setting| setting.starts_with(start.as_bytes()))
 }
 
 #[cfg(test)]

@@ -66,6 +66,11 @@ impl Trial {
         Ok(self.0.report().map(drop)?)
     }
 
+    /// The digest of the state as it stands.
+    pub fn digest(&self) -> String {
+        self.0.look(Kernel::digest)
+    }
+
     /// Writes a block between steps.
     pub fn upload<B: Block>(&self, block: B, item: B::Item) -> Result {
         let (key, data) = B::keyed(item);

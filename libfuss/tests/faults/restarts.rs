@@ -127,8 +127,8 @@ fn a_run_that_is_ended_in_a_phase_replays_to_there_and_says_that_it_has_no_check
     let run = sandbox.launch("--record run.mcap --checkpoint last.mcap");
     sandbox.when(|status| status["step"] == 20 && status["phase"] == "dawdle");
     run.ctrl_c();
-    eventually(|| sandbox.tool("status").finish().stdout.starts_with("ended").then_some(()));
-    sandbox.write("go", "");
+    run.says("waits for the step under way");
+    run.ctrl_c();
     let report: serde_json::Value = serde_json::from_str(&run.finish().stdout).unwrap();
     assert!(report["unsaved"].as_str().unwrap().starts_with("no last checkpoint"), "{report}");
     sandbox.verifies(&report);

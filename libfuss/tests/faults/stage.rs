@@ -27,21 +27,11 @@ impl Sandbox {
         fs::read(self.path().join(file)).unwrap()
     }
 
-    pub fn text(&self, file: &str) -> String {
-        fs::read_to_string(self.path().join(file)).unwrap_or_default()
-    }
-
     /// Those of the run's own that are in this folder.
     pub fn hidden_files(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path().join(folder)).unwrap();
         let names = entries.map(|entry| entry.unwrap().file_name().display().to_string());
         names.filter(|name| name.starts_with(".fuss")).collect()
-    }
-
-    pub fn write(&self, file: &str, content: impl AsRef<[u8]>) {
-        // Some file systems wait for the disk when a file is overwritten.
-        fs::remove_file(self.path().join(file)).ok();
-        fs::write(self.path().join(file), content).unwrap();
     }
 
     pub fn has(&self, file: &str) -> bool {

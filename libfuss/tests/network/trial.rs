@@ -113,7 +113,11 @@ impl Trial {
         let scenario = Scenario::parse(Path::new("network.toml"), &text).unwrap();
         let limits = Limits { steps: Some(self.steps), until: None };
         let checkpoints = Some("2".parse().unwrap());
-        Kernel::new(scenario, Settings { limits, checkpoints, ..Settings::default() }).unwrap()
+        Kernel::new(
+            scenario,
+            Settings { limits, checkpoints, edition: fskernel::EDITION, ..Settings::default() },
+        )
+        .unwrap()
     }
 
     fn network<'a>(&self, hub: &'a Arc<Hub>) -> Sim<'a> {

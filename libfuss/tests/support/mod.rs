@@ -100,6 +100,16 @@ impl Sandbox {
         Self(folder)
     }
 
+    pub fn text(&self, file: &str) -> String {
+        fs::read_to_string(self.path().join(file)).unwrap_or_default()
+    }
+
+    pub fn write(&self, file: &str, content: impl AsRef<[u8]>) {
+        // Some file systems wait for the disk when a file is overwritten.
+        fs::remove_file(self.path().join(file)).ok();
+        fs::write(self.path().join(file), content).unwrap();
+    }
+
     pub fn path(&self) -> &Path {
         self.0.path()
     }

@@ -133,7 +133,7 @@ impl Scene<'_> {
             }
             _ => (None, None),
         };
-        self.analysis.in_possession = mode.taker().or(self.analysis.in_possession);
+        self.analysis.in_possession = None;
         self.report(Kind::Call, player, other, world.ball.pos);
     }
 }
@@ -190,6 +190,17 @@ mod tests {
         check("l7 0 1; r4 1 -1", "Challenge l7 r4");
         check("l7 0 2; l9+r4 15 1; r5 30 -1", "");
         check("l7 0 2; kick_in_r; r4 15 -1", "");
+    }
+
+    #[test]
+    fn a_set_play_that_nobody_takes_gives_nobody_the_ball() {
+        let settings = Settings::default();
+        let (mut world, mut analysis) = (World::new(&settings), Analysis::default());
+        for mode in [PlayMode::KickOff(Side::Left), PlayMode::PlayOn] {
+            world.mode = mode;
+            crate::follow(&mut analysis, &world, &settings);
+        }
+        assert_eq!((analysis.left.possession, analysis.right.possession), (0, 0));
     }
 
     #[test]

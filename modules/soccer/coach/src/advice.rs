@@ -76,11 +76,12 @@ impl Dugout<'_> {
         self.world.mode != PlayMode::PlayOn || played > wait && played % wait < chance
     }
 
-    /// The allowance is renewed each time that the length of a normal match has passed.
+    /// The allowance is renewed each time that the length of a normal match has passed. For an
+    /// endless match that length is negative, and counts all the same.
     fn use_freeform(&mut self, side: Side) -> bool {
         let server = &self.settings.server;
-        let renewals = i64::from(self.world.clock.time).checked_div(server.normal_cycles());
-        let allowance = i64::from(server.say_coach_cnt_max) * (1 + renewals.unwrap_or(0).max(0));
+        let renewals = i64::from(self.world.clock.time).checked_div(server.normal_cycles().abs());
+        let allowance = i64::from(server.say_coach_cnt_max) * (1 + renewals.unwrap_or(0));
         let said = &mut self.bench(side).freeform_said;
         let allowed = allowance < 0 || i64::from(*said) < allowance;
         *said += u32::from(allowed);

@@ -38,6 +38,10 @@ pub fn act(
                 plays.extend(save);
             }
             Some(Kind::MoveTo(spot)) => move_to(spot, id, world, settings, &mut plays),
+            Some(Kind::Turn(degrees)) => {
+                let Striker { world, mut random, .. } = striker;
+                crate::legs::turn(&mut world[id], degrees, settings, &mut random);
+            }
             _ => {}
         }
     }

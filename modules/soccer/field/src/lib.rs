@@ -48,7 +48,8 @@ impl Module for Field {
 
     fn cycle(&mut self, cycle: &mut Cycle) -> Result {
         if cycle.phase() == Phase::SETUP {
-            let settings = Settings::new(self.options.clone(), cycle.seed());
+            let mut settings = Settings::new(self.options.clone(), cycle.seed());
+            settings.edition = cycle.edition();
             cycle.upload(WORLD, World::new(&settings))?;
             return cycle.upload(SETTINGS, settings);
         }

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use fuss_soccer_model::news::answer::Kind as Answer;
-use fuss_soccer_model::request::{Join, Kind, MovePlayer, Rejoin};
+use fuss_soccer_model::request::{Act, Join, Kind, MovePlayer, Rejoin};
 use fuss_soccer_model::{Play, PlayMode, PlayerId, Settings, Side, World};
 
 pub fn serve(
@@ -18,13 +18,19 @@ pub fn serve(
     match request {
         Kind::Join(request) => return admission(join(request, world, settings)),
         Kind::Rejoin(request) => return admission(rejoin(request, world)),
+        Kind::Act(Act { actions }) => {
+            let actions = Vec::from_iter(actions);
+            plays.extend(crate::act(world, &actions, &[None; PlayerId::COUNT], settings));
+        }
         Kind::Leave(player) => world.take_off(*player),
         Kind::Recover(_) => world.recover_players(settings),
         Kind::MoveBall(ball) => {
+            world.count_move_by_hand(settings);
             world.place_ball(ball.pos);
             world.ball.vel = ball.vel;
         }
         &Kind::MovePlayer(MovePlayer { player, pos, body, vel }) => {
+            world.count_move_by_hand(settings);
             let player = &mut world[player];
             (player.pos, player.vel) = (pos, vel.unwrap_or(player.vel));
             (player.body, player.next_body) = (body.unwrap_or(player.body), None);

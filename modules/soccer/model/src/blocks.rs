@@ -88,13 +88,16 @@ impl Data for Settings {
 
     fn to_bytes(&self) -> Vec<u8> {
         let Self { seed, first_seed, .. } = *self;
-        schema::Settings { options: self.options.changed(), seed, first_seed }.encode_to_vec()
+        let edition = Some(self.edition).filter(|&edition| edition > 0);
+        schema::Settings { options: self.options.changed(), seed, first_seed, edition }
+            .encode_to_vec()
     }
 
     fn from_bytes(bytes: &[u8]) -> libfuss::Result<Self> {
-        let schema::Settings { options: changed, seed, first_seed } = Message::decode(bytes)?;
+        let schema::Settings { options: changed, seed, first_seed, edition } =
+            Message::decode(bytes)?;
         let mut options = crate::settings::Options::default();
         changed.iter().try_for_each(|(name, value)| options.set(name, value))?;
-        Ok(Self { seed, ..Self::new(options, first_seed) })
+        Ok(Self { seed, edition: edition.unwrap_or(0), ..Self::new(options, first_seed) })
     }
 }

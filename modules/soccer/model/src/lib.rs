@@ -58,6 +58,7 @@
 #![warn(missing_docs)]
 
 pub mod blocks;
+mod chance;
 mod collision;
 pub mod events;
 mod geometry;

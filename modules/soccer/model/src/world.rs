@@ -2,8 +2,6 @@
 
 use std::ops::{Index, IndexMut};
 
-use libfuss::Random;
-
 use crate::events::{FOULED, TACKLE, TACKLE_FAULT};
 use crate::{Ball, Clock, News, Player, PlayerId, Settings, Side, Team, Vec2, World, news};
 
@@ -32,14 +30,6 @@ impl World {
             restarting: Some(Side::Left),
             ..Self::default()
         }
-    }
-
-    /// The random numbers of this cycle. The wait for kick-off counts as one cycle, so that its
-    /// length changes nothing.
-    pub fn random(&self, settings: &Settings, purpose: &str, player: Option<PlayerId>) -> Random {
-        let Clock { time, stoppage } = self.clock;
-        let clock = if time == 0 { 0 } else { u64::from(time) << 32 | u64::from(stoppage) };
-        Random::new(settings.seed, purpose, player.map_or(0, |id| id.index() as u64 + 1), clock)
     }
 
     /// The players who are in the match, by index.

@@ -36,6 +36,8 @@ pub enum Errand {
     Request(Request),
     ExplainHold,
     Print,
+    /// Prints on standard error.
+    Complain,
 }
 
 #[derive(Clone, Copy)]

@@ -55,6 +55,10 @@ impl Network {
                     proxy.listen
                 )
             })?;
+            if port == 0 && proxy.port.is_none() {
+                let chosen = socket.get_ref().local_addr()?.port();
+                tracing::info!("{option} is 0, so the system has chosen port {chosen}");
+            }
             Ok((door, socket))
         });
         Ok(Self { doors: doors.collect::<Result<_>>()?, ..Self::closed(proxy) })

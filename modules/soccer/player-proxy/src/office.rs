@@ -170,7 +170,11 @@ impl<A: Agent> Office<A> {
                     (Errand::Request(request), Some(link)) => link.upload(REQUESTS, request)?,
                     (Errand::ExplainHold, Some(link)) => link.explain_hold(text),
                     (Errand::Print, Some(_)) => _ = writeln!(std::io::stdout(), "{text}"),
-                    (Errand::Request(_) | Errand::ExplainHold | Errand::Print, None) => {}
+                    (Errand::Complain, Some(_)) => _ = writeln!(std::io::stderr(), "{text}"),
+                    (
+                        Errand::Request(_) | Errand::ExplainHold | Errand::Print | Errand::Complain,
+                        None,
+                    ) => {}
                     (Errand::Answer(door, address), _) => network.answer(door, address, text),
                     (Errand::Host(line), _) => residents.host(line, text),
                     (Errand::Remind(line, memory), _) => residents.remind(line, &memory)?,

@@ -10,6 +10,8 @@ use fuss_soccer_model::{Orders, Player, Polar, action};
 pub struct Intent {
     pub orders: Orders,
     pub action: Option<action::Kind>,
+    /// Its action or turn has been carried out ahead of the cycle's end.
+    pub is_spent: bool,
 }
 
 impl Intent {
@@ -19,6 +21,19 @@ impl Intent {
             && self.action.is_none()
             && turn.is_none()
             && left_leg.or(right_leg).is_none()
+    }
+
+    /// The action or turn, unless that has been carried out.
+    pub fn deed(&self) -> Option<action::Kind> {
+        self.action.or(self.orders.turn.map(action::Kind::Turn)).filter(|_| !self.is_spent)
+    }
+
+    /// What is left for the end of the cycle.
+    pub fn outstanding(&self) -> (Orders, Option<action::Kind>) {
+        match self.is_spent {
+            true => (Orders { turn: None, ..self.orders }, None),
+            false => (self.orders, self.action),
+        }
     }
 
     pub fn act(&mut self, action: action::Kind, player: &Player) {

@@ -105,13 +105,21 @@ fn placing(reader: &mut Reader) -> Result<CoachCommand, Refusal> {
         Some("ball") => None,
         Some("player") => {
             let number = |reader: &mut Reader| reader.integer().filter(|n| (1..=11).contains(n));
-            Some(reader.word().zip(number(reader)).ok_or(ILLEGAL_OBJECT)?)
+            let player = reader.word().zip(number(reader)).ok_or(ILLEGAL_OBJECT)?;
+            // Such as the `goalie` with which `look` names it.
+            reader.run_of(|byte| byte != b')');
+            Some(player)
         }
         _ => return Err(ILLEGAL_OBJECT),
     };
     reader.close().ok_or(ILLEGAL_OBJECT)?;
     let numbers = std::iter::from_fn(|| reader.number().map(|n| bound(n, -FARTHEST, FARTHEST)));
-    let (pos, body, vel) = match *numbers.take(5).collect::<Vec<_>>() {
+    let numbers = Vec::from_iter(numbers.take(5));
+    let is_no_number = |word: &str| word.parse::<f64>().is_ok_and(|it| !it.is_finite());
+    let (pos, body, vel) = match *numbers {
+        _ if numbers.len() < 5 && reader.word().is_some_and(is_no_number) => {
+            return Err(ILLEGAL_OBJECT);
+        }
         [x, y] => (Vec2::new(x, y), None, None),
         [x, y, body] => (Vec2::new(x, y), Some(body), None),
         [x, y, body, vx, vy] => (Vec2::new(x, y), Some(body), Some(Vec2::new(vx, vy))),

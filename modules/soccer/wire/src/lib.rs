@@ -25,6 +25,8 @@ use std::borrow::Cow;
 
 use fuss_soccer_model::news::answer::Kind as Answer;
 
+/// The release of rcssserver whose messages and logs these are.
+pub const VERSION: &str = "19.0.0";
 /// The longest datagram that rcssserver reads, and that clients expect.
 pub const MAX_DATAGRAM: usize = 8192;
 

@@ -76,6 +76,9 @@ pub struct Settings {
     pub seed: u64,
     /// The one with which the match began, and from which its weather is drawn.
     pub(crate) first_seed: u64,
+    /// That of FUSS's modules with which the match began.
+    #[doc(hidden)]
+    pub edition: u32,
     /// Never empty. The first is the default type.
     pub types: Vec<PlayerType>,
     /// As it blows in the first half.
@@ -101,7 +104,7 @@ impl Settings {
             (Vec2::polar(server.wind_force, server.wind_dir.to_radians()), server.wind_rand)
         };
         let types = PlayerType::draw_all(&options);
-        Self { types, options, seed, first_seed: seed, wind, wind_noise }
+        Self { types, options, seed, first_seed: seed, edition: libfuss::EDITION, wind, wind_noise }
     }
 
     /// For the same match, going on with other options or another seed. Its players keep their
@@ -109,7 +112,7 @@ impl Settings {
     #[doc(hidden)]
     pub fn restored(&self, options: Options, seed: u64) -> Self {
         let options = Options { player: self.options.player.clone(), ..options };
-        Self { seed, ..Self::new(options, self.first_seed) }
+        Self { seed, edition: self.edition, ..Self::new(options, self.first_seed) }
     }
 
     /// The type that a player has now.

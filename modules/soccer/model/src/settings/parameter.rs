@@ -7,16 +7,17 @@ use std::ops::RangeInclusive;
 use super::Options;
 
 /// Far beyond any sensible value, and small enough that no product of a few overflows.
-const HUGE: f64 = 1e9;
+const HUGE: f64 = 1e15;
 
-pub(super) const ANY: RangeInclusive<f64> = -2.0 * HUGE..=2.0 * HUGE;
+pub(super) const ANY: RangeInclusive<f64> = -HUGE..=HUGE;
 pub(super) const SIZE: RangeInclusive<f64> = 0.0..=HUGE;
-pub(super) const POSITIVE: RangeInclusive<f64> = 1.0 / HUGE..=HUGE;
+pub(super) const POSITIVE: RangeInclusive<f64> = 1e-9..=HUGE;
 pub(super) const SHARE: RangeInclusive<f64> = 0.0..=1.0;
 pub(super) const COUNT: RangeInclusive<f64> = 0.0..=i32::MAX as f64;
 /// A count for which a negative number means "none" or "no limit".
 pub(super) const COUNT_OR_OFF: RangeInclusive<f64> = i32::MIN as f64..=i32::MAX as f64;
-pub(super) const PORT: RangeInclusive<f64> = 1.0..=65535.0;
+/// Zero is any that is free.
+pub(super) const PORT: RangeInclusive<f64> = 0.0..=65535.0;
 /// Short enough that all parameters fit in one datagram.
 pub(super) const TEXT: RangeInclusive<f64> = 0.0..=2000.0;
 pub(super) const MILLISECONDS: RangeInclusive<f64> = 1.0..=60_000.0;
@@ -69,6 +70,17 @@ impl Parameter {
         (self.get)(options)
     }
 
+    /// The nearest number that it may be, if the text is a number that it may not.
+    pub fn nearest_to(&self, text: &str) -> Option<f64> {
+        let range = match self.get(&Options::default()) {
+            Setting::Whole(_) => whole(&self.range),
+            Setting::Real(_) => self.range.clone(),
+            Setting::Flag(_) | Setting::Text(_) => return None,
+        };
+        let number = text.parse::<f64>().ok().filter(|it| !it.is_nan() && !range.contains(it))?;
+        Some(number.clamp(*range.start(), *range.end()))
+    }
+
     pub fn set(&self, options: &mut Options, text: &str) -> Result<(), String> {
         (self.set)(options, text, &self.range)
             .map_err(|wanted| format!("{} must be {wanted}, not {text:?}", self.full_name))
@@ -98,6 +110,11 @@ fn number(text: &str, range: &RangeInclusive<f64>, what: &str) -> Result<f64, St
     number.ok_or_else(|| format!("{what} from {} to {}", range.start(), range.end()))
 }
 
+/// The part of a range that an `i32` can hold.
+fn whole(range: &RangeInclusive<f64>) -> RangeInclusive<f64> {
+    range.start().ceil().max(i32::MIN.into())..=range.end().min(i32::MAX.into())
+}
+
 impl Kind for f64 {
     fn setting(&self) -> Setting<'_> {
         Setting::Real(*self)
@@ -114,7 +131,7 @@ impl Kind for i32 {
     }
 
     fn parse(text: &str, range: &RangeInclusive<f64>) -> Result<Self, String> {
-        let number = number(text, range, "a whole number")?;
+        let number = number(text, &whole(range), "a whole number")?;
         if number.fract() == 0.0 { Ok(number as i32) } else { Err("a whole number".into()) }
     }
 }

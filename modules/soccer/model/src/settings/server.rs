@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use super::parameter::*;
 
-const SECONDS: RangeInclusive<f64> = -1e7..=1e7;
 const HALVES: RangeInclusive<f64> = 0.0..=1e6;
 const TEAM_NAME: RangeInclusive<f64> = 0.0..=15.0;
 
@@ -65,11 +64,11 @@ parameters! {
     /// A shell command that starts the right team, once the left is there.
     team_r_start: String = "", TEXT, 9;
     /// The length of a half, in seconds. Negative for a match with no end.
-    half_time: i32 = 300, SECONDS, 7;
+    half_time: i32 = 300, ANY, 7;
     /// The number of halves.
     nr_normal_halfs: i32 = 2, HALVES, 9;
     /// The length of an extra half, in seconds.
-    extra_half_time: i32 = 100, SECONDS, 13;
+    extra_half_time: i32 = 100, ANY, 13;
     /// The number of extra halves after a draw.
     nr_extra_halfs: i32 = 2, HALVES, 9;
     /// The first goal in extra time ends the match.

@@ -7,6 +7,7 @@ use fuss_soccer_model::request::{Join, JoinCoach, Kind, Monitor, Rejoin};
 use fuss_soccer_model::{Head, Nothing, Player, PlayerId, Side};
 use fuss_soccer_wire::coach_command::Role;
 use fuss_soccer_wire::init::{self, CoachInit, PROTOCOLS, PlayerInit};
+use fuss_soccer_wire::monitor::command::parse_init;
 use fuss_soccer_wire::player_command::PlayerCommand;
 use fuss_soccer_wire::{Refusal, parameters};
 
@@ -23,6 +24,8 @@ const MOST_CHARACTERS_LOGGED: usize = 80;
 /// From this protocol on, a player's view is synchronised unasked.
 const ALWAYS_SYNCHRONISED: u32 = 18;
 const WRONG_VERSION: Refusal = "(error illegal_client_version)";
+const NO_ROOM_OR_WRONG_VERSION: Refusal =
+    "(error no_more_player_or_goalie_or_illegal_client_version)";
 
 pub struct Applicant {
     door: Door,
@@ -35,8 +38,7 @@ pub struct Applicant {
 impl Desk {
     /// A datagram from someone who has no line yet.
     pub(super) fn apply(&mut self, door: Door, address: SocketAddr, text: &str) {
-        let is_waiting =
-            |waiter: &Waiter| matches!(waiter, Waiter::Applicant(a) if a.address == address);
+        let is_waiting = |waiter: &Waiter| matches!(waiter, Waiter::Applicant(a) if (a.door, a.address) == (door, address));
         if self.waiters.len() >= MOST_WAITERS || self.waiters.values().any(is_waiting) {
             return;
         }
@@ -56,6 +58,10 @@ impl Desk {
         let is_ours = |team| only_side.is_none() || only_side == self.scene.world.side_named(team);
         let (request, protocol) = match applicant.door {
             Door::Player => match init::player(text)? {
+                // From this port, since a terminal that is connected to it hears no other.
+                PlayerInit::Monitor if matches!(parse_init(text), Some(1 | 2)) => {
+                    return Err(WRONG_VERSION);
+                }
                 PlayerInit::Monitor => {
                     return Ok(Kind::Monitor(Monitor {
                         address: applicant.address.to_string(),
@@ -71,7 +77,7 @@ impl Desk {
                 PlayerInit::Init { protocol, .. }
                     if protocol == 0 || protocol > *PROTOCOLS.end() =>
                 {
-                    return Err("(error no_more_player_or_goalie_or_illegal_client_version)");
+                    return Err(NO_ROOM_OR_WRONG_VERSION);
                 }
                 PlayerInit::Init { protocol, .. } if !(oldest..=newest).contains(&protocol) => {
                     return Err(WRONG_VERSION);
@@ -96,28 +102,52 @@ impl Desk {
         PROTOCOLS.contains(&protocol).then_some(request).ok_or(WRONG_VERSION)
     }
 
-    fn refuse(&mut self, Applicant { door, address, text, .. }: &Applicant, refusal: &str) {
+    fn refuse(
+        &mut self,
+        applicant @ Applicant { door, address, text, .. }: &Applicant,
+        refusal: &str,
+    ) {
+        let advice = self.advice_on(applicant, refusal);
         self.mail.post_text(Errand::Answer(*door, *address), refusal);
+        // Most likely it was typed by hand, and whoever did that may not see our console.
+        if refusal == WRONG_VERSION && !text.contains("version") {
+            self.mail
+                .post_text(Errand::Answer(*door, *address), &format!("(warning \"{advice}\")"));
+        }
         if text.contains("init") || text.contains("reconnect") {
             self.refusals_logged += 1;
             if self.refusals_logged <= MOST_REFUSALS_LOGGED {
                 let text: String = text.chars().take(MOST_CHARACTERS_LOGGED).collect();
-                let advice = self.advice_on(refusal);
-                tracing::warn!("refused {text:?} from {address}: {refusal}{advice}");
+                let report = format!("refused {text:?} from {address}: {refusal}. {advice}");
+                tracing::warn!("{}", report.trim_end());
             }
         }
     }
 
-    fn advice_on(&self, refusal: &str) -> String {
+    fn advice_on(
+        &self,
+        Applicant { door, text, protocol, .. }: &Applicant,
+        refusal: &str,
+    ) -> String {
         let (oldest, newest) = self.parameters.protocols;
+        let team = if *door == Door::Trainer { "" } else { "TEAM " };
+        let versions = format!(
+            "This port speaks protocols {oldest} to {newest}, as in (init {team}(version {newest}))."
+        );
         match refusal {
-            WRONG_VERSION => format!(". This port speaks protocols {oldest} to {newest}."),
+            WRONG_VERSION if text.contains("dispinit") => {
+                "A monitor asks for protocol 3, 4, 5, or -1 for JSON, as in (dispinit version 4)."
+                    .into()
+            }
+            WRONG_VERSION => versions,
+            NO_ROOM_OR_WRONG_VERSION if protocol.is_none() => versions,
             _ if refusal.contains("without_coach_mode") => {
-                ". Set server::coach_w_referee=true.".into()
+                "Set server::coach_w_referee=true.".into()
             }
             _ if !self.vacancies.is_empty() => {
-                format!(". In this restored match, {}.", self.describe_vacancies())
+                format!("In this restored match, {}.", self.describe_vacancies())
             }
+            NO_ROOM_OR_WRONG_VERSION => "A team has at most 11 players, and one goalie.".into(),
             _ => String::new(),
         }
     }
@@ -184,7 +214,8 @@ impl Desk {
             Some(_) => Player::new(id, &self.scene.settings).head,
             None => Head { attention: None, attention_changes: 0, ..world[id].head },
         };
-        let seat = PlayerSeat::new(id, head, &self.scene.settings.server);
+        let mut seat = PlayerSeat::new(id, head, &self.scene.settings.server);
+        seat.gaussian_see = self.gaussian_absentees.remove(&id) && new_protocol.is_none();
         let client = Client::new(address, protocol, Seat::Player(seat.into()), &world);
         self.welcome(line, client, &greeting, &notice);
         if new_protocol.is_some_and(|protocol| protocol >= ALWAYS_SYNCHRONISED) {
@@ -256,6 +287,9 @@ impl Desk {
     fn dismiss(&mut self, line: Line) -> Option<Client> {
         let client = self.clients.remove(&line)?;
         self.mail.act(line, LineAction::Close);
+        if let Seat::Player(seat) = &client.seat {
+            self.gaussian_absentees.extend(seat.gaussian_see.then_some(seat.id));
+        }
         self.roster_has_changed = true;
         let team = |side: Side| &self.scene.world[side];
         self.print(&match (client.player(), client.seat.side().map(team)) {

@@ -10,6 +10,7 @@ use fuss_soccer_wire::coach_command::{CoachCommand, Role};
 use fuss_soccer_wire::player_command::PlayerCommand;
 
 use super::hearing::Ears;
+use crate::mail::Door;
 use crate::orders::Intent;
 
 /// How many commands a client may send in a cycle. Real players send about six, and a coach that
@@ -52,6 +53,8 @@ pub struct CoachSeat {
     pub role: Role,
     pub eye: bool,
     pub ear: bool,
+    /// An online coach that has yet to get this cycle's `(think)`.
+    pub awaits_cue: bool,
 }
 
 pub enum Command {
@@ -98,6 +101,14 @@ impl Seat {
         }
     }
 
+    pub fn door(&self) -> Door {
+        match self {
+            Self::Player(_) => Door::Player,
+            Self::Coach(CoachSeat { role: Role::Trainer, .. }) => Door::Trainer,
+            Self::Coach(_) => Door::Coach,
+        }
+    }
+
     /// `None` for the trainer.
     pub fn side(&self) -> Option<Side> {
         match self {
@@ -117,7 +128,7 @@ impl PlayerSeat {
 impl CoachSeat {
     /// Only the trainer has to ask to hear.
     pub fn new(role: Role) -> Self {
-        Self { role, eye: false, ear: role != Role::Trainer }
+        Self { role, eye: false, ear: role != Role::Trainer, awaits_cue: false }
     }
 
     pub fn side(&self) -> Option<Side> {

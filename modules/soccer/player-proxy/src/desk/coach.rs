@@ -1,8 +1,10 @@
 //! Obeying an online coach or the trainer.
 
-use fuss_soccer_wire::coach_command::{CoachCommand, check_ball};
+use fuss_soccer_model::Action;
+use fuss_soccer_model::request::{Act, Kind};
+use fuss_soccer_wire::coach_command::{CoachCommand, Role, check_ball};
 
-use super::client::Seat;
+use super::client::{PlayerSeat, Seat};
 use super::{Desk, Scene};
 use crate::mail::Line;
 
@@ -28,11 +30,42 @@ impl Desk {
                 confirmation
             }
             _ => match command.request(seat.role, world, settings) {
-                Some(Ok(request)) => return self.request_for(line, request, confirmation),
+                Some(Ok(request)) => {
+                    if seat.role == Role::Trainer && !matches!(request, Kind::Announce(_)) {
+                        self.carry_out_deeds();
+                    }
+                    return self.request_for(line, request, confirmation);
+                }
                 Some(Err(refusal)) => refusal.into(),
                 None => confirmation,
             },
         };
         self.mail.send(line, &answer);
+    }
+
+    /// What players have sent is judged as things stand, before the trainer changes them.
+    fn carry_out_deeds(&mut self) {
+        let actions =
+            Vec::from_iter(self.player_seats().filter_map(|seat| {
+                Some(Action { player: seat.id, kind: Some(seat.intent.deed()?) })
+            }));
+        if !actions.is_empty() {
+            self.note_spent(&actions);
+            self.request(Kind::Act(Act { actions }), None);
+        }
+    }
+
+    pub(super) fn note_spent(&mut self, actions: &[Action]) {
+        for seat in self.player_seats() {
+            let is_among = |kind| actions.contains(&Action { player: seat.id, kind: Some(kind) });
+            seat.intent.is_spent |= seat.intent.deed().is_some_and(is_among);
+        }
+    }
+
+    fn player_seats(&mut self) -> impl Iterator<Item = &mut PlayerSeat> {
+        self.clients.values_mut().filter_map(|client| match &mut client.seat {
+            Seat::Player(seat) => Some(&mut **seat),
+            Seat::Coach(_) => None,
+        })
     }
 }

@@ -145,7 +145,7 @@ impl PlayerSeat {
         for speech in own {
             mail.write(line, |out| put!(out, "(hear ", time, " self \"", speech.text, "\")"));
         }
-        world.random(settings, "hear", Some(self.id)).shuffle(&mut others);
+        world.sensory_noise(settings, "hear", self.id).shuffle(&mut others);
         others.sort_by_key(|speech| Some(speech.speaker) != self.head.attention);
         for Speech { speaker, text } in others.iter().map(Rc::as_ref) {
             let put_speaker = |out: &mut String| match speaker.side() == self.id.side() {

@@ -3,7 +3,7 @@
 use fuss_soccer_model::request;
 use fuss_soccer_wire::{ILLEGAL_FORM, coach_command, player_command, text_of};
 
-use super::client::{Command, Seat};
+use super::client::{Client, Command, Seat};
 use super::{Desk, Waiter};
 use crate::mail::{Arrival, Line, LineAction};
 
@@ -17,7 +17,8 @@ impl Desk {
             Arrival::Garbled(line) => _ = self.queue(line, Command::Faulty(ILLEGAL_FORM)),
             Arrival::Closed(line) => self.hang_up(line),
             Arrival::AtDoor(door, address, bytes) => {
-                match self.clients.iter().find(|(_, client)| client.address == Some(address)) {
+                let is_sender = |it: &Client| it.address == Some(address) && it.seat.door() == door;
+                match self.clients.iter().find(|(_, client)| is_sender(client)) {
                     None => self.apply(door, address, text_of(bytes).trim_end_matches('\n')),
                     Some((&line, client)) if client.protocol < STRICT => self.read(line, bytes),
                     Some((&line, _)) => {

@@ -13,7 +13,7 @@ mod roster;
 mod senses;
 mod timing;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::time::Instant;
 
@@ -46,6 +46,8 @@ pub struct Desk {
     lines_opened: u64,
     /// The players of a restored match for whom no client has come yet.
     vacancies: Vec<PlayerId>,
+    /// Those who have left, and get `gaussian_see` back if they reconnect.
+    gaussian_absentees: BTreeSet<PlayerId>,
     /// Who waits for which request.
     waiters: BTreeMap<u64, Waiter>,
     tickets_issued: u64,
@@ -96,6 +98,7 @@ impl Desk {
             clients: BTreeMap::new(),
             lines_opened: 0,
             vacancies: Vec::new(),
+            gaussian_absentees: BTreeSet::new(),
             waiters: BTreeMap::new(),
             tickets_issued: 0,
             timing: Timing::new(now),
@@ -122,15 +125,15 @@ impl Desk {
         let mut stale_rows = mem::take(&mut self.rows_written);
         for client in self.clients.values_mut() {
             let Seat::Player(seat) = &mut client.seat else { continue };
-            let (player, intent) = (seat.id, mem::take(&mut seat.intent));
+            let (player, (orders, action)) = (seat.id, mem::take(&mut seat.intent).outstanding());
             let head = Some(seat.head).filter(|head| *head != self.scene.world[player].head);
-            let orders = Orders { head, ..intent.orders };
+            let orders = Orders { head, ..orders };
             if orders != Orders::default() {
                 cycle.upload(ORDERS, (player.index() as u64, orders))?;
                 self.rows_written.push(player);
             }
-            if intent.action.is_some() {
-                cycle.upload(ACTIONS, Action { player, kind: intent.action })?;
+            if action.is_some() {
+                cycle.upload(ACTIONS, Action { player, kind: action })?;
             }
         }
         stale_rows.retain(|player| !self.rows_written.contains(player));
@@ -165,6 +168,13 @@ impl Desk {
     fn print(&mut self, line: &str) {
         if !self.parameters.quiet {
             self.mail.post_text(Errand::Print, line);
+        }
+    }
+
+    /// Scripts look for these lines of rcssserver's on standard error.
+    fn complain(&mut self, line: &str) {
+        if !self.parameters.quiet {
+            self.mail.post_text(Errand::Complain, line);
         }
     }
 

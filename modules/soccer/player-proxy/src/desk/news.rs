@@ -2,7 +2,7 @@
 
 use fuss_soccer_model::news::answer::Kind as Answer;
 use fuss_soccer_model::news::{Kind, Substitution};
-use fuss_soccer_model::{Advice, Language, News, PlayerId, Request, Side, World};
+use fuss_soccer_model::{Advice, Language, News, PlayerId, Request, Side, World, request};
 use fuss_soccer_wire::monitor::one_line;
 use fuss_soccer_wire::names::put_player;
 use fuss_soccer_wire::refusal_in;
@@ -24,6 +24,10 @@ impl Desk {
             self.vacancies.retain(|player| player != admitted);
         }
         let Some(request) = requests.iter().find(|r| r.sender == self.name) else { return Ok(()) };
+        // An instance that is catching up has not made the request itself.
+        if let Some(request::Kind::Act(act)) = &request.kind {
+            self.note_spent(&act.actions);
+        }
         match self.waiters.remove(&request.ticket) {
             Some(Waiter::Applicant(applicant)) => self.decide(&applicant, answer),
             Some(Waiter::Client(line, confirmation)) => {
@@ -39,6 +43,9 @@ impl Desk {
     /// A player who is sent off still hears why.
     pub(super) fn take_in(&mut self, world: World, news: &[&News]) {
         self.scene.world = world.clone();
+        // The types that a kick-off hands out are announced before it.
+        let mut news = news.to_vec();
+        news.sort_by_key(|news| !matches!(news.kind, Some(Kind::Substitution(_))));
         for News { clock, kind } in news {
             match kind {
                 Some(Kind::Announcement(text)) => self.spread_announcement(clock.time, text),

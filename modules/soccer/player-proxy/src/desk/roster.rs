@@ -17,6 +17,7 @@ impl Desk {
     /// Enough for a restart.
     pub fn roster(&self, own_port: impl Fn(Line) -> Option<u16>) -> Roster {
         let mut roster = Roster { vacancies: self.vacancies.clone(), ..Roster::default() };
+        roster.gaussian_absentees.extend(&self.gaussian_absentees);
         for (&line, Client { address, compression, protocol, seat, .. }) in &self.clients {
             let line = address.zip(own_port(line)).map(|(address, port)| roster::Line {
                 address: address.to_string(),
@@ -63,12 +64,14 @@ impl Desk {
     pub fn take_over(&mut self, roster: Roster, languages: &[Language]) {
         self.languages = languages.iter().map(|language| (language.player, *language)).collect();
         (self.speech, self.own_speakers) = (roster.speech, roster.last_speakers);
+        self.gaussian_absentees.extend(roster.gaussian_absentees);
         self.take_back(roster.players, &roster.coaches, roster.vacancies);
     }
 
     /// After catching up, which has brought back only the built-in players.
     pub fn take_over_clients(&mut self, mut roster: Roster, settings: Settings) {
         self.scene.settings = settings;
+        self.gaussian_absentees.extend(&roster.gaussian_absentees);
         let is_seated = |id| self.clients.values().any(|client| client.player() == Some(id));
         roster.players.retain(|player| !is_seated(player.id));
         roster.vacancies.retain(|&player| !is_seated(player));
@@ -117,7 +120,8 @@ impl Desk {
         &mut self,
         &roster::Coach { side, protocol, ref line, eye, ear }: &roster::Coach,
     ) {
-        let seat = CoachSeat { role: side.map_or(Role::Trainer, Role::Coach), eye, ear };
+        let seat =
+            CoachSeat { eye, ear, ..CoachSeat::new(side.map_or(Role::Trainer, Role::Coach)) };
         if !self.reopen(line, protocol, Seat::Coach(seat)) {
             self.request(side.map_or(Kind::LeaveTrainer(Nothing {}), Kind::LeaveCoach), None);
         }
@@ -170,10 +174,11 @@ impl Desk {
 
 impl PlayerSeat {
     fn moment(&self, memory: Vec<u8>) -> Moment {
+        let (orders, kind) = self.intent.outstanding();
         Moment {
             head: self.head,
-            orders: self.intent.orders,
-            action: Action { player: self.id, kind: self.intent.action },
+            orders,
+            action: Action { player: self.id, kind },
             unheard_announcements: self.ears.from_trainer.clone(),
             unheard_speech: self.ears.from_players.iter().map(|said| Speech::clone(said)).collect(),
             beats_since_see: self.beats_since_see,
@@ -184,7 +189,7 @@ impl PlayerSeat {
     /// Returns what is the player's own to remember.
     fn return_to(&mut self, moment: Moment) -> Vec<u8> {
         (self.head, self.beats_since_see) = (moment.head, moment.beats_since_see);
-        self.intent = Intent { orders: moment.orders, action: moment.action.kind };
+        self.intent = Intent { orders: moment.orders, action: moment.action.kind, is_spent: false };
         self.ears.from_trainer = moment.unheard_announcements;
         self.ears.from_players = moment.unheard_speech.into_iter().map(Rc::new).collect();
         moment.memory

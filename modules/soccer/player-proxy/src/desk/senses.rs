@@ -64,7 +64,7 @@ impl Scene {
                 seat.beats_since_see += 1;
                 if seat.beats_since_see >= beats_between_sees(&seat.head) {
                     seat.beats_since_see = 0;
-                    let random = self.world.random(&self.settings, "see", Some(seat.id));
+                    let random = self.world.sensory_noise(&self.settings, "see", seat.id);
                     let gaze = Gaze::new(self.sensing(seat, protocol), seat.gaussian_see, random);
                     mail.write(line, |out| gaze.put_see(out, &self.landmarks));
                 }
@@ -72,10 +72,19 @@ impl Scene {
             (Item::CoachSee, Seat::Coach(seat)) if seat.eye => {
                 mail.send(line, &self.overview(seat, protocol).see_global())
             }
-            (Item::Think, Seat::Player(_))
-            | (Item::Think, Seat::Coach(CoachSeat { eye: true, role: Role::Trainer, .. }))
-            | (Item::CoachThink, Seat::Coach(CoachSeat { eye: true, role: Role::Coach(_), .. })) => {
+            // Its `(done)` counts from now on, since some answer what they see and not the cue.
+            (
+                Item::Think,
+                Seat::Coach(seat @ CoachSeat { eye: true, role: Role::Coach(_), .. }),
+            ) => {
+                (client.owes_done, seat.awaits_cue) = (client.allowance > 0, true);
+            }
+            (Item::Think, Seat::Player(_) | Seat::Coach(CoachSeat { eye: true, .. })) => {
                 client.owes_done = client.allowance > 0;
+                mail.send(line, "(think)");
+            }
+            (Item::CoachThink, Seat::Coach(seat)) if seat.awaits_cue => {
+                seat.awaits_cue = false;
                 mail.send(line, "(think)");
             }
             _ => {}

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use fuss_soccer_model::{News, PlayMode, Speech, World};
 
 use super::Desk;
+use super::client::Client;
 use crate::agenda::{self, Agenda, Item};
-use crate::mail::Errand;
+use crate::mail::{Door, Errand};
 
 /// `connect_wait` counts cycles, so in synch mode they must not fly by while teams are starting.
 const IDLE_CYCLE: Duration = Duration::from_millis(50);
@@ -132,7 +133,10 @@ impl Desk {
             None => COACHES_LISTEN,
         };
         self.timing.coaches_cue = Some(now + coaches_listen);
-        let not_before = if is_idle { now + IDLE_CYCLE } else { now };
+        // `keepaway_start` promises seconds in which to connect.
+        let counts_seconds = server.keepaway && server.keepaway_start >= 0;
+        let idle_cycle = if counts_seconds { server.cycle_length() } else { IDLE_CYCLE };
+        let not_before = if is_idle { now + idle_cycle } else { now };
         self.timing.hold = Hold::ForDone { not_before, explain_at: now + EXPLAIN_EVERY };
         self.send_due(
             self.timing
@@ -152,7 +156,11 @@ impl Desk {
             .iter()
             .take_while(|(offset, _)| self.real_time(*offset).is_some_and(|at| at <= now));
         self.send_due(due.count());
-        if self.timing.coaches_cue.is_some_and(|cue| now >= cue || self.thinkers().next().is_none())
+        let is_talking = |client: &Client| client.owes_done && client.seat.door() != Door::Coach;
+        if self
+            .timing
+            .coaches_cue
+            .is_some_and(|cue| now >= cue || !self.clients.values().any(is_talking))
         {
             self.timing.coaches_cue = None;
             self.send_senses(&[Item::CoachThink]);
@@ -221,6 +229,10 @@ impl Desk {
             if time > 0 {
                 self.timing.misses_in_a_row += 1;
                 tracing::warn!("cycle {time} went on without (done) from {}", names(self));
+                self.complain(&format!("Someone missed a cycle at {time}"));
+                if self.has_lost_patience() {
+                    self.complain("Waiting too long for clients! Exiting");
+                }
             }
             return true;
         }

@@ -6,24 +6,24 @@ use fuss_soccer_model::{PlayMode, Side, Vec2};
 
 use crate::court::Court;
 
-/// Does nothing unless the clock stands at the start of a half.
+/// Does nothing unless the clock stands at the start of a half, or the match has no end.
 pub fn start_half(court: &mut Court) {
     let (server, time) = (court.server, court.time());
     if server.keepaway {
         return court.set_mode(PlayMode::PlayOn);
     }
     let (since, length) = match time - server.normal_cycles() {
-        _ if server.half_cycles() <= 0 => (0, 1),
         ..=0 => (time, server.half_cycles()),
         extra => (extra, server.extra_half_cycles()),
     };
-    if since.checked_rem(length) != Some(0) {
+    if server.half_cycles() > 0 && since.checked_rem(length) != Some(0) {
         return;
     }
     if time < server.normal_cycles() {
         court.world.recover_players(court.settings);
     }
-    let side = if since / length % 2 == 0 { Side::Left } else { Side::Right };
+    // An endless match is all extra time, and the sides take turns by the length of its halves.
+    let side = if length <= 0 || since / length % 2 == 0 { Side::Left } else { Side::Right };
     court.kick_off = Some(court.world.clock);
     court.award(PlayMode::KickOff(side), Vec2::ZERO);
     court.tell(Notice(side.pick("Kick_off_left", "Kick_off_right").into()));

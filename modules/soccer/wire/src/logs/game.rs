@@ -5,10 +5,7 @@ use fuss_soccer_model::{Clock, Graphic, PlayMode, Settings, Side, World};
 use crate::monitor::Format;
 use crate::monitor::notes::{self, Board};
 use crate::monitor::show::{Viewer, put_show};
-use crate::put;
-
-/// The release of rcssserver whose logs these are.
-const VERSION: &str = "19.0.0";
+use crate::{VERSION, put};
 
 /// Remembers what has been written, since the mode and the score are logged only as they change.
 pub struct GameLog {

@@ -115,7 +115,9 @@ fn is_due(court: &Court) -> bool {
         ..0 => server.nr_normal_halfs == 0 && server.nr_extra_halfs == 0,
         _ => court.time() >= server.full_cycles(),
     };
-    let begun = court.notes.shoot_out.is_some();
+    // Notes in any other mode are of penalties that a trainer has called.
+    let begun = court.notes.shoot_out.is_some()
+        && (court.mode().is_shoot_out() || court.mode() == PlayMode::TimeOver);
     server.penalty_shoot_outs
         && time_is_up
         && !begun

@@ -1,5 +1,6 @@
 //! Counting penalties, and knowing when one side has won.
 
+use fuss_soccer_model::notebook::ShootOut;
 use fuss_soccer_model::{PlayMode, Side};
 
 use super::notes;
@@ -9,11 +10,19 @@ use crate::court::Court;
 pub fn settle(court: &mut Court, scored: bool) {
     let side = notes(court).shooting;
     court.set_mode(if scored { PlayMode::PenaltyScore(side) } else { PlayMode::PenaltyMiss(side) });
-    court.world[side].penalties_taken += 1;
-    court.world[side].penalties_scored += u32::from(scored);
+    if court.world[side].name.is_empty() {
+        let ShootOut { left_vacant_turns, right_vacant_turns, .. } = notes(court);
+        *side.pick(left_vacant_turns, right_vacant_turns).get_or_insert(0) += 1;
+    } else {
+        court.world[side].penalties_taken += 1;
+        court.world[side].penalties_scored += u32::from(scored);
+    }
+    let vacant_turns = (notes(court).left_vacant_turns(), notes(court).right_vacant_turns());
 
     let regular = i64::from(court.server.pen_nr_kicks);
-    let taken = |side: Side| i64::from(court.world[side].penalties_taken);
+    let taken = |side: Side| {
+        i64::from(court.world[side].penalties_taken + side.pick(vacant_turns.0, vacant_turns.1))
+    };
     let goals = |side: Side| i64::from(court.world[side].penalties_scored);
     let all_taken = taken(Side::Left) + taken(Side::Right);
     // After the regular penalties, the sides get one more each for as long as it is a draw.
