@@ -9,6 +9,7 @@ mod motion;
 mod parameters;
 mod roster;
 mod step;
+mod stride;
 mod striking;
 
 use fuss_soccer_model::blocks::*;

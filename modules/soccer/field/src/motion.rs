@@ -70,12 +70,12 @@ impl Motion {
         if self.pos.x.abs() + self.vel.x.abs() + clearance < HALF_LENGTH - 2.0 * POST_RADIUS {
             return self.pos += self.vel;
         }
-        let nearest_post = |to: Vec2| {
+        let post_by = |to: Vec2| {
             let toward = |coordinate: f64| if coordinate > 0.0 { 1.0 } else { -1.0 };
             let (x, y) = (HALF_LENGTH - POST_RADIUS, goal_width / 2.0 + POST_RADIUS);
             Vec2::new(toward(to.x) * x, toward(to.y) * y)
         };
-        let post = nearest_post(self.pos);
+        let post = post_by(self.pos);
         if self.pos.distance(post) < clearance {
             // If rounding leaves it inside, rcssserver adds a hundredth, which clients can see.
             let rim = self.pos.onto_circle(post, clearance);
@@ -84,7 +84,7 @@ impl Motion {
         let mut time_left = 1.0;
         for _ in 0..MOST_BOUNCES {
             let way = self.vel * time_left;
-            let posts = [nearest_post(self.pos), nearest_post(self.pos + way)];
+            let posts = [post_by(self.pos), post_by(self.pos + way)];
             let hit = posts
                 .into_iter()
                 .find_map(|post| Some((post, entry(self.pos - post, way, clearance)?)));

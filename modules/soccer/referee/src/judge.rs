@@ -46,6 +46,7 @@ fn positions(court: &mut Court) {
         }
         boundary::review(court);
         goalie::review(court);
+        back_pass::end_cycle(court);
         illegal_defence::review(court);
     }
     keepaway::review(court);
@@ -71,12 +72,9 @@ pub fn plays(court: &mut Court, plays: &[&Play]) {
 
 fn judge_play(court: &mut Court, play: &Play) {
     match play.kind() {
-        Kind::MissedKick | Kind::MissedTackle => offside::missed(court, play.player),
+        Kind::MissedKick | Kind::MissedTackle => offside::hear(court, play),
         Kind::Kick | Kind::Tackle => {
-            offside::played(court, play);
-            set_play::kicked(court, play.player);
-            boundary::played(court, play);
-            goalie::passed(court, play.player);
+            played(court, play);
             illegal_defence::kicked(court, play.player);
             let foul = foul::spot(court, play);
             if court.mode().is_shoot_out() {
@@ -87,7 +85,7 @@ fn judge_play(court: &mut Court, play: &Play) {
         }
         Kind::Touch => collided(court, play),
         Kind::Catch | Kind::Parry => {
-            touched(court, play);
+            played(court, play);
             if court.mode().is_shoot_out() {
                 shoot_out::handled(court, play.player);
             } else {
@@ -98,11 +96,13 @@ fn judge_play(court: &mut Court, play: &Play) {
     }
 }
 
-fn touched(court: &mut Court, play: &Play) {
-    offside::played(court, play);
-    set_play::touched(court, play.player);
+/// The ball has been played, in whatever way.
+fn played(court: &mut Court, play: &Play) {
+    offside::hear(court, play);
+    set_play::played(court, play);
     boundary::played(court, play);
-    goalie::touched(court, play.player);
+    indirect::played(court, play.player);
+    back_pass::played(court, play);
 }
 
 /// A collision is judged as things stood before ball and player were pushed apart.
@@ -112,7 +112,7 @@ fn collided(court: &mut Court, play: &Play) {
     if let Some(Overlap { ball, player }) = play.overlap {
         (court.world.ball.pos, court.world[id].pos) = (ball, player);
     }
-    touched(court, play);
+    played(court, play);
     if court.ball_placed {
         follow_ball(court, id);
     } else {
@@ -148,9 +148,12 @@ pub fn mode_change(court: &mut Court) {
     if court.server.has_referee() {
         stoppage::on_mode(court);
         offside::on_mode(court);
+        second_touch::on_mode(court);
+        goal_kick::on_mode(court);
         set_play::on_mode(court);
         boundary::on_mode(court);
-        goalie::on_mode(court);
+        indirect::on_mode(court);
+        back_pass::on_mode(court);
         keepaway::on_mode(court);
         shoot_out::on_mode(court);
     }

@@ -7,6 +7,7 @@
 mod court;
 pub mod judge;
 mod placing;
+mod room;
 mod rules;
 
 use fuss_soccer_model::blocks::*;

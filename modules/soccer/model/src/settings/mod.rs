@@ -4,6 +4,7 @@ mod parameter;
 mod player;
 mod player_type;
 mod server;
+mod trades;
 
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
@@ -103,7 +104,7 @@ impl Settings {
         } else {
             (Vec2::polar(server.wind_force, server.wind_dir.to_radians()), server.wind_rand)
         };
-        let types = PlayerType::draw_all(&options);
+        let types = trades::draw_types(&options);
         Self { types, options, seed, first_seed: seed, edition: libfuss::EDITION, wind, wind_noise }
     }
 

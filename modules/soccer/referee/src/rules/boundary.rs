@@ -3,31 +3,20 @@
 use fuss_soccer_model::pitch::{HALF_LENGTH, HALF_WIDTH, PITCH};
 use fuss_soccer_model::{Play, PlayMode, Side, Vec2};
 
+use super::indirect;
 use crate::court::Court;
 use crate::placing;
 
 pub fn on_mode(court: &mut Court) {
-    let (mode, notes) = (court.mode(), &mut court.notes.boundary);
-    notes.last_player.take_if(|_| mode != PlayMode::PlayOn);
-    if !matches!(mode, PlayMode::PlayOn | PlayMode::DropBall) {
-        notes.indirect = matches!(mode, PlayMode::IndirectFreeKick(_));
-        notes.indirect_taker = None;
-    }
+    court.notes.boundary.last_player.take_if(|_| court.world.mode != PlayMode::PlayOn);
 }
 
-/// Of those who play the ball in one cycle, the hardest counts as the last.
+/// The last to play the ball is the latest, and of those in one cycle the hardest.
 pub fn played(court: &mut Court, play: &Play) {
-    if court.ball_past_goal_line() {
-        return;
-    }
-    let (mode, time, notes) = (court.mode(), court.world.clock.time, &mut court.notes.boundary);
-    if mode == PlayMode::PlayOn && notes.indirect_taker.is_some_and(|taker| taker != play.player) {
-        notes.indirect = false;
-    }
-    notes.indirect_taker = notes.indirect.then_some(play.player);
-    if notes.last_time < time || notes.last_time == time && notes.last_force <= play.force {
-        (notes.last_player, notes.last_time, notes.last_force) =
-            (Some(play.player), time, play.force);
+    let (this, is_in) = ((court.world.clock.time, play.force), !court.ball_past_goal_line());
+    let notes = &mut court.notes.boundary;
+    if is_in && this >= (notes.last_time, notes.last_force) {
+        (notes.last_player, (notes.last_time, notes.last_force)) = (Some(play.player), this);
     }
 }
 
@@ -40,7 +29,7 @@ pub fn review(court: &mut Court) {
     if court.ball_past_goal_line() {
         let defending = if ball.x > 0.0 { Side::Right } else { Side::Left };
         let carried_in = court.world.catcher.is_some_and(|goalie| goalie.side() != defending);
-        if court.ball_entered_goal(defending) && !court.notes.boundary.indirect && !carried_in {
+        if court.ball_entered_goal(defending) && indirect::allows_a_goal(court) && !carried_in {
             goal(court, defending.other());
         } else if last_side == Some(defending) {
             let margin = court.server.ckick_margin;

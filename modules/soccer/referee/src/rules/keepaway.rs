@@ -7,7 +7,7 @@ use fuss_soccer_model::{Nothing, PlayMode, Side, Vec2};
 use crate::court::Court;
 
 /// Takers must have the ball for this many cycles.
-const TURNOVER: u32 = 4;
+const CYCLES_TO_TAKE: u32 = 4;
 /// Players start within this distance of their corner, along each side.
 const CORNER_SIZE: f64 = 3.0;
 const KEEPER_CORNERS: [(f64, f64); 3] = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0)];
@@ -38,7 +38,7 @@ pub fn review(court: &mut Court) {
     let ball = court.ball();
     let inside =
         ball.x.abs() < server.keepaway_length / 2.0 && ball.y.abs() < server.keepaway_width / 2.0;
-    if !inside || notes.taken_for >= TURNOVER {
+    if !inside || notes.taken_for >= CYCLES_TO_TAKE {
         court.tell(Kind::Episode(Episode {
             number: notes.episode,
             start: notes.start,

@@ -4,7 +4,7 @@ use fuss_soccer_model::{PlayMode, Side, Vec2};
 
 use super::{kick_off, offside};
 use crate::court::Court;
-use crate::placing;
+use crate::room;
 
 const AFTER_GOAL: u32 = 50;
 const AFTER_OFFENCE: u32 = 30;
@@ -42,7 +42,7 @@ pub fn review(court: &mut Court) {
     let Some(offender) = mode.offender().filter(|_| in_force) else { return };
     *length(court) += 1;
     if *length(court) > AFTER_OFFENCE - CLEARING {
-        placing::away_from_ball(court, Some(offender));
+        room::make(court, Some(offender));
     }
     if mode == PlayMode::Offside(offender) {
         offside::send_back(court, offender);

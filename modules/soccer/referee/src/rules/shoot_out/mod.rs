@@ -68,32 +68,40 @@ pub fn review(court: &mut Court) {
 
 /// A kick or a tackle.
 pub fn kicked(court: &mut Court, play: &Play, is_foul: bool) {
-    let (mode, kicker) = (court.mode(), play.player);
-    let ShootOut { shooting, taker, ref have_shot, .. } = *notes(court);
-    let has_shot = have_shot.contains(&kicker);
-    let usurps = taker.is_some_and(|taker| taker.side() == shooting && taker != kicker);
-    let defends = kicker.side() != shooting;
-    let at_fault = match mode {
-        PenaltyMiss(_) | PenaltyScore(_) if play.kind() == Kind::Tackle => return,
-        PenaltyMiss(_) | PenaltyScore(_) => return stop_ball(court),
-        _ if is_foul => return foul(court, kicker.side()),
-        PenaltySetup(_) => Some(kicker.side()),
-        PenaltyTaken(_) if !defends && !court.server.pen_allow_mult_kicks => Some(shooting),
-        PenaltyReady(_) if !defends && has_shot => Some(shooting),
-        // rcssserver blames the shooting side even when it is the goalie who kicks.
-        _ if usurps => Some(shooting),
-        _ => (defends && !court.world[kicker].goalie).then_some(kicker.side()),
-    };
-    if let Some(side) = at_fault {
+    let (mode, kicker, shooting) = (court.mode(), play.player, notes(court).shooting);
+    if let PenaltyMiss(_) | PenaltyScore(_) = mode {
+        if play.kind() == Kind::Kick {
+            stop_ball(court);
+        }
+    } else if is_foul {
+        foul(court, kicker.side());
+    } else if let Some(side) = blame(court, kicker) {
         foul(court, side);
-        return stop_ball(court);
+        stop_ball(court);
+    } else {
+        notes(court).taker = Some(kicker);
+        if mode == PenaltyReady(shooting) {
+            // If it was the defending goalie who kicked, the shooter with its number loses the turn.
+            note_shot(notes(court), PlayerId::new(shooting, kicker.number()).unwrap_or(kicker));
+            court.set_mode(PenaltyTaken(shooting));
+        }
     }
-    notes(court).taker = Some(kicker);
-    if mode == PenaltyReady(shooting) {
-        // If it was the defending goalie who kicked, the shooter with its number loses the turn.
-        note_shot(notes(court), PlayerId::new(shooting, kicker.number()).unwrap_or(kicker));
-        court.set_mode(PenaltyTaken(shooting));
-    }
+}
+
+/// The side at fault, if this player may not kick the ball now.
+fn blame(court: &mut Court, kicker: PlayerId) -> Option<Side> {
+    let (mode, may_dribble, is_goalie) =
+        (court.mode(), court.server.pen_allow_mult_kicks, court.world[kicker].goalie);
+    let ShootOut { shooting, taker, ref have_shot, .. } = *notes(court);
+    let may_kick = match mode {
+        PenaltySetup(_) => return Some(kicker.side()),
+        _ if kicker.side() != shooting => is_goalie,
+        PenaltyReady(_) => !have_shot.contains(&kicker),
+        _ => may_dribble,
+    };
+    // A taker who loses the ball is at fault, even if it is the goalie who has won it.
+    let has_lost_it = taker.is_some_and(|taker| taker.side() == shooting && taker != kicker);
+    has_lost_it.then_some(shooting).or((!may_kick).then_some(kicker.side()))
 }
 
 /// A catch or a parry.
@@ -129,10 +137,7 @@ fn begin(court: &mut Court) {
     let [goal, first] = [(); 2].map(|()| Side::BOTH[court.random.below(2)]);
     notes(court).goal = goal;
     court.call(format!("penalty_onfield_{goal}"));
-    // The goalie from the far end would not get there in time.
-    for goalie in court.world.squad_mut(goal.other()).filter(|player| player.goalie) {
-        goalie.pos = Vec2::new(from_goal_line(goal, 10.0), 10.0);
-    }
+    places::fetch_goalie(court, goal);
     set_up(court, first);
 }
 

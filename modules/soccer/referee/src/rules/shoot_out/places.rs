@@ -6,6 +6,7 @@ use fuss_soccer_model::{PlayMode, Player, PlayerId, Side, Vec2};
 
 use super::notes;
 use crate::court::Court;
+use crate::placing::flank;
 
 /// How near the ball the taker must be, and how near its waiting place the idle goalie is put.
 const NEAR: f64 = 2.0;
@@ -22,13 +23,22 @@ pub fn enforce(court: &mut Court) -> Option<Side> {
             [(shooters_in_place, notes.shooting), (defenders_in_place, notes.shooting.other())];
         return sides.into_iter().find(|(in_place, _)| !in_place).map(|(_, side)| side);
     }
-    if !shooters_in_place {
-        place_shooters(court, &notes);
-    }
-    if !defenders_in_place {
-        place_defenders(court, &notes);
+    let roles = Roles { taker: notes.taker.or_else(|| next_taker(court, &notes)), notes: &notes };
+    for id in PlayerId::all() {
+        let is_in_place =
+            if id.side() == notes.shooting { shooters_in_place } else { defenders_in_place };
+        if court.world[id].on_pitch && !is_in_place {
+            court.world[id].pos = roles.station(court, &court.world[id]);
+        }
     }
     None
+}
+
+/// Only one goal is used, so the other's goalie is set down near it.
+pub fn fetch_goalie(court: &mut Court, goal: Side) {
+    for goalie in court.world.squad_mut(goal.other()).filter(|player| player.goalie) {
+        goalie.pos = Vec2::new(from_goal_line(goal, 10.0), 10.0);
+    }
 }
 
 pub fn all_in_place(court: &Court) -> bool {
@@ -77,38 +87,44 @@ fn next_taker(court: &Court, notes: &ShootOut) -> Option<PlayerId> {
     fresh.min_by(|a, b| rank(a).total_cmp(&rank(b))).map(|player| player.id)
 }
 
-fn place_shooters(court: &mut Court, notes: &ShootOut) {
-    let taker = notes.taker.or_else(|| next_taker(court, notes));
-    let (ball, taken) = (court.ball(), is_taken(court));
-    for player in court.world.squad_mut(notes.shooting) {
-        if taker == Some(player.id) {
-            if !taken {
-                draw_in(player, ball, NEAR);
+struct Roles<'a> {
+    notes: &'a ShootOut,
+    taker: Option<PlayerId>,
+}
+
+impl Roles<'_> {
+    /// Where the player is put. That is where it stands, if its role allows that.
+    fn station(&self, court: &Court, player: &Player) -> Vec2 {
+        let (goal, pos, depth) = (self.notes.goal, player.pos, court.server.pen_max_goalie_dist_x);
+        let within = |radius: f64, centre: Vec2| {
+            if pos.distance(centre) > radius { pos.onto_circle(centre, radius) } else { pos }
+        };
+        let is_off_its_line = (pos.x - from_goal_line(goal, depth)) * goal.forward() > 0.0;
+        match self.of(player) {
+            Role::Onlooker => within(CENTRE_CIRCLE - player.size(court.settings), Vec2::ZERO),
+            Role::IdleGoalie => {
+                within(NEAR, Vec2::new(from_goal_line(goal, -NEAR), IDLE_GOALIE_Y * flank(pos)))
             }
-        } else if player.goalie {
-            let y = IDLE_GOALIE_Y * crate::placing::flank(player.pos);
-            draw_in(player, Vec2::new(from_goal_line(notes.goal, -NEAR), y), NEAR);
-        } else {
-            draw_in(player, Vec2::ZERO, CENTRE_CIRCLE - player.size(court.settings));
+            Role::Taker | Role::Keeper if is_taken(court) => pos,
+            Role::Taker => within(NEAR, court.ball()),
+            Role::Keeper if is_off_its_line => Vec2::new(from_goal_line(goal, depth - SLACK), 0.0),
+            Role::Keeper => pos,
+        }
+    }
+
+    fn of(&self, player: &Player) -> Role {
+        match (player.side() == self.notes.shooting, player.goalie) {
+            (true, _) if self.taker == Some(player.id) => Role::Taker,
+            (true, true) => Role::IdleGoalie,
+            (false, true) => Role::Keeper,
+            (_, false) => Role::Onlooker,
         }
     }
 }
 
-fn place_defenders(court: &mut Court, notes: &ShootOut) {
-    let (taken, depth) = (is_taken(court), court.server.pen_max_goalie_dist_x);
-    for player in court.world.squad_mut(notes.shooting.other()) {
-        if !player.goalie {
-            draw_in(player, Vec2::ZERO, CENTRE_CIRCLE - player.size(court.settings));
-        } else if !taken
-            && (player.pos.x - from_goal_line(notes.goal, depth)) * notes.goal.forward() > 0.0
-        {
-            player.pos = Vec2::new(from_goal_line(notes.goal, depth - SLACK), 0.0);
-        }
-    }
-}
-
-fn draw_in(player: &mut Player, centre: Vec2, radius: f64) {
-    if player.pos.distance(centre) > radius {
-        player.pos = player.pos.onto_circle(centre, radius);
-    }
+enum Role {
+    Taker,
+    Keeper,
+    IdleGoalie,
+    Onlooker,
 }
