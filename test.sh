@@ -21,7 +21,7 @@ test_all() {
     . target/python/bin/activate
     pip install --quiet --no-compile --requirement bindings/python/requirements-test.txt
     rm -rf target/wheels
-    maturin build --quiet --profile dev --compatibility linux \
+    maturin build --quiet --profile dev --compatibility linux --features fuss-sim/_as-tested \
         --manifest-path bindings/python/Cargo.toml
     pip install --quiet --force-reinstall --no-deps target/wheels/*.whl
     pytest --quiet -rfEs

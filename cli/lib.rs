@@ -2,19 +2,20 @@
 //! Python package can hold it too.
 #![doc(hidden)]
 
-mod batch;
-mod completions;
 mod new;
-mod rescue;
-pub mod soccer;
-mod soccerbots;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use libfuss::Program;
-use libfuss::internal::{self, Logging, exit_with};
+use clap_complete::Shell;
+use fskernel::Logging;
+use fuss_launcher::exit_with;
+use fuss_rescue_commands as rescue;
+use fuss_soccer_commands as soccer;
+use fuss_soccerbots_commands as soccerbots;
+use libfuss::launch::Output;
+use libfuss::{Program, Result};
 
 /// Compose a simulation from modules, and get the same result in one process or many
 #[derive(Parser)]
@@ -31,7 +32,7 @@ enum Command {
     /// Write a working project to start from
     New(new::Arguments),
     #[command(flatten)]
-    Common(Box<internal::Command>),
+    Common(Box<fuss_launcher::Command>),
     /// Play RoboCup 2D soccer
     #[command(subcommand)]
     Soccer(Box<soccer::Command>),
@@ -42,7 +43,11 @@ enum Command {
     #[command(subcommand)]
     Soccerbots(Box<soccerbots::Command>),
     /// Print a script with which a shell completes these commands
-    Completions(completions::Arguments),
+    Completions {
+        /// The shell that is to load it
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
 }
 
 /// Every command and option.
@@ -77,10 +82,16 @@ pub fn main(own_command: Option<Vec<OsString>>, arguments: Vec<OsString>) -> Exi
     };
     exit_with(&logging, || match command {
         Command::New(arguments) => arguments.execute(),
-        Command::Completions(arguments) => arguments.execute(),
+        Command::Completions { shell } => print_completions(shell),
         Command::Common(command) => command.execute(&program),
         Command::Soccer(command) => command.execute(&program, &invocation),
         Command::Rescue(command) => command.execute(&program),
         Command::Soccerbots(command) => command.execute(&program),
     })
+}
+
+fn print_completions(shell: Shell) -> Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command_line(), "fuss", &mut script);
+    Output::new(false)?.line(String::from_utf8(script)?.trim_end()).map(|()| ExitCode::SUCCESS)
 }

@@ -1,6 +1,8 @@
 //! Generates the Rust side of the contract, with no system `protoc`.
 
-use std::{env, error::Error, fs, path::PathBuf};
+use std::error::Error;
+use std::path::PathBuf;
+use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=fuss");
@@ -15,9 +17,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             descriptors.encode_file_descriptor_set(),
         )?;
     }
-    tonic_prost_build::configure()
+    println!("cargo::metadata=folder={}", env::current_dir()?.display());
+    prost_build::Config::new()
         .extern_path(".fuss.kernel.v1.Payload", "crate::Payload")
-        .bytes(".fuss.kernel.v1")
+        .bytes([".fuss.kernel.v1"])
         .compile_fds(protox::compile(files, ["."])?)?;
     Ok(())
 }

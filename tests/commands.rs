@@ -1,10 +1,8 @@
 //! `fuss` and `fskernel`, with modules that are in another program.
 
-#[path = "../libfuss/tests/support/mod.rs"]
-mod support;
-
 use serde_json::json;
-use support::{LAYOUTS, Sandbox, WALKERS, built, eventually};
+
+use crate::support::{LAYOUTS, Sandbox, WALKERS, built, eventually};
 
 const MODULES: [&str; 4] = ["ann", "bob", "counter", "scribe"];
 
@@ -104,4 +102,19 @@ fn a_module_exits_when_its_kernel_is_lost() {
     sandbox.status_when("", |status| status["state"] == "paused");
     drop(kernel);
     module.fails_with("the connection to the kernel was lost");
+}
+
+#[test]
+fn a_program_s_own_command_takes_the_options_of_run() {
+    let sandbox = Sandbox::new("");
+    let warm_up = |options: &str| {
+        sandbox.start(&built("examples/own-command"), &format!("warm-up --json {options}")).json()
+    };
+    let apart = warm_up("--outside=-5 --record run.mcap");
+    // It heats all the time: -5 + 0.3 * (1 - 0.99^60) / 0.01.
+    assert!((apart["temperature"].as_f64().unwrap() - 8.585).abs() < 1e-3, "{apart}");
+    assert_eq!(warm_up("--outside=-5 --single-process"), apart);
+    warm_up("--outside=-5 --steps 20 --checkpoint saved.mcap");
+    assert_eq!(warm_up("--restore saved.mcap --until 1h"), apart);
+    sandbox.start(&built("examples/own-command"), "replay run.mcap --verify").succeeds();
 }

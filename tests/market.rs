@@ -1,13 +1,10 @@
 //! The market, as whole runs.
-#![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
-
-#[path = "../libfuss/tests/support/mod.rs"]
-mod support;
 
 use fuss_market::{ACCOUNTS, EFFICIENCY};
 use libfuss::Trial;
 use serde_json::Value;
-use support::{Sandbox, eventually};
+
+use crate::support::{Sandbox, eventually};
 
 const EXAMPLE: &str = include_str!("../examples/market/scenario.toml");
 

@@ -1,11 +1,8 @@
 //! `fuss new` and `fuss completions`. The tutorials' tests build and run each kind of project.
 
-#[path = "../libfuss/tests/support/mod.rs"]
-mod support;
-
 use std::fs;
 
-use support::Sandbox;
+use crate::support::Sandbox;
 
 #[test]
 fn a_new_project_never_overwrites_anything() {

@@ -1,5 +1,4 @@
 //! The end of `docs/commands.md` is made from the command line itself.
-#![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
 
 use std::{env, fs};
 

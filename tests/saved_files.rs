@@ -1,12 +1,8 @@
 //! Scenario and team files as editors really save them.
-#![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
-
-#[path = "../libfuss/tests/support/mod.rs"]
-mod support;
 
 use std::fs;
 
-use support::{Process, Sandbox, built};
+use crate::support::{Process, Sandbox, built};
 
 const PATH: &str = "mes équipes/essai n° 2.toml";
 const SCENARIO: &str = "seed = 3\n# Marché\n[modules.field.parameters.server]\nball_rand = 0.5\n";

@@ -1,10 +1,6 @@
 //! `fuss soccerbots`, as real processes.
-#![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
 
-#[path = "../libfuss/tests/support/mod.rs"]
-mod support;
-
-use support::Sandbox;
+use crate::support::Sandbox;
 
 const EXAMPLE: &str = include_str!("../examples/soccerbots/scenario.toml");
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use libfuss::Result;
-use libfuss::internal::Output;
+use libfuss::launch::Output;
 
 use self::template::Template;
 

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use fskernel_core::{Closing, Ending, Kernel};
+
 use crate::hub::Hub;
-use crate::kernel::{Closing, Ending, Kernel};
 use crate::wait::Wait;
-use crate::{process, signals};
+use crate::{interrupt, process};
 
 /// How long a module that the run needs has to finish its work, once the run is complete.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -36,8 +37,8 @@ pub fn wait_for_modules(hub: &Hub, is_running: impl Fn(&str) -> bool) {
 
 fn patience(module: &Closing, is_complete: bool) -> Duration {
     let is_stuck = || module.is_busy || module.pid.is_some_and(process::is_suspended);
-    match signals::has_come() {
-        true if signals::is_urgent() || is_stuck() => Duration::ZERO,
+    match interrupt::has_come() {
+        true if interrupt::is_urgent() || is_stuck() => Duration::ZERO,
         false if is_complete && module.is_required && !module.is_busy => PATIENCE,
         _ => SHORT_PATIENCE,
     }
@@ -48,7 +49,7 @@ pub fn wait_for_files(hub: &Hub) {
     const LAST_CHANCE: Duration = Duration::from_millis(500);
     let mut wait = Wait::default();
     while let Some(file) = hub.file_in_work()
-        && !(signals::is_urgent() && wait.length() >= LAST_CHANCE)
+        && !(interrupt::is_urgent() && wait.length() >= LAST_CHANCE)
     {
         wait.go_on_for(|| format!("{file} to be written"));
     }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io, mem};
 
-use fuss_proto::FRAME_BYTES;
+use fskernel_core::Kernel;
+use fuss_grpc::{Address, Credentials, FRAME_BYTES, Socket};
 use tokio::net::UnixListener;
 use tokio::task::JoinHandle;
 use tokio_stream::wrappers::UnixListenerStream;
@@ -15,13 +16,9 @@ use tokio_stream::{Stream, StreamExt};
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{self, Server};
 
-use crate::address::Address;
-use crate::credentials::Credentials;
 use crate::grpc;
-use crate::hint::with_advice;
 use crate::hub::Hub;
-use crate::kernel::Kernel;
-use crate::local_stream::LocalStream;
+use crate::limits::with_advice;
 
 /// Finds a host that has gone for good, in about twelve minutes. The system answers these probes,
 /// so a module that is busy or in a debugger is not mistaken for one.
@@ -41,7 +38,7 @@ pub fn serve_privately(
         fs::remove_file(path)?;
     }
     let incoming = UnixListenerStream::new(UnixListener::bind(path)?);
-    let incoming = heeding_limits(incoming, hub).map(|stream| LocalStream::new(stream?));
+    let incoming = heeding_limits(incoming, hub).map(|stream| Socket::unix(stream?));
     fs::set_permissions(path, fs::Permissions::from_mode(0o600))?;
     let router = Server::builder().max_frame_size(FRAME_BYTES).add_routes(grpc::routes(hub, None));
     Ok(tokio::spawn(router.serve_with_incoming_shutdown(incoming, closing)))
@@ -70,8 +67,9 @@ pub fn serve_on_network(
     let incoming;
     (*address, incoming) = bound.map_err(|error| cannot_listen(&Address::Tcp(*address), &error))?;
     let incoming = incoming.with_nodelay(Some(true)).with_keepalive(Some(KEEPALIVE));
+    let incoming = heeding_limits(incoming, hub).map(|stream| Socket::tcp(stream?));
     let router = server.add_routes(grpc::routes(hub, credentials));
-    Ok(tokio::spawn(router.serve_with_incoming_shutdown(heeding_limits(incoming, hub), closing)))
+    Ok(tokio::spawn(router.serve_with_incoming_shutdown(incoming, closing)))
 }
 
 /// With no descriptor left, a connection would wait for ever, and be tried again without a pause.

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use fuss_proto::MAX_MESSAGE_BYTES;
-use fuss_proto::kernel::kernel_server::{self, KernelServer};
+use fskernel_core::Kernel;
+use fuss_grpc::kernel_server::{self, KernelServer};
+use fuss_grpc::{Credentials, MAX_MESSAGE_BYTES, Peer};
 use fuss_proto::kernel::{
     CheckpointPiece, CheckpointRequest, ControlRequest, DESCRIPTORS, DownloadRequest,
     DownloadResponse, Failure, FromModule, GetStatusRequest, Status, ToModule, UploadRequest,
@@ -20,10 +21,7 @@ use tonic::{Code, Request, Response, Streaming};
 use tonic_health::pb::FILE_DESCRIPTOR_SET as HEALTH_DESCRIPTORS;
 use uuid::Uuid;
 
-use crate::credentials::Credentials;
 use crate::hub::Hub;
-use crate::kernel::Kernel;
-use crate::local_stream::Peer;
 use crate::process;
 use crate::store::write_checkpoint;
 
@@ -91,6 +89,16 @@ async fn listen(hub: Arc<Hub>, instance: Uuid, request: Request<Streaming<FromMo
     hub.disconnect(instance);
 }
 
+fn refusal<E: ToString>(code: Code) -> impl Fn(E) -> tonic::Status {
+    move |error| tonic::Status::new(code, error.to_string())
+}
+
+impl Service {
+    fn status(&self) -> Status {
+        Status { pid: std::process::id(), ..self.0.look(Kernel::status) }
+    }
+}
+
 #[tonic::async_trait]
 impl kernel_server::Kernel for Service {
     type AttachStream = ReceiverStream<Result<ToModule, tonic::Status>>;
@@ -117,7 +125,7 @@ impl kernel_server::Kernel for Service {
         let check = move || inputs.check_checkpoint(&path).map(|()| path);
         let checked = tokio::task::spawn_blocking(check).await.map_err(std::io::Error::from)?;
         let path = checked.map_err(tonic::Status::failed_precondition)?;
-        let next = self.0.checkpoint().map_err(tonic::Status::failed_precondition)?;
+        let next = self.0.checkpoint().map_err(refusal(Code::FailedPrecondition))?;
         let checkpoint = next.await.map_err(|_| tonic::Status::aborted("the run has ended"))?;
         let step = checkpoint.step;
         let encode = move || write_checkpoint(&checkpoint, Some(&path), Vec::new());
@@ -134,24 +142,24 @@ impl kernel_server::Kernel for Service {
 
     async fn download(&self, request: Request<DownloadRequest>) -> Answer<DownloadResponse> {
         let found = self.0.look(|kernel| kernel.download(request.get_ref()));
-        found.map(Response::new).map_err(tonic::Status::not_found)
+        found.map(Response::new).map_err(refusal(Code::NotFound))
     }
 
     async fn upload(&self, request: Request<UploadRequest>) -> Answer<UploadResponse> {
         let number = self.0.act(|kernel| kernel.upload(request.into_inner()));
         Ok(Response::new(UploadResponse {
-            number: number.map_err(tonic::Status::invalid_argument)?,
+            number: number.map_err(refusal(Code::InvalidArgument))?,
         }))
     }
 
     async fn get_status(&self, _: Request<GetStatusRequest>) -> Answer<Status> {
-        Ok(Response::new(self.0.look(Kernel::status)))
+        Ok(Response::new(self.status()))
     }
 
     async fn control(&self, request: Request<ControlRequest>) -> Answer<Status> {
         let action = request.into_inner().action;
         let action = action.ok_or(tonic::Status::invalid_argument("give pause, resume or step"))?;
         self.0.act(|kernel| kernel.control(action));
-        Ok(Response::new(self.0.look(Kernel::status)))
+        Ok(Response::new(self.status()))
     }
 }

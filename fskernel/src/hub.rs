@@ -8,18 +8,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use dashmap::DashMap;
+use fskernel_core::{Checkpoint, Error, Kernel, Report, RunError};
 use fuss_proto::kernel::{from_module, to_module};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use tokio::sync::oneshot;
 use uuid::Uuid;
 
 use crate::clock::Clock;
-use crate::kernel::{Checkpoint, Kernel};
-use crate::report::Report;
-use crate::store::{Inputs, Keeper, Watcher};
-
-/// How often the kernel looks for waits that last, and for saves that are due.
-const WATCH_EVERY: Duration = Duration::from_millis(250);
+use crate::store::{Dispatcher, Inputs, Watcher};
 
 /// Hands a message to a module. It is called under the kernel's lock, so it must only queue.
 type Mailbox = Box<dyn Fn(to_module::Kind) + Send + Sync>;
@@ -34,15 +30,15 @@ pub struct Hub {
 
 struct Core {
     kernel: Kernel,
-    keeper: Keeper,
+    dispatcher: Dispatcher,
     clock: Clock,
 }
 
 impl Hub {
     pub fn new(kernel: Kernel) -> Self {
-        let (keeper, clock) = (Keeper::default(), Clock::new(Instant::now()));
+        let (dispatcher, clock) = (Dispatcher::default(), Clock::new(Instant::now()));
         Self {
-            core: Mutex::new(Core { kernel, keeper, clock }),
+            core: Mutex::new(Core { kernel, dispatcher, clock }),
             mailboxes: DashMap::default(),
             alarm_changed: Condvar::new(),
             ended: Condvar::new(),
@@ -50,15 +46,15 @@ impl Hub {
     }
 
     /// Call this before anything has happened that the files would miss.
-    pub fn keep_with(&self, keeper: Keeper) {
-        self.core.lock().keeper = keeper;
+    pub fn dispatch_with(&self, dispatcher: Dispatcher) {
+        self.core.lock().dispatcher = dispatcher;
     }
 
     /// Call this before anything has happened that the watcher would miss.
     pub fn watch_with(&self, watcher: Watcher) {
         let mut core = self.core.lock();
         core.kernel.start_watching();
-        core.keeper.watcher = Some(watcher);
+        core.dispatcher.watcher = Some(watcher);
     }
 
     /// Opens a connection, and returns the identity of the instance behind it.
@@ -101,26 +97,26 @@ impl Hub {
     }
 
     /// The checkpoint comes once the phases under way are over, unless the run ends first.
-    pub fn checkpoint(&self) -> Result<oneshot::Receiver<Arc<Checkpoint>>, String> {
-        let next = self.core.lock().keeper.next_checkpoint();
+    pub fn checkpoint(&self) -> Result<oneshot::Receiver<Arc<Checkpoint>>, Error> {
+        let next = self.core.lock().dispatcher.next_checkpoint();
         self.act(Kernel::ask_for_checkpoint).map(|()| next)
     }
 
     /// The files that no output may replace.
     pub fn inputs(&self) -> Inputs {
         let core = self.core.lock();
-        core.keeper.inputs.clone().with(core.kernel.possible_inputs())
+        core.dispatcher.inputs.clone().with(core.kernel.possible_inputs())
     }
 
-    fn advance(&self, Core { kernel, keeper, clock }: &mut Core, now: Duration) {
-        keeper.steer(kernel);
+    fn advance(&self, Core { kernel, dispatcher, clock }: &mut Core, now: Duration) {
+        dispatcher.steer(kernel);
         kernel.advance(now);
         for (instance, message) in kernel.outbox() {
             if let Some(mailbox) = self.mailboxes.get(&instance) {
                 mailbox(message);
             }
         }
-        keeper.collect(kernel);
+        dispatcher.collect(kernel);
         if let Some(sooner) = kernel.next_wake().filter(|&wake| Some(wake) < clock.alarm) {
             clock.alarm = Some(sooner);
             self.alarm_changed.notify_one();
@@ -144,8 +140,8 @@ impl Hub {
             let now = core.clock.read(Instant::now());
             if now >= next_watch {
                 core.kernel.watch(now);
-                core.keeper.flush();
-                next_watch = now + WATCH_EVERY;
+                core.dispatcher.flush();
+                next_watch = now + Kernel::WATCH_EVERY;
             }
             self.advance(&mut core, now);
         }
@@ -160,12 +156,12 @@ impl Hub {
 
     /// The file that is being written, until the run has ended and all are.
     pub fn file_in_work(&self) -> Option<String> {
-        self.core.lock().keeper.file_in_work()
+        self.core.lock().dispatcher.file_in_work()
     }
 
     /// How the run went.
-    pub fn report(&self) -> Result<Report, String> {
+    pub fn report(&self) -> Result<Report, RunError> {
         let core = self.core.lock();
-        core.kernel.report(core.keeper.unsaved())
+        core.kernel.report(core.dispatcher.unsaved())
     }
 }

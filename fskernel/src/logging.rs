@@ -1,7 +1,7 @@
 //! How a program's messages look.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::Write;
 use std::panic;
 use std::process::ExitCode;
 use std::sync::OnceLock;
@@ -10,7 +10,6 @@ use tracing_subscriber::field::MakeExt;
 use tracing_subscriber::fmt::format::debug_fn;
 
 use crate::stderr::{self, Message};
-use crate::text::printable;
 
 /// By which a launcher passes its format on to its modules.
 pub const LOG_FORMAT_VARIABLE: &str = "FUSS_LOG_FORMAT";
@@ -75,14 +74,5 @@ pub fn print_error(error: impl Display) {
         tracing::error!("{error}");
     } else {
         writeln!(Message::default(), "error: {error}").ok();
-    }
-}
-
-/// For code that also runs inside programs of other languages, where nobody has started the log.
-pub fn tell(news: impl Display) {
-    if FORMAT.get().is_some() {
-        tracing::info!("{news}");
-    } else {
-        writeln!(io::stderr(), "{}", printable(&news.to_string())).ok();
     }
 }

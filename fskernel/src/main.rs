@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use fskernel::{Address, KernelOptions, Logging, Server, printable};
+use fskernel::{KernelOptions, Logging, Result, Server};
+use fuss_grpc::Address;
+use fuss_text::printable;
 
 /// Run a scenario's kernel, and wait for its modules to be started by hand
 #[derive(Parser)]
@@ -25,10 +27,7 @@ fn main() -> ExitCode {
     logging.around(|| run(scenario.as_deref(), &options))
 }
 
-fn run(
-    scenario: Option<&Path>,
-    options: &KernelOptions,
-) -> Result<ExitCode, Box<dyn std::error::Error>> {
+fn run(scenario: Option<&Path>, options: &KernelOptions) -> Result<ExitCode> {
     let scenario = options.scenario(scenario)?;
     let names = scenario.modules.keys().cloned().collect::<Vec<_>>().join(", ");
     let server = Server::start(options.kernel_for(scenario)?, options)?;

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use fskernel_core::{Kernel, Limits, Pace, Period, Purpose, Scenario, Settings, parse_time};
+use fuss_grpc::{Address, CREDENTIALS_VARIABLE};
 use uuid::Uuid;
 
-use crate::address::Address;
-use crate::credentials::CREDENTIALS_VARIABLE;
-use crate::kernel::{Kernel, Limits, Period, Purpose, Settings};
-use crate::pacing::Pace;
-use crate::scenario::Scenario;
-use crate::store::{Archive, LogRequest};
+use crate::Result;
+use crate::store::{Archive, FileOptions, LogRequest};
+use crate::toml_file::load_scenario;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -70,20 +69,19 @@ pub struct KernelOptions {
 
 impl KernelOptions {
     /// The scenario at `path`, or else that of the run that is to be restored.
-    pub fn scenario(&self, path: Option<&Path>) -> Result<Scenario, String> {
+    pub fn scenario(&self, path: Option<&Path>) -> Result<Scenario> {
         match (path, &self.restore) {
-            (Some(path), _) => Scenario::load(path),
+            (Some(path), _) => load_scenario(path),
             (None, Some(saved)) => Archive::open(saved)?.scenario(),
             (None, None) => Err("give a scenario file, or --restore".into()),
         }
     }
 
     /// A kernel that starts the scenario, or goes on with a run of it.
-    pub fn kernel_for(&self, scenario: Scenario) -> Result<Kernel, String> {
-        let limits =
-            self.limits().unwrap_or(Limits { steps: scenario.steps, until: scenario.until });
+    pub fn kernel_for(&self, scenario: Scenario) -> Result<Kernel> {
+        let limits = self.limits().unwrap_or(scenario.limits());
         let settings = self.settings(self.seed_for(&scenario), limits, scenario.pace);
-        let Some(path) = &self.restore else { return Kernel::new(scenario, settings) };
+        let Some(path) = &self.restore else { return Ok(Kernel::new(scenario, settings)?) };
         let saved = Archive::open(path)?;
         let (seed, history) = (saved.seed(), self.history || saved.has_history());
         let edition = saved.edition();
@@ -100,12 +98,13 @@ impl KernelOptions {
         scenario: Scenario,
         saved: Archive,
         verify: bool,
-    ) -> Result<Kernel, String> {
+    ) -> Result<Kernel> {
         if saved.is_checkpoint {
             let path = saved.path.display();
             return Err(format!(
                 "{path} is a checkpoint, and has no past to replay. Use --restore."
-            ));
+            )
+            .into());
         }
         let settings =
             self.settings(saved.seed(), self.limits().unwrap_or_default(), Pace::Unpaced);
@@ -122,6 +121,18 @@ impl KernelOptions {
         self.seed.or(scenario.seed).unwrap_or_else(fresh_seed)
     }
 
+    pub(crate) fn files(&self) -> FileOptions<'_> {
+        FileOptions {
+            run_dir: self.run_dir.as_deref(),
+            logs: &self.log,
+            record: self.record.as_deref(),
+            checkpoint: self.checkpoint.as_deref(),
+            restore: self.restore.as_deref(),
+            credentials: self.credentials.as_deref(),
+            inputs: &self.inputs,
+        }
+    }
+
     /// Either limit on the command line replaces both of any others.
     fn limits(&self) -> Option<Limits> {
         Some(Limits { steps: self.steps, until: self.until }).filter(|&l| l != Limits::default())
@@ -131,7 +142,7 @@ impl KernelOptions {
         let period = self.checkpoint_every.unwrap_or(Period::WallTime(Duration::from_secs(60)));
         Settings {
             seed,
-            edition: crate::EDITION,
+            edition: fuss_proto::EDITION,
             limits,
             pace: self.pace.unwrap_or(pace),
             paused: self.paused,
@@ -142,10 +153,4 @@ impl KernelOptions {
             logged: self.log.iter().map(|log| log.block.clone()).collect(),
         }
     }
-}
-
-pub fn parse_time(text: &str) -> Result<Duration, String> {
-    humantime::parse_duration(text).map_err(|_| {
-        format!("{text:?} is no time. Give it with a unit, as in \"100ms\", \"90s\" or \"2h\".")
-    })
 }

@@ -7,19 +7,16 @@ use std::sync::{Arc, OnceLock, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use fskernel_core::{Ending, Kernel, Report, RunError};
+use fuss_grpc::{Address, Credentials};
 use tokio::runtime::{self, Handle};
 use tokio::sync::{oneshot, watch};
 
-use crate::address::Address;
-use crate::credentials::Credentials;
 use crate::endpoint::{cannot_listen, serve_on_network, serve_privately};
-use crate::hint::with_advice;
 use crate::hub::Hub;
-use crate::kernel::{Ending, Kernel};
+use crate::limits::{allow_many_connections, with_advice};
 use crate::options::KernelOptions;
-use crate::report::Report;
-use crate::store::{Inputs, Keeper, open_shared};
+use crate::store::{Dispatcher, Inputs, announce, open_shared};
 use crate::{closing, signals};
 
 /// How long the answers to tools have to get out. `resume` may well be what ended the run.
@@ -33,7 +30,7 @@ pub struct Server {
     pub network: Option<SocketAddr>,
     /// The runtime that serves the endpoints.
     pub runtime: Handle,
-    report: OnceLock<Result<Report, String>>,
+    report: OnceLock<Result<Report, RunError>>,
     /// Files that mean nothing once the run is over.
     leftovers: Vec<PathBuf>,
     /// The locks on the run's folder and its scenario.
@@ -78,16 +75,16 @@ impl Server {
 
     fn claim_files(&mut self, options: &KernelOptions) -> Result<(), String> {
         if let Some(run_dir) = &options.run_dir {
-            let (path, lock) = self.address.announce_in(run_dir)?;
+            let (path, lock) = announce(&self.address, run_dir)?;
             self.leftovers.push(path);
             self.locks.push(lock);
         }
         let scenario = self.hub.look(|kernel| PathBuf::from(&kernel.scenario().origin));
         self.locks.extend(scenario.is_file().then(|| open_shared(&scenario).ok()).flatten());
-        let inputs = Inputs::of(options).with(self.hub.look(Kernel::possible_inputs));
+        let inputs = Inputs::of(&options.files()).with(self.hub.look(Kernel::possible_inputs));
         let hub = Arc::downgrade(&self.hub);
         let wake = move || hub.upgrade().into_iter().for_each(|hub| hub.act(|_| ()));
-        self.hub.keep_with(Keeper::open(options, inputs, wake)?);
+        self.hub.dispatch_with(Dispatcher::open(&options.files(), inputs, wake)?);
         Ok(())
     }
 
@@ -120,7 +117,7 @@ impl Server {
 
     /// Waits for the run to end, for its modules to leave, and for its files. `is_running` says
     /// whether a module still has a process that the caller has started.
-    pub fn finish(&self, is_running: impl Fn(&str) -> bool) -> Result<Report, String> {
+    pub fn finish(&self, is_running: impl Fn(&str) -> bool) -> Result<Report, RunError> {
         let report = self.report.get_or_init(|| {
             while !self.hub.wait_for_end(Duration::from_secs(3600)) {}
             closing::wait_for_modules(&self.hub, is_running);
@@ -144,12 +141,4 @@ impl Drop for Server {
             closed.recv_timeout(ANSWER_PATIENCE).ok();
         }
     }
-}
-
-/// Each module takes a file descriptor or two, and the usual soft limit is 1,024.
-fn allow_many_connections() {
-    const ENOUGH: u64 = 1 << 14;
-    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
-    let current = current.map(|current| current.max(maximum.unwrap_or(ENOUGH).min(ENOUGH)));
-    setrlimit(Resource::Nofile, Rlimit { current, maximum }).ok();
 }

@@ -3,17 +3,17 @@
 
 use std::io::{self, Read};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock, Weak};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 use std::{env, thread};
 
+use fskernel_core::{Ending, INTERRUPTED_STATUS, Kernel};
 use libc::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use parking_lot::Mutex;
 use signal_hook::iterator::Signals;
 
 use crate::hub::Hub;
-use crate::kernel::{Ending, Kernel};
-pub use crate::report::INTERRUPTED_STATUS;
+use crate::interrupt::{self, is_urgent};
 use crate::wait::Wait;
 
 /// Set by a program that starts this one, and holds the other end of its standard input. A byte
@@ -34,19 +34,9 @@ const ORPHAN_PATIENCE: Duration = Duration::from_secs(30);
 const ECHO: Duration = Duration::from_millis(100);
 
 static IS_LISTENING: AtomicBool = AtomicBool::new(false);
-static FIRST: OnceLock<Instant> = OnceLock::new();
-static IS_URGENT: AtomicBool = AtomicBool::new(false);
-static REPRIEVES: AtomicUsize = AtomicUsize::new(0);
+static EXIT_DELAYS: AtomicUsize = AtomicUsize::new(0);
 /// The run that has yet to finish.
 static RUN: Mutex<Weak<Hub>> = Mutex::new(Weak::new());
-
-pub fn has_come() -> bool {
-    FIRST.get().is_some()
-}
-
-pub fn is_urgent() -> bool {
-    IS_URGENT.load(Ordering::Relaxed)
-}
 
 /// Until [`release`], a signal ends this run. One that is ignored, as under `nohup`, stays so.
 pub fn guard(run: &Arc<Hub>, always_heeds_ctrl_c: bool) -> io::Result<()> {
@@ -59,12 +49,12 @@ pub fn guard(run: &Arc<Hub>, always_heeds_ctrl_c: bool) -> io::Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP].into_iter().filter(is_heeded))?;
     spawn("signals", move || {
         for _ in signals.forever() {
-            if FIRST.get().is_some_and(|first| first.elapsed() > ECHO) {
-                IS_URGENT.store(true, Ordering::Relaxed);
+            if interrupt::time_since_first() > Some(ECHO) {
+                interrupt::note_second();
                 thread::sleep(HURRIED_PATIENCE);
                 exit();
             }
-            interrupt();
+            end_the_run();
         }
     })
 }
@@ -75,18 +65,18 @@ pub fn release() {
 }
 
 /// While there is one, a first signal does not end the process, though its run has finished.
-pub struct Reprieve(());
+pub struct ExitDelay(());
 
-impl Reprieve {
+impl ExitDelay {
     pub fn begin() -> Self {
-        REPRIEVES.fetch_add(1, Ordering::Relaxed);
+        EXIT_DELAYS.fetch_add(1, Ordering::Relaxed);
         Self(())
     }
 }
 
-impl Drop for Reprieve {
+impl Drop for ExitDelay {
     fn drop(&mut self) {
-        REPRIEVES.fetch_sub(1, Ordering::Relaxed);
+        EXIT_DELAYS.fetch_sub(1, Ordering::Relaxed);
     }
 }
 
@@ -96,22 +86,22 @@ pub fn survive_the_file_size_limit() -> io::Result<()> {
 }
 
 /// If the caller has given this process a lifeline, sees to it that it does not outlive the caller.
-pub fn hold_lifeline() -> io::Result<()> {
+pub fn end_with_caller() -> io::Result<()> {
     if env::var_os(LIFELINE_VARIABLE).is_none() {
         return Ok(());
     }
     spawn("lifeline", || {
         while io::stdin().read_exact(&mut [0]).is_ok() {
-            interrupt();
+            end_the_run();
         }
-        interrupt();
+        end_the_run();
         thread::sleep(ORPHAN_PATIENCE);
         exit();
     })
 }
 
-fn interrupt() {
-    let is_first = FIRST.set(Instant::now()).is_ok();
+fn end_the_run() {
+    let is_first = interrupt::note();
     if !IS_LISTENING.load(Ordering::Relaxed) || is_first && spawn("ending", wind_down).is_err() {
         exit();
     }
@@ -123,7 +113,7 @@ fn wind_down() {
         let run = RUN.lock().upgrade();
         let Some(run) = run else {
             leaving.go_on();
-            if REPRIEVES.load(Ordering::Relaxed) > 0 {
+            if EXIT_DELAYS.load(Ordering::Relaxed) > 0 {
                 leaving = Wait::default();
                 thread::sleep(ECHO);
             }

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use std::time::Duration;
 use std::{mem, thread};
 
+use fuss_text::printable;
 use parking_lot::{Condvar, Mutex};
 
-use crate::signals;
-use crate::text::printable;
+use crate::interrupt;
 
 /// How long a message is waited for, so that it keeps its place among what else is printed.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -73,7 +73,7 @@ impl Queue {
 pub fn flush() {
     let mut queue = QUEUE.lock();
     while EMPTIED.wait_while_for(&mut queue, |queue| queue.is_busy(), 5 * PATIENCE).timed_out()
-        && !signals::has_come()
+        && !interrupt::has_come()
     {}
 }
 

@@ -4,13 +4,23 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use fskernel_core::Scenario;
 use toml::de::DeTable;
+
+const MOST_SCENARIO_KIB: u64 = 64 << 10;
 
 /// What pasting from a page or a word processor brings in.
 const LOOKALIKES: [(&[char], &str); 2] = [
     (&['\u{a0}', '\u{202f}', '\u{200b}'], "a no-break or invisible space. Type a plain one"),
     (&['“', '”', '„', '‘', '’'], "a curly quote. Type a straight one"),
 ];
+
+pub fn load_scenario(path: &Path) -> crate::Result<Scenario> {
+    let mut scenario = Scenario::parse(path, &read_toml(path, "scenario", MOST_SCENARIO_KIB)?)?;
+    let folder = scenario.folder().canonicalize().unwrap_or_default();
+    scenario.origin = folder.join(path.file_name().unwrap_or_default()).display().to_string();
+    Ok(scenario)
+}
 
 /// Its text, which must be UTF-8. `what` is what messages call it.
 pub fn read_toml(path: &Path, what: &str, most_kib: u64) -> Result<String, String> {

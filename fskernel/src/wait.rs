@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
-use crate::signals;
+use crate::interrupt;
 
 /// Most waits are brief, so the naps start short.
 const SHORTEST_NAP: Duration = Duration::from_micros(100);
@@ -33,7 +33,7 @@ impl Wait {
         self.go_on();
         if self.length >= FIRST_REPORT.max(self.reported * 2) {
             self.reported = self.length;
-            let advice = if signals::has_come() { ". Ctrl-C again ends it at once." } else { "" };
+            let advice = if interrupt::has_come() { ". Ctrl-C again ends it at once." } else { "" };
             let seconds = self.length.as_secs();
             tracing::info!("{seconds} s into its ending, the run waits for {}{advice}", what());
         }

@@ -33,61 +33,54 @@
 //! # Ok::<(), libfuss::Error>(())
 //! ```
 //!
-//! A [`Program`] gives a set of modules the commands `run`, `check`, `status` and the rest.
+//! A [`Program`] gives a set of modules the commands `run`, `check`, `status` and the rest, and
+//! [`launch`] lets it add its own.
+//!
+//! ```no_run
+//! # #[derive(serde::Deserialize)] struct Cup {}
+//! # impl libfuss::Module for Cup {
+//! #     fn declare(&self, _: &mut libfuss::Declaration) {}
+//! #     fn cycle(&mut self, _: &mut libfuss::Cycle) -> libfuss::Result { Ok(()) }
+//! # }
+//! fn main() -> std::process::ExitCode {
+//!     libfuss::Program::new().module::<Cup>("cup").main()
+//! }
+//! ```
+//!
+//! A [`Trial`] tests several modules together.
+//!
+//! ```
+//! # use libfuss::*;
+//! # const TEMPERATURE: Value<f64> = Value::new("temperature");
+//! # #[derive(serde::Deserialize)] struct Cup;
+//! # impl Module for Cup {
+//! #     fn declare(&self, me: &mut Declaration) {
+//! #         me.join_phase(Phase::timer("cool", std::time::Duration::from_secs(1))).updates(TEMPERATURE);
+//! #     }
+//! #     fn cycle(&mut self, cycle: &mut Cycle) -> Result {
+//! #         cycle.upload(TEMPERATURE, cycle.download(TEMPERATURE)? / 2.0)
+//! #     }
+//! # }
+//! let program = Program::new().module::<Cup>("cup");
+//! let trial = Trial::start(&program, "seed = 1\n[modules.cup]")?;
+//! trial.upload(TEMPERATURE, 80.0)?;
+//! trial.step(2)?;
+//! assert_eq!(trial.download(TEMPERATURE)?, 20.0);
+//! # Ok::<(), libfuss::Error>(())
+//! ```
 #![warn(missing_docs)]
 
-mod block;
-mod cycle;
-mod data;
-mod declaration;
-#[doc(hidden)]
-#[allow(missing_docs, reason = "it serves only the bindings")]
-pub mod foreign;
-mod harness;
-#[allow(missing_docs, reason = "all but `Program` and `Trial` is internal")]
-mod launch;
-mod link;
-mod module;
-mod phase;
-mod picture;
-mod random;
-mod replica;
-mod session;
+pub use fuss_launcher::{Program, Trial};
+pub use fuss_sdk::{
+    Block, Channel, Cycle, Data, Declaration, Due, Edge, Error, Harness, Link, Membership, Module,
+    Phase, Picture, Random, Result, Rows, Table, Value, did_you_mean, protobuf_data,
+};
 
-pub use block::{Block, Channel, Rows, Table, Value};
-pub use cycle::Cycle;
-pub use data::Data;
-pub use declaration::{Declaration, Membership};
-#[doc(hidden)]
-pub use fskernel::EDITION;
-#[doc(inline)]
-pub use fskernel::did_you_mean;
-pub use harness::Harness;
-pub use launch::{Program, Trial};
-pub use link::{Due, Link};
-pub use module::{Edge, Module};
-pub use phase::Phase;
-pub use picture::Picture;
-pub use random::Random;
-
-/// What the `fuss` binary and the macros need, and nobody else.
-#[doc(hidden)]
-pub mod internal {
-    pub use fskernel::signals::Reprieve;
-    pub use fskernel::{
-        Archive, Logging, Pace, Report, Scenario, as_cell, in_plain_words, print_error, read_toml,
-        sweep, temporary_folder, write_atomically,
-    };
-    pub use prost::Message;
-
-    pub use crate::launch::{
-        Command, FLAW, Guard, Obstacle, Output, Run, RunOptions, attend, cargo_variables, client,
-        confirm_commands, endpoint, exit_with,
-    };
+/// Starting runs from a command of your own, as `fuss soccer match` does.
+///
+/// Give [`Program::main_with`] your subcommands. One makes a [`Scenario`](launch::Scenario), starts a
+/// [`Run`](launch::Run) with the user's [`Launch`](launch::Launch), and prints what it reads from that.
+/// `examples/own-command` has such a command.
+pub mod launch {
+    pub use fuss_launcher::{Launch, Output, Report, Run, Scenario, ShellCommand, read_toml};
 }
-
-/// Any error. Make one from text with `Err("what went wrong".into())`.
-pub type Error = Box<dyn std::error::Error + Send + Sync>;
-
-/// The result of a module's work.
-pub type Result<T = ()> = std::result::Result<T, Error>;

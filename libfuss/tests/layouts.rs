@@ -1,8 +1,6 @@
 //! A program's modules behave the same as processes and inside one process.
 
-mod support;
-
-use support::{LAYOUTS, Sandbox, WALKERS};
+use crate::support::{LAYOUTS, Sandbox, WALKERS};
 
 #[test]
 fn the_seed_decides_the_digest_and_the_layout_does_not() {

@@ -1,11 +1,9 @@
 //! A mistake in a scenario or on the command line is named, with what would put it right.
 
-mod support;
-
 use std::fs;
 use std::net::TcpListener;
 
-use support::Sandbox;
+use crate::support::Sandbox;
 
 #[test]
 fn a_mistake_about_a_module_is_reported_at_its_line() {

@@ -1,12 +1,11 @@
 //! However a run is ended, no process is left.
 
-mod support;
-
 use std::fs;
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
-use support::{LAYOUTS, Process, Sandbox, WALKERS, eventually, is_alive};
+
+use crate::support::{LAYOUTS, Process, Sandbox, WALKERS, eventually, is_alive};
 
 const SCRIPT: &str = "modules.a.command = \"sh -c 'sleep 100 & echo $! > pid; wait'\"";
 

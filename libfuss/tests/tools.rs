@@ -1,13 +1,12 @@
 //! The unary calls, as a tool in any language would make them.
 
-mod support;
-
-use fskernel::Address;
+use fuss_grpc::Address;
+use fuss_grpc::kernel_client::KernelClient;
 use fuss_proto::Payload;
-use fuss_proto::kernel::kernel_client::KernelClient;
 use fuss_proto::kernel::{DownloadRequest, Row, UploadRequest};
 use libfuss::{Data, Result};
-use support::{LAYOUTS, Sandbox, eventually};
+
+use crate::support::{LAYOUTS, Sandbox, eventually};
 
 #[tokio::test]
 async fn an_upload_is_served_while_the_run_is_paused() -> Result {

@@ -1,7 +1,8 @@
-//! The gRPC contract of the FUSS kernel, and the schema of its files. The `.proto` files are the
-//! public interface; the Rust generated from them serves `fskernel` and `libfuss` only.
+//! The messages of the FUSS kernel, and the schema of its files. The `.proto` files are the public
+//! interface; the Rust generated from them serves FUSS's own crates only.
 #![doc(hidden)]
 
+pub mod features;
 mod payload;
 
 pub use self::fuss::data::v1 as data;
@@ -30,9 +31,15 @@ mod fuss {
 /// The most that one value, row, message or saved state may hold.
 pub const MAX_PAYLOAD_BYTES: usize = 128 << 20;
 
-/// The most that one gRPC message may hold. tonic's own 4 MiB is less than one city map.
-pub const MAX_MESSAGE_BYTES: usize = 1 << 30;
+/// The phase that runs once, before the first step.
+pub const SETUP: &str = "setup";
+/// Runs in its place when a run goes on from a checkpoint or a recording.
+pub const RESTORE: &str = "restore";
+/// Asks modules for their private state, between steps.
+pub const SAVE: &str = "save-state";
+/// Gives an instance that joins a run under way its state. It is never fired for all at once.
+pub const LOAD: &str = "load-state";
 
-/// The largest HTTP/2 frame that either side takes. With the usual 16 KiB, a large block spends its
-/// time in system calls.
-pub const FRAME_BYTES: u32 = 256 << 10;
+/// It goes up when a correction to one of our modules would change most of their stored runs. The
+/// module keeps its old way for a run of an earlier edition. `docs/compatibility.md` lists them.
+pub const EDITION: u32 = 1;

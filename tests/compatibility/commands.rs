@@ -5,8 +5,8 @@ use std::path::Path;
 
 use clap::{Arg, ArgAction, Command};
 
+use crate::compatibility::{Facts, ROOT, check_promises};
 use crate::support::{Sandbox, files_under};
-use crate::{Facts, ROOT, check_promises};
 
 #[test]
 fn the_command_line_keeps_its_promises() {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use prost_reflect::{Cardinality, DescriptorPool, FieldDescriptor, Kind, MethodDescriptor};
 
+use crate::compatibility::{Facts, ROOT, check_promises};
 use crate::support::files_under;
-use crate::{Facts, ROOT, check_promises};
 
 #[test]
 fn the_protobuf_contract_keeps_its_promises() {

@@ -9,16 +9,19 @@ use public_api::tokens::Token;
 use public_api::{Builder, PublicItem};
 use rustdoc_types::{Attribute, Crate, Id, Impl, Item, ItemEnum, StructKind};
 
-use crate::{Facts, ROOT, check_promises};
+use crate::compatibility::{Facts, ROOT, check_promises};
 
-const PUBLIC_CRATES: [&str; 6] = [
+const PUBLIC_CRATES: [&str; 7] = [
     "libfuss",
+    "fuss-build",
     "fuss-soccer-model",
     "fuss-soccer-team",
     "fuss-rescue-model",
     "fuss-soccerbots",
     "fuss-labour",
 ];
+/// `libfuss` only passes on what these define, and rustdoc does not follow it there.
+const PARTS_OF_LIBFUSS: [&str; 2] = ["fuss-sdk", "fuss-launcher"];
 /// Traits that the compiler gives out, and on which users do not rely.
 const UNPROMISED: [&str; 6] =
     ["Freeze", "RefUnwindSafe", "StructuralPartialEq", "Unpin", "UnsafeUnpin", "UnwindSafe"];
@@ -27,9 +30,32 @@ const UNPROMISED: [&str; 6] =
 #[ignore = "it reads the JSON of the rustdoc of Rust 1.95 alone; CI runs it"]
 fn the_rust_api_keeps_its_promises() {
     let folder = document();
+    let json = |name: &str| folder.join(name.replace('-', "_")).with_extension("json");
     for name in PUBLIC_CRATES {
-        let json = folder.join(name.replace('-', "_")).with_extension("json");
-        check_promises(&format!("rust/{name}.txt"), describe(&json));
+        let mut facts = describe(&json(name));
+        if name == "libfuss" {
+            for part in PARTS_OF_LIBFUSS {
+                follow_re_exports(&mut facts, &part.replace('-', "_"), describe(&json(part)));
+            }
+        }
+        check_promises(&format!("rust/{name}.txt"), facts);
+    }
+}
+
+/// Replaces each `pub use` of an item of `part` with that item's facts, under its path here. One
+/// that is not passed on keeps its own path, and so shows as a fact that was not promised.
+fn follow_re_exports(facts: &mut Facts, part: &str, part_s: Facts) {
+    let exported = facts.iter().filter_map(|fact| fact.strip_prefix("pub use "));
+    let paths = Vec::from_iter(exported.map(String::from));
+    for fact in part_s.into_iter().filter(|fact| *fact != format!("pub mod {part}")) {
+        let own = fact.split_once(&format!("{part}::")).map_or("", |(_, rest)| rest);
+        let item = own.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
+        let Some(path) = paths.iter().find(|path| path.ends_with(&format!("::{item}"))) else {
+            facts.insert(fact);
+            continue;
+        };
+        facts.remove(&format!("pub use {path}"));
+        facts.insert(fact.replacen(&format!("{part}::{item}"), path, 1));
     }
 }
 
@@ -43,10 +69,12 @@ fn document() -> PathBuf {
 
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(ROOT).args(["doc", "--quiet", "--locked", "--no-deps", "--lib"]);
-    cargo.args(PUBLIC_CRATES.map(|name| format!("--package={name}")));
+    cargo.args(
+        PUBLIC_CRATES.iter().chain(&PARTS_OF_LIBFUSS).map(|name| format!("--package={name}")),
+    );
     cargo.env("RUSTDOC", rustdoc);
     cargo.env("RUSTDOCFLAGS", "-Z unstable-options --output-format json -D warnings");
-    libfuss::internal::cargo_variables().for_each(|name| _ = cargo.env_remove(name));
+    fuss_launcher::cargo_variables().for_each(|name| _ = cargo.env_remove(name));
     assert!(cargo.status().unwrap().success());
     scratch.with_file_name("doc")
 }

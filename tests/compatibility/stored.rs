@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use crate::ROOT;
+use crate::compatibility::ROOT;
 use crate::support::Sandbox;
 
 #[test]

@@ -1,6 +1,6 @@
 //! Substitutions, and the limits on what a coach says.
 
-use crate::script::check;
+use crate::drills::script::check;
 
 #[test]
 fn substitutions() {

@@ -1,86 +1,79 @@
-//! The three modules, run by hand in the order of a match.
+//! The field, the referee and the coach module in a trial, with a module that notes their news.
 
-use fuss_soccer_coach::Coach;
-use fuss_soccer_field::Field;
 use fuss_soccer_model::blocks::*;
 use fuss_soccer_model::news::answer::Kind as Answer;
+use fuss_soccer_model::settings::Options;
 use fuss_soccer_model::{
-    Action, Clock, News, Orders, Play, PlayerId, Request, Settings, World, news, phases, request,
+    Action, News, Orders, PlayerId, Request, Settings, World, news, phases, request,
 };
-use fuss_soccer_referee::Referee;
-use libfuss::{Harness, Result};
+use fuss_soccer_wire::intent::Intent;
+use libfuss::{Cycle, Declaration, Module, Program, Result, Trial, Value};
+
+/// Calls and answers, a line each.
+const MINUTES: Value<String> = Value::new("minutes");
 
 pub struct Drill {
     pub world: World,
     pub settings: Settings,
     /// Calls, answers, and what the script asked to see.
     pub report: Vec<String>,
-    field: Harness<Field>,
-    referee: Harness<Referee>,
-    coach: Harness<Coach>,
+    trial: Trial,
+    lines_reported: usize,
 }
 
 impl Drill {
-    pub fn new(settings: Settings) -> Result<Self> {
-        let mut drill = Self {
-            world: World::new(&settings),
-            settings: settings.clone(),
-            report: Vec::new(),
-            field: Harness::new(serde_json::from_str("{}")?),
-            referee: Harness::new(Referee),
-            coach: Harness::new(Coach),
+    pub fn new(options: &Options, seed: u64) -> Result<Self> {
+        let parameter = |(name, value): (String, _)| {
+            format!("field.parameters.{} = {value:?}\n", name.replace("::", "."))
         };
-        drill.field.upload(SETTINGS, settings.clone())?;
-        drill.referee.upload(SETTINGS, settings.clone())?;
-        drill.coach.upload(SETTINGS, settings)?;
-        Ok(drill)
+        let parameters: String = options.changed().into_iter().map(parameter).collect();
+        let modules = "field.kind = 'field'\nreferee = {}\ncoach = {}\nsecretary = {}";
+        let scenario = format!("seed = {seed}\n[modules]\n{modules}\n{parameters}");
+        let program = fuss_soccer_commands::add_modules(Program::new());
+        let trial = Trial::start(&program.module::<Secretary>("secretary"), &scenario)?;
+        let (world, settings) = (trial.download(WORLD)?, trial.download(SETTINGS)?);
+        Ok(Self { world, settings, report: Vec::new(), trial, lines_reported: 0 })
     }
 
     pub fn request(&mut self, kind: request::Kind) -> Result {
-        let request = Request { kind: Some(kind), ..Request::default() };
-        self.field.upload(REQUESTS, request.clone())?;
-        self.referee.upload(REQUESTS, request.clone())?;
-        self.coach.upload(REQUESTS, request)?;
-        self.play(phases::REQUEST, phases::REQUEST_REFEREE)?;
-        self.consult_coach(phases::REQUEST_COACH)
+        self.trial.upload(REQUESTS, Request { kind: Some(kind), ..Request::default() })?;
+        self.run(0)
     }
 
-    pub fn act(&mut self, action: Action) -> Result {
-        self.field.upload(ACTIONS, action)?;
-        self.play(phases::ACT, phases::REFEREE_BEFORE)?;
-        self.step()
+    /// One cycle in which the player does this.
+    pub fn play(&mut self, player: PlayerId, Intent { orders, action, .. }: Intent) -> Result {
+        if action.is_some() {
+            self.trial.upload(ACTIONS, Action { player, kind: action })?;
+        }
+        self.trial.upload(ORDERS, (player.index() as u64, orders))?;
+        self.run(1)?;
+        self.trial.upload(ORDERS, (player.index() as u64, Orders::default()))
     }
 
-    pub fn order(&mut self, player: PlayerId, orders: Orders) -> Result {
-        self.field.upload(ORDERS, (player.index() as u64, orders))?;
-        self.step()?;
-        self.field.upload(ORDERS, (player.index() as u64, Orders::default()))
-    }
-
-    pub fn step(&mut self) -> Result {
-        self.play(phases::FIELD, phases::REFEREE)?;
-        self.consult_coach(phases::COACH)
-    }
-
-    fn play(&mut self, on_field: &str, at_referee: &str) -> Result {
-        self.field.upload(WORLD, self.world.clone())?;
-        self.field.cycle(on_field)?;
-        self.referee.upload(WORLD, self.field.download(WORLD)?.clone())?;
-        let plays: Vec<Play> = self.field.download(PLAYS)?.into_iter().cloned().collect();
-        plays.into_iter().try_for_each(|play| self.referee.upload(PLAYS, play))?;
-        self.referee.cycle(at_referee)?;
-        self.world = self.referee.download(WORLD)?.clone();
-        self.report.extend(self.referee.download(NEWS)?.into_iter().filter_map(entry));
-        let starts: Vec<Clock> = self.referee.download(KICK_OFFS)?.into_iter().copied().collect();
-        starts.into_iter().try_for_each(|clock| self.coach.upload(KICK_OFFS, clock))
-    }
-
-    fn consult_coach(&mut self, phase: &str) -> Result {
-        self.coach.upload(WORLD, self.world.clone())?;
-        self.coach.cycle(phase)?;
-        self.world = self.coach.download(WORLD)?.clone();
-        self.report.extend(self.coach.download(NEWS)?.into_iter().filter_map(entry));
+    pub fn run(&mut self, cycles: u64) -> Result {
+        self.trial.step(cycles)?;
+        self.world = self.trial.download(WORLD)?;
+        let minutes = self.trial.download(MINUTES)?;
+        self.report.extend(minutes.lines().skip(self.lines_reported).map(String::from));
+        self.lines_reported = minutes.lines().count();
         Ok(())
+    }
+}
+
+#[derive(serde::Deserialize)]
+struct Secretary;
+
+impl Module for Secretary {
+    fn declare(&self, me: &mut Declaration) {
+        for phase in [phases::PUBLISH, phases::REPLY] {
+            me.join_phase(phases::placed(phase)).wakes_on(NEWS).updates(MINUTES);
+        }
+    }
+
+    fn cycle(&mut self, cycle: &mut Cycle) -> Result {
+        let mut minutes = cycle.download(MINUTES)?.clone();
+        minutes.extend(cycle.download(NEWS)?.into_iter().filter_map(entry).map(|it| it + "\n"));
+        cycle.upload(MINUTES, minutes)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the field makes of commands and collisions.
 
-use crate::script::check;
+use crate::drills::script::check;
 
 #[test]
 fn dashes_and_turns() {

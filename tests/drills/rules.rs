@@ -1,6 +1,6 @@
 //! The referee's calls, and where they leave ball and players.
 
-use crate::script::check;
+use crate::drills::script::check;
 
 #[test]
 fn ball_over_a_line() {

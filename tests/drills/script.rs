@@ -9,15 +9,15 @@
 //! | `wait 30` | that many cycles |
 //! | `ball?`, `l2?`, `l2 stamina?`, `l2 type?` | adds to the report |
 
-use fuss_soccer_model::action::{self, Kind as Deed};
 use fuss_soccer_model::request::{Join, Kind, MoveBall, MovePlayer};
 use fuss_soccer_model::settings::Options;
-use fuss_soccer_model::{Action, Nothing, Orders, PlayMode, PlayerId, Settings, Side, Vec2};
+use fuss_soccer_model::{Nothing, PlayMode, PlayerId, Side, Vec2};
 use fuss_soccer_wire::coach_command::{self, Role};
-use fuss_soccer_wire::player_command::{self, PlayerCommand};
+use fuss_soccer_wire::intent::Intent;
+use fuss_soccer_wire::player_command;
 use libfuss::Result;
 
-use crate::drill::Drill;
+use crate::drills::drill::Drill;
 
 /// With this seed, a shoot-out at time 10 is at the right goal, and the left team begins.
 const SEED: u64 = 6;
@@ -37,7 +37,7 @@ fn run(script: &str) -> Result<String> {
         let known = Options::parameters().find(|known| known.name() == name).ok_or(name)?;
         options.set(known.full_name, value)?;
     }
-    let mut drill = Drill::new(Settings::new(options, SEED))?;
+    let mut drill = Drill::new(&options, SEED)?;
     for team in ["Left", "Right"] {
         for goalie in [true, false, false] {
             drill.request(Kind::Join(Join {
@@ -48,7 +48,7 @@ fn run(script: &str) -> Result<String> {
             }))?;
         }
     }
-    drill.step()?;
+    drill.run(1)?;
     steps.filter(|step| !step.contains('=')).try_for_each(|step| perform(&mut drill, step))?;
     Ok(drill.report.join(", "))
 }
@@ -66,13 +66,13 @@ fn perform(drill: &mut Drill, step: &str) -> Result {
         "start" => drill.request(Kind::Start(Nothing {})),
         "mode" => drill.request(Kind::ChangeMode(PlayMode::from_name(rest).ok_or(step)?)),
         "ball" => drill.request(Kind::MoveBall(MoveBall { pos: pair(0), vel: pair(2) })),
-        "wait" => (0..rest.parse::<u32>()?).try_for_each(|_| drill.step()),
+        "wait" => drill.run(rest.parse()?),
         "coach" => {
             let role = Role::Coach(Side::Left);
             let request =
                 coach_command::parse(rest, role)?.request(role, &drill.world, &drill.settings);
             drill.request(request.ok_or(step)??)?;
-            drill.step()
+            drill.run(1)
         }
         name if rest.starts_with('(') => command(drill, player(name)?, rest),
         name => {
@@ -84,20 +84,10 @@ fn perform(drill: &mut Drill, step: &str) -> Result {
 }
 
 fn command(drill: &mut Drill, player: PlayerId, text: &str) -> Result {
-    use PlayerCommand::*;
-    let deed = |kind| Action { player, kind: Some(kind) };
-    let legs = |left_leg, right_leg| Orders { left_leg, right_leg, ..Orders::default() };
-    match player_command::parse(text).next().flatten().ok_or(text)? {
-        Kick(kick) => drill.act(deed(Deed::Kick(kick))),
-        Tackle { direction, foul } => {
-            drill.act(deed(Deed::Tackle(action::Tackle { direction, foul })))
-        }
-        Catch(direction) => drill.act(deed(Deed::Catch(direction))),
-        Move(spot) => drill.act(deed(Deed::MoveTo(spot))),
-        Dash(dash) => drill.order(player, legs(Some(dash), Some(dash))),
-        DashLegs { left, right } => drill.order(player, legs(left, right)),
-        Turn(degrees) => drill.order(player, Orders { turn: Some(degrees), ..Orders::default() }),
-        _ => Err(text.into()),
+    let (mut intent, command) = (Intent::default(), player_command::parse(text).next().flatten());
+    match intent.obey(command.ok_or(text)?, &drill.world[player], &drill.settings.server) {
+        None => drill.play(player, intent),
+        Some(_) => Err(text.into()),
     }
 }
 

@@ -4,8 +4,8 @@ use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::command::Order::{self, Clear, ClearTowards, Dig, Load};
 use fuss_rescue_model::{Extinguish, Move, Nothing, Ward};
 
-use crate::drill::*;
-use crate::street::{HOUSE, REFUGE};
+use crate::rescue::drill::*;
+use crate::rescue::street::{HOUSE, REFUGE};
 
 const UNLOAD: Order = Order::Unload(Nothing {});
 const FLATTENED: &str = "collapse.wood.p-destroyed: 1\ncollapse.destroyed.sd: 0";
@@ -241,12 +241,17 @@ fn a_brigade_sprays_within_its_reach_and_its_limits_and_refills_in_a_refuge() {
 #[test]
 fn an_aftershock_brings_down_more() {
     let folder = tempfile::tempdir().unwrap();
-    crate::street::write(folder.path(), "", &format!("{FLATTENED}\ncollapse.wall-extent.max: 0.4"));
+    crate::rescue::street::write(
+        folder.path(),
+        "",
+        &format!("{FLATTENED}\ncollapse.wall-extent.max: 0.4"),
+    );
     let scenario = r#"<scenario><aftershock time="5" intensity="0.5"/></scenario>"#;
     std::fs::write(folder.path().join("map/scenario.xml"), scenario).unwrap();
-    let drill =
-        Drill { trial: crate::trial(1, &format!("folder = {:?}", folder.path()), "").unwrap() }
-            .after(4);
+    let drill = Drill {
+        trial: crate::rescue::trial(1, &format!("folder = {:?}", folder.path()), "").unwrap(),
+    }
+    .after(4);
     assert_eq!(drill.costs().len(), 5);
     drill.wait(1);
     assert_eq!(drill.costs().len(), 10);

@@ -5,7 +5,7 @@ use fuss_rescue_model::command::Order;
 use fuss_rescue_model::{Blockade, Command, Health, Id, Move, Person, Point, Rubble};
 use libfuss::Trial;
 
-use crate::{street, trial};
+use crate::rescue::{street, trial};
 
 /// The first of the cast, the second, and so on.
 pub const A: Id = 16;

@@ -2,8 +2,8 @@
 
 use std::fs;
 
+use crate::rescue::{street, trial};
 use crate::support::Sandbox;
-use crate::{street, trial};
 
 const CAST: &str = "civilian@11 policeforce@3 firebrigade@4 ambulanceteam@5";
 const FILES: [&str; 4] =

@@ -1,8 +1,8 @@
 //! Outside agents, over real connections.
 
-use crate::client::*;
-use crate::drill::{A, B};
-use crate::street::{self, HOUSE, REFUGE};
+use crate::rescue::client::*;
+use crate::rescue::drill::{A, B};
+use crate::rescue::street::{self, HOUSE, REFUGE};
 use crate::support::{Process, Sandbox, eventually};
 
 const AMBULANCE_CENTRE: i32 = 0x1109;

@@ -4,8 +4,8 @@ use fuss_rescue_model::Score;
 use fuss_rescue_model::blocks::SCORE;
 use rustix::process::{Pid, Signal, kill_process};
 
+use crate::rescue::trial;
 use crate::support::{Sandbox, shared};
-use crate::trial;
 
 /// The league's, as the city's parameters.
 fn test_map() -> Option<String> {

@@ -4,8 +4,8 @@ use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::command::Order;
 use fuss_rescue_model::{Id, Sight, Speech, Subscription};
 
-use crate::drill::*;
-use crate::street::HOUSE;
+use crate::rescue::drill::*;
+use crate::rescue::street::HOUSE;
 
 fn say(channel: u32, bytes: usize) -> Order {
     Order::Speak(Speech { channel, content: vec![b'x'; bytes].into() })

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::log;
+use crate::soccer::log;
 use crate::support::{Sandbox, has_python, shared};
 
 const MATCH: &str = "soccer match --seed 7 --json --single-process server::half_time=40";

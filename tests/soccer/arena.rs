@@ -6,8 +6,8 @@ use fuss_soccer_model::request::Kind;
 use fuss_soccer_model::{PlayMode, PlayerId, Request, Side, World};
 use libfuss::{Random, Trial};
 
-use crate::client::Client;
-use crate::free_ports;
+use crate::soccer::client::Client;
+use crate::soccer::free_ports;
 
 const SEED: u64 = 5;
 
@@ -80,7 +80,7 @@ fn a_trajectory_is_the_servers_for_the_same_seed_and_commands() {
             Request { kind: Some(Kind::Start(Default::default())), ..Request::default() },
         )
         .unwrap();
-    crate::eventually(|| {
+    crate::soccer::eventually(|| {
         (server.download(WORLD).unwrap().mode == PlayMode::KickOff(Side::Left)).then_some(())
     });
 

@@ -6,7 +6,7 @@ use std::fs;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
-use crate::FUSS;
+use crate::soccer::FUSS;
 use crate::support::{Sandbox, eventually};
 
 const BATCH: &str = "soccer batch --json --seed 5 server::half_time=20";

@@ -5,7 +5,7 @@ use fuss_soccer_model::thought::Belief;
 use fuss_soccer_model::{PlayMode, Vec2, phases};
 use libfuss::{Cycle, Declaration, Module, Program, Result, Table, Trial};
 
-use crate::free_ports;
+use crate::soccer::free_ports;
 
 /// Each with a mean error, in metres, that is somewhat above the measured one.
 const SUBJECTS: [(&str, f64); 4] = [
@@ -74,7 +74,7 @@ fn players_know_where_they_and_the_others_and_the_ball_are() {
         port = {}",
         free_ports()
     );
-    let program = fuss_sim::soccer::add_modules(Program::new()).module::<Surveyor>("surveyor");
+    let program = fuss_soccer_commands::add_modules(Program::new()).module::<Surveyor>("surveyor");
     let trial = Trial::start(&program, &scenario).unwrap();
     trial.step(3000).unwrap();
     let errors = trial.download(ERRORS).unwrap();

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::FUSS;
+use crate::soccer::FUSS;
 use crate::support::has_python;
 
 const KIT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/conformance/conform.py");

@@ -6,9 +6,9 @@ use libfuss::Random;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
-use crate::client::Client;
+use crate::soccer::client::Client;
+use crate::soccer::{FUSS, Server};
 use crate::support::{Process, Sandbox, eventually, is_alive};
-use crate::{FUSS, Server};
 
 /// Set this to a number for that many whole matches, in place of a few short ones.
 const TRIALS: &str = "FUSS_KILL_TRIALS";
@@ -151,7 +151,7 @@ fn a_restarted_proxy_serves_its_clients_from_the_ports_that_they_know() {
 
 #[test]
 fn a_match_of_built_in_and_outside_players_says_that_it_lost_its_proxy_and_goes_on() {
-    let port = crate::free_ports();
+    let port = crate::soccer::free_ports();
     let sandbox = Sandbox::new(&format!(
         "[modules]
          referee = {{}}

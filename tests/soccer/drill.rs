@@ -5,7 +5,7 @@ use fuss_soccer_model::request::Kind;
 use fuss_soccer_model::{PlayMode, Player, PlayerId, Request, Thought, Vec2, World};
 use libfuss::{Program, Random, Trial};
 
-use crate::{eventually, free_ports};
+use crate::soccer::{eventually, free_ports};
 
 /// The cycles in which all stand still and look around.
 const WARM_UP: u32 = 8;
@@ -50,7 +50,7 @@ impl Stage {
             self.team_file,
             own_ports()
         );
-        let program = fuss_sim::soccer::add_modules(Program::new());
+        let program = fuss_soccer_commands::add_modules(Program::new());
         let drill = Drill(Trial::start(&program, &scenario).unwrap());
         drill.0.step(2).unwrap();
         let kind = Some(Kind::ChangeMode(self.mode.unwrap_or(PlayMode::PlayOn)));

@@ -1,6 +1,6 @@
 //! A match on three hosts.
 
-use crate::network::{HUB, Hosts, PROXY_FOR_EACH, scenario};
+use crate::soccer::network::{HUB, Hosts, PROXY_FOR_EACH, scenario};
 use crate::support::{Sandbox, eventually, skip};
 
 #[test]

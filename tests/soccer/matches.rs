@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::log;
+use crate::soccer::log;
 use crate::support::{Sandbox, is_alive};
 
 fn play(options: &str) -> Value {
@@ -85,8 +85,10 @@ fn the_example_of_a_new_player_plays_a_match() {
     let sandbox = Sandbox::new("");
     let team = "new-soccer-player {host}:{port} {name}";
     let options = "--json --seed 1 --need-players 11 --run-dir run server::half_time=20";
-    sandbox.shell(&format!("{} soccer match {options} --left '{team}'", crate::FUSS)).json();
-    let (_, commands) = crate::log(&sandbox.path().join("run"), "rcl");
+    sandbox
+        .shell(&format!("{} soccer match {options} --left '{team}'", crate::soccer::FUSS))
+        .json();
+    let (_, commands) = crate::soccer::log(&sandbox.path().join("run"), "rcl");
     let sent = |what| commands.lines().any(|it| it.contains("Recv Left_") && it.contains(what));
     assert!(sent("(kick ") && sent("(change_player_type 11 "), "{commands}");
 }

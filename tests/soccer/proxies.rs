@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::client::Client;
-use crate::free_ports;
+use crate::soccer::client::Client;
+use crate::soccer::free_ports;
 use crate::support::{Process, Sandbox};
 
 /// A short match with a proxy for each of these ports and parameters.
@@ -40,7 +40,7 @@ fn play(proxies: &[(u16, &str)]) -> Value {
         sandbox.fuss(&format!("soccer team --name {name} --port {port}"))
     };
     let _left = team("Left", proxies[0]);
-    crate::eventually(|| run.stderr().contains("(Left 11)").then_some(()));
+    crate::soccer::eventually(|| run.stderr().contains("(Left 11)").then_some(()));
     let _right = team("Right", proxies[proxies.len() - 1]);
     run.json()
 }

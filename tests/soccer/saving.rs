@@ -5,9 +5,9 @@ use std::env;
 
 use serde_json::Value;
 
-use crate::client::Client;
+use crate::soccer::client::Client;
+use crate::soccer::{FUSS, Server, free_ports};
 use crate::support::{LAYOUTS, Sandbox};
-use crate::{FUSS, Server, free_ports};
 
 /// Set this to other options, such as those of a whole match.
 const OTHER_MATCH: &str = "FUSS_RESTORED_MATCH";
@@ -70,7 +70,7 @@ fn another_seed_forks_a_match_and_keeps_its_players_types() {
         let fork =
             format!("soccer match --json --restore half.mcap --seed {seed} --run-dir {seed}");
         let digest = sandbox.fuss(&fork).json()["digest"].take();
-        let (_, game_log) = crate::log(&sandbox.path().join(format!("{seed}")), "rcg");
+        let (_, game_log) = crate::soccer::log(&sandbox.path().join(format!("{seed}")), "rcg");
         let types = game_log.lines().filter(|line| line.starts_with("(player_type"));
         (digest, types.map(String::from).collect::<Vec<_>>())
     };
@@ -89,7 +89,7 @@ fn an_outside_team_takes_over_a_side_of_a_restored_match() {
     let team = "sh${IFS}team.sh${IFS}{port}${IFS}{name}";
     let restore = format!("soccer match --json --restore half.mcap --right {team} --run-dir run");
     assert!(sandbox.fuss(&restore).json()["steps"].as_u64() > Some(200));
-    let (_, commands) = crate::log(&sandbox.path().join("run"), "rcl");
+    let (_, commands) = crate::soccer::log(&sandbox.path().join("run"), "rcl");
     assert!(commands.contains("Recv Right_11: (init Right (version 19))"), "{commands}");
     assert!(
         commands.lines().any(|line| line.starts_with("199,0") && line.contains("Recv Right_11:"))

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::client::Client;
+use crate::soccer::client::Client;
+use crate::soccer::{FUSS, Server, free_ports, log};
 use crate::support::{Sandbox, eventually};
-use crate::{FUSS, Server, free_ports, log};
 
 const BRIEF: &str = "server::auto_mode=on server::connect_wait=9 server::game_over_wait=1 \
     server::half_time=1 server::nr_extra_halfs=0";

@@ -4,9 +4,9 @@ use std::net::UdpSocket;
 
 use fuss_soccer_wire::compression::{Inflater, compress};
 
-use crate::client::Client;
+use crate::soccer::client::Client;
+use crate::soccer::{Server, free_ports, log};
 use crate::support::{Sandbox, eventually};
-use crate::{Server, free_ports, log};
 
 const ILLEGAL_FORM: &str = "(error illegal_command_form)";
 

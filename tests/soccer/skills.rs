@@ -6,7 +6,7 @@ use fuss_soccer_model::{PlayMode, Side, Vec2, World};
 use fuss_soccer_team::tactics::OUR_GOAL;
 use libfuss::Random;
 
-use crate::drill::{Stage, at, has_ball, mean, player};
+use crate::soccer::drill::{Stage, at, has_ball, mean, player};
 
 const TRIES: u64 = 50;
 

@@ -4,7 +4,7 @@ use fuss_soccer_model::events::CATCH_FAULT;
 use fuss_soccer_model::{PlayMode, Side, Vec2};
 use libfuss::Random;
 
-use crate::drill::{Drill, Stage, at, has_ball, mean, player};
+use crate::soccer::drill::{Drill, Stage, at, has_ball, mean, player};
 
 macro_rules! off_and_on {
     ($technique:literal) => {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::Server;
-use crate::client::Client;
+use crate::soccer::Server;
+use crate::soccer::client::Client;
 
 const PATIENT: &str = "--synch-wait forever --seed 1";
 const EXACT: &str = "server::player_rand=0 server::ball_rand=0 server::kick_rand=0";
@@ -132,7 +132,7 @@ fn a_player_who_reconnects_keeps_its_gaussian_see() {
     let (server, mut player, mut trainer) = trained("");
     player.step("(gaussian_see)(change_view narrow)");
     player.send("(bye)");
-    crate::eventually(|| server.process.stdout().contains("disconnected").then_some(()));
+    crate::soccer::eventually(|| server.process.stdout().contains("disconnected").then_some(()));
     let (mut player, _) = Client::knock(server.port, "(reconnect A 1)");
     player.until("(think)");
     order(&mut trainer, &["(move (player A 1) -20 0 0)"]);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
 
-use fskernel::{Sample, Schema, Turn};
+use fskernel_core::{Sample, Schema, Turn};
 use fuss_proto::Payload;
 use fuss_proto::kernel::{BlockKind, Row};
 
@@ -201,7 +201,7 @@ mod tests {
         for step in 0..=steps {
             let mut rows = vec![row(1, Some(step)), row(2, (step % 2 == 1).then_some(step))];
             rows.extend((step == 0).then(|| row(0, Some(0))));
-            let schema = fskernel::Schemas::default().get("fuss.data.v1.Blob").unwrap();
+            let schema = fskernel_core::Schemas::default().get("fuss.data.v1.Blob").unwrap();
             let (block, kind) = ("table".into(), BlockKind::Table);
             tape.add(
                 vec![Sample { block, schema, kind, step: step.into(), time_ns: 0, rows }],

@@ -2,8 +2,8 @@
 
 use std::ffi::{c_char, c_void};
 
-use libfuss::Data;
-use libfuss::foreign::{BlockKind, Shape};
+use fuss_sdk::Data;
+use fuss_sdk::dynamic::{BlockKind, Shape};
 
 use crate::link::{FussLink, with_link};
 use crate::pointers::{fill, items, place, text};

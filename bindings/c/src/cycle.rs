@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_void};
 
-use libfuss::{Phase, Random};
+use fuss_sdk::{Phase, Random};
 
 use crate::link::{FussLink, with_link};
 use crate::pointers::{fill, items, place, places, text};

@@ -3,8 +3,8 @@
 use std::ffi::{c_char, c_int};
 use std::time::Duration;
 
-use libfuss::Phase;
-use libfuss::foreign::Use;
+use fuss_sdk::Phase;
+use fuss_sdk::dynamic::Use;
 
 use crate::blocks::value_of;
 use crate::link::{FussLink, with_link};

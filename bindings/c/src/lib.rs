@@ -7,6 +7,7 @@ mod blocks;
 mod cycle;
 mod declaring;
 mod link;
+mod parameter_values;
 mod parameters;
 mod pointers;
 mod sigpipe;

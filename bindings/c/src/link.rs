@@ -5,9 +5,11 @@ use std::ptr;
 use std::sync::OnceLock;
 use std::thread::{self, Thread};
 
-use libfuss::foreign::{Fault, Member, Target};
+use fuss_client::Target;
+use fuss_client::blocking::Member;
+use fuss_sdk::dynamic::Fault;
 
-use crate::parameters::Parameters;
+use crate::parameter_values::Parameters;
 use crate::pointers::{null, place, text};
 use crate::sigpipe::Muted;
 use crate::status::{Error, FussStatus, Result, c_string, parameter_blamed_by, report};

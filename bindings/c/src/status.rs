@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use libfuss::foreign::Fault;
+use fuss_sdk::dynamic::Fault;
 
 /// How a call went. Errors are negative, and `fuss_last_error` explains them.
 ///

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{env, fs};
 
-use libfuss::Phase;
+use fuss_sdk::Phase;
 
 /// In the order in which a program needs them.
 const SOURCES: [&str; 6] = ["status", "link", "parameters", "declaring", "blocks", "cycle"];

@@ -1,7 +1,7 @@
 //! Blocks, their contents and faults, between Python and Rust.
 
-use libfuss::Data;
-use libfuss::foreign::{BlockKind, Fault, Shape};
+use fuss_sdk::Data;
+use fuss_sdk::dynamic::{BlockKind, Fault, Shape};
 use pyo3::exceptions::{PyException, PyLookupError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;

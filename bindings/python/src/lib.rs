@@ -9,8 +9,8 @@ mod random;
 
 use std::ffi::OsString;
 
+use fuss_sdk::{Data, Phase};
 use fuss_soccer_model::{PlayMode, World};
-use libfuss::{Data, Phase};
 use pyo3::prelude::*;
 
 /// Runs `fuss` with these arguments, the first of which is its name. `own_command` starts it again.

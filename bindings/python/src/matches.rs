@@ -50,8 +50,8 @@ pub fn read_game_log(
     py: Python,
     path: PathBuf,
 ) -> PyResult<(Bound<PyArray1<f64>>, Option<String>)> {
-    let read = || -> libfuss::Result<_> {
-        let (mut log, mut states) = (fuss_sim::soccer::game_log::open(&path)?, Vec::new());
+    let read = || -> fuss_sdk::Result<_> {
+        let (mut log, mut states) = (fuss_soccer_game_log::open(&path)?, Vec::new());
         while log.next_frame() {
             let mut state = [0.0; STATE_SIZE];
             arena::put_state(&log.world, &mut state);

@@ -3,33 +3,35 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use libfuss::Phase;
-use libfuss::foreign::{self, Fault, Pulse, Target, Use};
+use fuss_client::Target;
+use fuss_client::blocking::{self, InterruptCheck};
+use fuss_sdk::Phase;
+use fuss_sdk::dynamic::{self, Fault, Use};
 use parking_lot::{Mutex, MutexGuard};
 use pyo3::prelude::*;
 
 use crate::convert::{Block, raise};
 
 #[pyclass(frozen)]
-pub struct Member(Mutex<foreign::Member>);
+pub struct Member(Mutex<blocking::Member>);
 
 /// Lets other threads run meanwhile, and Ctrl-C end the wait.
 fn waiting<T: Send>(
     py: Python,
-    wait: impl Send + FnOnce(Pulse) -> foreign::Result<T>,
+    wait: impl Send + FnOnce(InterruptCheck) -> dynamic::Result<T>,
 ) -> PyResult<T> {
     py.detach(|| wait(&mut || Ok(Python::attach(|py| py.check_signals())?))).map_err(raise)
 }
 
 impl Member {
     /// To wait here for a thread that needs the interpreter would hang both.
-    fn lock(&self) -> foreign::Result<MutexGuard<'_, foreign::Member>> {
+    fn lock(&self) -> dynamic::Result<MutexGuard<'_, blocking::Member>> {
         self.0.try_lock().ok_or_else(|| Fault::Usage("the link is busy waiting for a phase".into()))
     }
 
     fn with<T>(
         &self,
-        work: impl FnOnce(&mut foreign::Member) -> foreign::Result<T>,
+        work: impl FnOnce(&mut blocking::Member) -> dynamic::Result<T>,
     ) -> PyResult<T> {
         self.lock().and_then(|mut member| work(&mut member)).map_err(raise)
     }
@@ -45,16 +47,16 @@ impl Member {
         run_dir: Option<PathBuf>,
         credentials: Option<PathBuf>,
     ) -> PyResult<Self> {
-        let connect = |pulse: Pulse| {
+        let connect = |check: InterruptCheck| {
             let target = Target::new(kernel, run_dir, credentials).map_err(Fault::Usage)?;
-            foreign::Member::connect(name, &target, pulse)
+            blocking::Member::connect(name, &target, check)
         };
         waiting(py, connect).map(|member| Self(Mutex::new(member)))
     }
 
     #[staticmethod]
     fn is_launched() -> bool {
-        foreign::Member::is_launched()
+        fuss_client::environment::is_launched()
     }
 
     fn name(&self) -> PyResult<String> {
@@ -70,11 +72,11 @@ impl Member {
     }
 
     fn keeps_no_state(&self) -> PyResult<()> {
-        self.with(foreign::Member::keeps_no_state)
+        self.with(|member| member.keeps_no_state())
     }
 
     fn is_an_edge(&self) -> PyResult<()> {
-        self.with(foreign::Member::is_an_edge)
+        self.with(|member| member.is_an_edge())
     }
 
     fn input_file(&self, path: PathBuf) -> PyResult<()> {
@@ -137,9 +139,9 @@ impl Member {
 
     /// The phase's name, its step, its time in nanoseconds, and the seed.
     fn next_phase(&self, py: Python) -> PyResult<Option<(String, u64, u64, u64)>> {
-        waiting(py, |pulse| {
+        waiting(py, |check| {
             let mut member = self.lock()?;
-            let cycle = member.next_phase(pulse)?.then(|| member.cycle()).transpose()?;
+            let cycle = member.next_phase(check)?.then(|| member.cycle()).transpose()?;
             Ok(cycle.map(|c| (c.phase().into(), c.step(), c.time().as_nanos() as u64, c.seed())))
         })
     }
@@ -182,7 +184,7 @@ impl Member {
     }
 
     fn finish(&self, py: Python) -> PyResult<()> {
-        waiting(py, |pulse| self.lock()?.finish(pulse))
+        waiting(py, |check| self.lock()?.finish(check))
     }
 
     fn fail(&self, py: Python, message: &str, parameter: &str) -> PyResult<bool> {

@@ -5,13 +5,13 @@ use pyo3::types::PyList;
 
 /// A stream of random numbers that depends only on a seed, a purpose, an entity and a clock.
 #[pyclass(module = "fuss_sim")]
-pub struct Random(libfuss::Random);
+pub struct Random(fuss_sdk::Random);
 
 #[pymethods]
 impl Random {
     #[new]
     fn new(seed: u64, purpose: &str, entity: u64, clock: u64) -> Self {
-        Self(libfuss::Random::new(seed, purpose, entity, clock))
+        Self(fuss_sdk::Random::new(seed, purpose, entity, clock))
     }
 
     /// Evenly from `low` up to `high`.

@@ -8,16 +8,14 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{iter, mem};
 
+use fskernel_core::{Limits, Scenario, Script};
+use fuss_proto::SAVE;
 use fuss_proto::recording::{Start, entry};
 
 use super::claim::open_shared;
-use super::moved;
 use super::read_ahead::read_ahead;
 use super::reader::{Flaw, Reader};
-use super::{CHECKPOINT, FORMAT, FORMAT_KEY, KIND_KEY, RECORDING};
-use crate::kernel::{Limits, Script};
-use crate::order::SAVE;
-use crate::scenario::Scenario;
+use super::{CHECKPOINT, FORMAT, FORMAT_KEY, KIND_KEY, RECORDING, moved};
 
 /// A recording or a checkpoint whose start has been read.
 pub struct Archive {
@@ -60,7 +58,7 @@ impl Archive {
     }
 
     /// If the file has been moved or copied with its project, that is where its commands run.
-    pub fn scenario(&self) -> Result<Scenario, String> {
+    pub fn scenario(&self) -> crate::Result<Scenario> {
         moved::scenario_of(&self.start, &self.path)
     }
 

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
 
+use fskernel_core::Checkpoint;
+
 use super::claim::target_of;
 use super::draft::sync_folder_of;
 use super::files::{Inputs, save_checkpoint};
-use super::recorder;
 use super::writer::write_checkpoint;
-use crate::kernel::Checkpoint;
 
 enum Job {
     Save(PathBuf, Arc<Checkpoint>),
@@ -71,5 +71,9 @@ fn save(path: &Path, checkpoint: &Checkpoint, inputs: &Inputs) -> Result<(), Str
 
 fn sync(path: &Path, recording: &File) -> Result<(), String> {
     target_of(path).iter().for_each(|target| sync_folder_of(target));
-    recording.sync_data().map_err(|error| recorder::failure(path, &error))
+    recording.sync_data().map_err(|error| recording_failure(path, &error))
+}
+
+pub fn recording_failure(path: &Path, error: &io::Error) -> String {
+    format!("the recording {} could not be written to its end: {error}.", path.display())
 }

@@ -9,8 +9,8 @@ use tempfile::NamedTempFile;
 
 use super::claim::{HIDDEN, folder_of, is_at, take_lock, target_of};
 
-/// A hidden file that is to take another's place. It is removed when dropped, or else by the next
-/// [`sweep`].
+/// A hidden file that is to take another's place. It is removed when dropped, or else by
+/// [`remove_leftovers`].
 pub struct Draft {
     file: NamedTempFile,
     target: PathBuf,
@@ -29,7 +29,7 @@ impl Draft {
         loop {
             // Its own error would name the new file, which means nothing to the user.
             let file = builder.tempfile_in(folder_of(&target)).map_err(|error| error.kind())?;
-            // A sweep may have come before the lock.
+            // It may have been taken for a leftover before it was locked.
             if take_lock(file.as_file()) && is_at(file.as_file(), file.path()) {
                 return Ok(Self { file, target });
             }
@@ -65,7 +65,7 @@ pub fn write_atomically(
 }
 
 /// Removes the hidden files that killed runs have left in a folder.
-pub fn sweep(folder: &Path) {
+pub fn remove_leftovers(folder: &Path) {
     let is_ours = |entry: &fs::DirEntry| {
         let name = entry.file_name();
         let kind = name.to_str().and_then(|name| name.strip_prefix(HIDDEN));
@@ -81,4 +81,10 @@ pub fn sweep(folder: &Path) {
             fs::remove_file(path).ok();
         }
     }
+}
+
+/// Where files of no lasting use can be made, whatever `TMPDIR` says.
+pub fn temporary_folder() -> PathBuf {
+    let is_usable = |folder: &PathBuf| folder.is_dir() && tempfile::tempfile_in(folder).is_ok();
+    Some(std::env::temp_dir()).filter(is_usable).unwrap_or("/tmp".into())
 }

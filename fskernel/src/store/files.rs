@@ -13,14 +13,25 @@ use super::archive::Archive;
 use super::claim::{
     Claim, IN_USE, Reservation, STEP_BLANK, folder_of, identity, is_locked, target_of,
 };
-use super::draft::{Draft, sweep, write_atomically};
+use super::draft::{Draft, remove_leftovers, write_atomically};
 use super::pipe::Pipe;
 use super::sheet::FIRST_COLUMNS;
-use crate::options::KernelOptions;
 
 const RECORD: &str = "--record";
 const CHECKPOINT: &str = "--checkpoint";
 const LOG: &str = "--log";
+
+/// The files that a command line names.
+pub struct FileOptions<'a> {
+    pub run_dir: Option<&'a Path>,
+    pub logs: &'a [LogRequest],
+    pub record: Option<&'a Path>,
+    pub checkpoint: Option<&'a Path>,
+    pub restore: Option<&'a Path>,
+    pub credentials: Option<&'a Path>,
+    /// Any others that were read to set the run up.
+    pub inputs: &'a [PathBuf],
+}
 
 /// What `--log` is given.
 #[derive(Clone, Debug)]
@@ -38,10 +49,10 @@ impl ValueParserFactory for LogRequest {
 }
 
 impl LogRequest {
-    fn parse(text: OsString) -> Result<Self, String> {
+    fn parse(text: OsString) -> crate::Result<Self> {
         let mut parts = text.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
         let block = parts.next().unwrap_or_default().to_string_lossy().into_owned();
-        crate::contract::check_name("block", &block)?;
+        fskernel_core::check_name("block", &block)?;
         Ok(Self { block, file: parts.next().map(PathBuf::from) })
     }
 
@@ -74,11 +85,11 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub fn of(options: &KernelOptions) -> Self {
+    pub fn of(options: &FileOptions) -> Self {
         let is_checkpoint = |path: &PathBuf| Archive::open(path).is_ok_and(|a| a.is_checkpoint);
-        let checkpoint = options.restore.clone().filter(is_checkpoint);
-        let mut paths = options.inputs.clone();
-        paths.extend(options.restore.clone().filter(|_| checkpoint.is_none()));
+        let checkpoint = options.restore.map(PathBuf::from).filter(is_checkpoint);
+        let mut paths = options.inputs.to_vec();
+        paths.extend(options.restore.map(PathBuf::from).filter(|_| checkpoint.is_none()));
         paths.extend(std::env::current_exe());
         let credentials = options.credentials.iter().flat_map(|folder| folder.read_dir());
         paths.extend(credentials.flatten().flatten().map(|file| file.path()));
@@ -131,20 +142,20 @@ pub struct Files {
 
 impl Files {
     /// `None` if the run writes none.
-    pub fn claim(options: &KernelOptions, inputs: &Inputs) -> Result<Option<Self>, String> {
+    pub fn claim(options: &FileOptions, inputs: &Inputs) -> Result<Option<Self>, String> {
         let (recording, logs, checkpoints, outputs) = Default::default();
         let is_restored = options.restore.is_some();
         let mut files = Self { recording, logs, checkpoints, is_restored, outputs };
-        if let Some(path) = &options.record {
-            files.recording = Some((path.clone(), files.add(RECORD, path, inputs, open)?));
+        if let Some(path) = options.record {
+            files.recording = Some((path.into(), files.add(RECORD, path, inputs, open)?));
         }
-        for log in &options.log {
-            let path = log.path(options.run_dir.as_deref());
+        for log in options.logs {
+            let path = log.path(options.run_dir);
             log.check_default_name(&path)?;
             let destination = files.add(LOG, &path, inputs, open)?;
             files.logs.push((log.block.clone(), path, destination));
         }
-        if let Some(pattern) = &options.checkpoint {
+        if let Some(pattern) = options.checkpoint {
             files.checkpoints = Some(files.add(CHECKPOINT, pattern, inputs, Checkpoints::new)?);
             let is_taken =
                 |path: &Path| target_of(path).is_ok_and(|t| Reservation::holder(&t).is_some());
@@ -177,7 +188,7 @@ impl Files {
             return Err(both_name(other, option, path));
         }
         let refusal = |error| format!("cannot write {name}: {error}. Choose another {option}.");
-        target_of(path).iter().for_each(|target| sweep(folder_of(target)));
+        target_of(path).iter().for_each(|target| remove_leftovers(folder_of(target)));
         self.outputs.push((option, path.into()));
         take(path).map_err(refusal)
     }

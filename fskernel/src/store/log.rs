@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use fuss_proto::recording::mark;
+use fuss_text::printable;
 
 use super::files::Destination;
 use super::log_file::LogFile;
 use super::pipe::Pipe;
 use super::sheet::{Sheet, Tally};
-use crate::text::printable;
 
 /// Of rows that wait in memory, for room on the disk or for the file to be widened.
 const MOST_UNWRITTEN_BYTES: usize = 64 << 20;

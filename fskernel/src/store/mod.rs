@@ -1,14 +1,14 @@
 //! A run's files. Recordings and checkpoints are MCAP, with `fuss.recording.v1.Entry` messages.
 //!
-//! [`files`] decides what may be written where. The [`keeper`] takes the kernel's outputs under its
+//! [`files`] decides what may be written where. The [`dispatcher`] takes the kernel's outputs under its
 //! lock, and the [`spooler`] writes them on a thread of its own.
 
 mod archive;
 mod claim;
 mod disk;
+mod dispatcher;
 mod draft;
 mod files;
-mod keeper;
 mod log;
 mod log_file;
 mod moved;
@@ -16,17 +16,18 @@ mod pipe;
 mod read_ahead;
 mod reader;
 mod recorder;
+mod run_dir;
 mod sheet;
 mod spooler;
 mod writer;
 
 pub use self::archive::Archive;
-pub use self::claim::{lock, open_shared, target_of};
-pub use self::draft::{sweep, write_atomically};
-pub use self::files::{Inputs, LogRequest, save_checkpoint};
-pub use self::keeper::{Keeper, Watcher};
+pub use self::claim::{open_shared, target_of};
+pub use self::dispatcher::{Dispatcher, Watcher};
+pub use self::draft::{remove_leftovers, temporary_folder, write_atomically};
+pub use self::files::{FileOptions, Inputs, LogRequest, save_checkpoint};
 pub use self::reader::Flaw;
-pub use self::sheet::as_cell;
+pub use self::run_dir::announce;
 pub use self::writer::write_checkpoint;
 
 /// The version of the files that this release writes. It reads this one and all before.

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use fskernel_core::Scenario;
 use fuss_proto::recording::Start;
 
 use super::claim::folder_of;
-use crate::scenario::Scenario;
 
 /// How many folders up from a stored file its scenario is looked for, and how many down from there.
 const REACH: usize = 3;
@@ -65,7 +65,7 @@ impl Move<'_> {
     }
 }
 
-pub fn scenario_of(start: &Start, file: &Path) -> Result<Scenario, String> {
+pub fn scenario_of(start: &Start, file: &Path) -> crate::Result<Scenario> {
     let old = Path::new(&start.scenario_path);
     let mut scenario = Scenario::parse(old, &start.scenario)?;
     let here = file.canonicalize().map(|file| folder_of(&file).to_owned()).unwrap_or_default();

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::claim::is_at;
-use crate::signals;
+use crate::interrupt;
 
 const RETRY: Duration = Duration::from_millis(2);
 /// After Ctrl-C, how long a reader may take nothing.
@@ -63,7 +63,7 @@ impl Write for Pipe {
                 Err(error) if must_wait(&error) => thread::sleep(RETRY),
                 written => return written,
             }
-            waited += if signals::has_come() { RETRY } else { Duration::ZERO };
+            waited += if interrupt::has_come() { RETRY } else { Duration::ZERO };
         }
         Err(io::Error::other("nobody was reading it"))
     }

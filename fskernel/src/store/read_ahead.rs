@@ -6,9 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
+use fskernel_core::Script;
 use fuss_proto::recording::entry;
-
-use crate::kernel::Script;
 
 const BATCH_BYTES: usize = 64 << 10;
 const MOST_BATCHES: usize = 4;

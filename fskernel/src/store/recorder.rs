@@ -61,7 +61,3 @@ impl Recorder {
         Ok(())
     }
 }
-
-pub fn failure(path: &std::path::Path, error: &io::Error) -> String {
-    format!("the recording {} could not be written to its end: {error}.", path.display())
-}

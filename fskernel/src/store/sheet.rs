@@ -3,14 +3,12 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
 
+use fskernel_core::{BlockError, Sample, Schema, hash_parts};
 use fuss_proto::kernel::BlockKind;
 use fuss_proto::recording::mark;
+use fuss_text::as_cell;
 use serde_json::Value;
 use xxhash_rust::xxh3::Xxh3;
-
-use crate::kernel::Sample;
-use crate::memory::hash_parts;
-use crate::schema::Schema;
 
 pub const FIRST_COLUMNS: [&str; 2] = ["time", "step"];
 const KEY: &str = "key";
@@ -86,7 +84,7 @@ impl Sheet {
         self.columns.len()
     }
 
-    pub fn add(&mut self, sample: &Sample) -> Result<(), String> {
+    pub fn add(&mut self, sample: &Sample) -> Result<(), BlockError> {
         let is_taken = sample.block == KEY || FIRST_COLUMNS.contains(&&*sample.block);
         let name = if is_taken { "value" } else { &sample.block };
         for row in &sample.rows {
@@ -208,24 +206,4 @@ fn flatten<'a>(
         Value::String(text) => give(column, as_cell(text)),
         other => give(column, other.to_string()),
     }
-}
-
-/// An apostrophe keeps a spreadsheet from taking text for a formula, a number or a truth value.
-pub fn as_cell(text: &str) -> String {
-    let word = text.trim();
-    let is_formula = text.starts_with(['\t', '\r', '\'']) || word.starts_with(['=', '+', '-', '@']);
-    let is_truth = ["true", "false"].iter().any(|truth| word.eq_ignore_ascii_case(truth));
-    if is_formula || is_truth || word.parse::<f64>().is_ok() {
-        format!("'{text}")
-    } else {
-        text.into()
-    }
-}
-
-#[test]
-fn text_that_a_spreadsheet_would_read_as_something_else_is_marked() {
-    for text in ["TRUE", "False", "NaN", "inf", "1e3", " =1+1", "-x", "@a", "'a"] {
-        assert_eq!(as_cell(text), format!("'{text}"));
-    }
-    assert_eq!(["", "truth", "a=1"].map(as_cell), ["", "truth", "a=1"]);
 }

@@ -8,15 +8,15 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
+use fskernel_core::{Checkpoint, Output};
 use fuss_proto::recording::entry;
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
-use super::disk::Disk;
+use super::disk::{Disk, recording_failure};
 use super::files::{Checkpoints, Files, Inputs};
 use super::log::Log;
-use super::recorder::{self, Recorder};
-use crate::kernel::{Checkpoint, Output};
+use super::recorder::Recorder;
 
 /// The run waits while its outputs take more memory than this.
 pub const MOST_BACKLOG_BYTES: usize = 2 << 20;
@@ -182,7 +182,7 @@ impl<'a> Spooler<'a> {
     }
 
     fn lose_the_recording(&mut self, path: &Path, error: &io::Error) {
-        let failure = recorder::failure(path, error);
+        let failure = recording_failure(path, error);
         tracing::error!("{failure} The run goes on unrecorded.");
         self.progress.unsaved.lock().push(failure);
         self.progress.has_lost_the_recording.store(true, Ordering::Relaxed);

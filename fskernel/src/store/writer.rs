@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
+use fskernel_core::Checkpoint;
 use fuss_proto::recording::{DESCRIPTORS, Entry, entry};
 use mcap::records::{MessageHeader, Metadata};
 use mcap::write::NoSeek;
@@ -11,7 +12,6 @@ use mcap::{Compression, McapError, WriteOptions};
 use prost::Message;
 
 use super::{CHECKPOINT, FORMAT, FORMAT_KEY, KIND_KEY, MAX_ENTRY_BYTES, METADATA};
-use crate::kernel::Checkpoint;
 
 const SCHEMA: &str = "fuss.recording.v1.Entry";
 const TOPIC: &str = "fuss/entries";

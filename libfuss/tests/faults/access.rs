@@ -7,7 +7,7 @@ use fskernel::Archive;
 use fuss_proto::recording::Entry;
 use prost::Message;
 
-use crate::stage::{AUDITED, result};
+use crate::faults::stage::{AUDITED, result};
 use crate::support::{Process, Sandbox};
 
 const ON_A_PORT: &str = "--kernel 127.0.0.1:0";

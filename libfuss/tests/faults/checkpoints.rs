@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::stage::{ASKING, AUDITED, kill, result};
+use crate::faults::stage::{ASKING, AUDITED, kill, result};
 use crate::support::{LAYOUTS, Sandbox, eventually};
 
 fn busy_sandbox() -> Sandbox {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use fskernel::{Archive, Flaw};
 use fuss_proto::recording::entry;
 
-use crate::fixtures::with_fixtures;
-use crate::stage::{AUDITED, result};
+use crate::faults::fixtures::with_fixtures;
+use crate::faults::stage::{AUDITED, result};
 use crate::support::Sandbox;
 
 /// The entries that can be read from these bytes, and why there are no more.

@@ -1,6 +1,6 @@
 //! `check --determinism`
 
-use crate::stage::{ASKING, AUDITED};
+use crate::faults::stage::{ASKING, AUDITED};
 use crate::support::Sandbox;
 
 const CHECK: &str = "check scenario.toml --determinism --seed 7 --steps 40";

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::stage::{AUDITED, result, send};
+use crate::faults::stage::{AUDITED, result, send};
 use crate::support::{Process, Sandbox, eventually, is_alive};
 
 /// A run that has had SIGTERM, and waits for a module to save.

@@ -1,6 +1,6 @@
 //! No output replaces an input, another output, or a file of a run under way.
 
-use crate::stage::{AUDITED, kill};
+use crate::faults::stage::{AUDITED, kill};
 use crate::support::{Sandbox, eventually};
 
 const OUTPUTS: [&str; 3] = ["--record ", "--checkpoint ", "--log count="];

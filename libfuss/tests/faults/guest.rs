@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use fuss_grpc::kernel_client::KernelClient;
 use fuss_proto::Payload;
-use fuss_proto::kernel::kernel_client::KernelClient;
 use fuss_proto::kernel::{
     Achieved, Block, BlockKind, Change, Declaration, FromModule, GetStatusRequest, JoinPhase,
     Register, Row, ToModule, UploadRequest, from_module, to_module,

@@ -5,11 +5,11 @@ use std::io::ErrorKind;
 use std::thread;
 use std::time::Duration;
 
-use fskernel::Address;
+use fuss_grpc::Address;
 use rustix::net::{AddressFamily, SocketAddrUnix, SocketFlags, SocketType, connect, socket_with};
 use rustix::process::Signal;
 
-use crate::stage::{AUDITED, send};
+use crate::faults::stage::{AUDITED, send};
 use crate::support::Sandbox;
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use crate::guest::upload;
-use crate::stage::result;
+use crate::faults::guest::upload;
+use crate::faults::stage::result;
 use crate::support::Sandbox;
 
 #[test]

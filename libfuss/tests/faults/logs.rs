@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::checkpoints::SMALL_DISK;
-use crate::stage::{AUDITED, kill};
+use crate::faults::checkpoints::SMALL_DISK;
+use crate::faults::stage::{AUDITED, kill};
 use crate::support::{Sandbox, WALKERS, eventually};
 
 /// The journal gains columns in every step.

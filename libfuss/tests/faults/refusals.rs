@@ -3,7 +3,7 @@
 use fuss_proto::kernel::JoinPhase;
 use libfuss::Data;
 
-use crate::guest::{Guest, upload};
+use crate::faults::guest::{Guest, upload};
 use crate::support::Sandbox;
 
 const COUNTING: &str = "modules.counter = {}\n";

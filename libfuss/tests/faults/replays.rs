@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::guest::upload;
-use crate::stage::{ASKING, AUDITED, module, result};
+use crate::faults::guest::upload;
+use crate::faults::stage::{ASKING, AUDITED, module, result};
 use crate::support::{LAYOUTS, Sandbox};
 
 #[test]

@@ -11,7 +11,7 @@ use tonic_reflection::pb::v1::server_reflection_client::ServerReflectionClient;
 use tonic_reflection::pb::v1::server_reflection_request::MessageRequest;
 use tonic_reflection::pb::v1::server_reflection_response::MessageResponse;
 
-use crate::stage::{AUDITED, module};
+use crate::faults::stage::{AUDITED, module};
 use crate::support::{LAYOUTS, Sandbox};
 
 const SERVICE: &str = "fuss.kernel.v1.Kernel";

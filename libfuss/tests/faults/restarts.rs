@@ -3,13 +3,13 @@
 use std::process::Command;
 use std::time::Duration;
 
-use fuss_proto::kernel::kernel_client::KernelClient;
+use fuss_grpc::kernel_client::KernelClient;
 use fuss_proto::kernel::{FromModule, Register, from_module};
 use rustix::process::Signal;
 use tokio_stream::StreamExt;
 
-use crate::stage::{AUDITED, module, result, send};
-use crate::support::{Sandbox, eventually};
+use crate::faults::stage::{AUDITED, module, result, send};
+use crate::support::Sandbox;
 
 const DAWDLING: &str = "modules.dawdler.parameters.from = 20\n";
 
@@ -131,6 +131,7 @@ fn a_run_that_is_ended_in_a_phase_replays_to_there_and_says_that_it_has_no_check
     run.ctrl_c();
     let report: serde_json::Value = serde_json::from_str(&run.finish().stdout).unwrap();
     assert!(report["unsaved"].as_str().unwrap().starts_with("no last checkpoint"), "{report}");
+    sandbox.write("go", "");
     sandbox.verifies(&report);
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use fskernel::Address;
+use fuss_grpc::Address;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 

@@ -10,8 +10,8 @@ use libfuss::Random;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::Value;
 
-use crate::logs::whole_rows;
-use crate::stage::{AUDITED, module, result};
+use crate::faults::logs::whole_rows;
+use crate::faults::stage::{AUDITED, module, result};
 use crate::support::{Process, Sandbox, eventually, is_alive, skip};
 
 /// Set this to the number of trials.

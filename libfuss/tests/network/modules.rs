@@ -3,9 +3,8 @@
 
 use std::time::Duration;
 
-use libfuss::{
-    Channel, Cycle, Declaration, Edge, Link, Module, Phase, Program, Result, Table, Value,
-};
+use fuss_sdk::hosting::Catalogue;
+use libfuss::{Channel, Cycle, Declaration, Edge, Link, Module, Phase, Result, Table, Value};
 use serde::Deserialize;
 
 pub const NAMES: [&str; 3] = ["proxy", "world", "legacy"];
@@ -18,8 +17,12 @@ const ROWS: Table<i64> = Table::new("rows");
 const COMMANDS: Channel<i64> = Channel::new("commands");
 const EVENTS: Channel<i64> = Channel::new("events");
 
-pub fn program() -> Program {
-    Program::new().edge::<Proxy>("proxy").module::<World>("world").module::<Legacy>("legacy")
+pub fn catalogue() -> Catalogue {
+    let mut catalogue = Catalogue::default();
+    catalogue.add_edge::<Proxy>("proxy");
+    catalogue.add_module::<World>("world");
+    catalogue.add_module::<Legacy>("legacy");
+    catalogue
 }
 
 fn fold(state: i64, number: i64) -> i64 {

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fskernel::{Hub, Kernel, Limits, Scenario, Settings};
+use fskernel::Hub;
+use fskernel_core::{Kernel, Limits, Scenario, Settings};
 use fuss_proto::kernel::DownloadRequest;
 use turmoil::Sim;
 
-use crate::modules::NAMES;
-use crate::wiring::{self, KERNEL};
+use crate::network::modules::NAMES;
+use crate::network::wiring::{self, KERNEL};
 
 /// A run that is not over this many ticks after its last mishap has hung. A tick is a millisecond.
 const HUNG_AFTER: u64 = 20_000;
@@ -115,7 +116,7 @@ impl Trial {
         let checkpoints = Some("2".parse().unwrap());
         Kernel::new(
             scenario,
-            Settings { limits, checkpoints, edition: fskernel::EDITION, ..Settings::default() },
+            Settings { limits, checkpoints, edition: fuss_proto::EDITION, ..Settings::default() },
         )
         .unwrap()
     }

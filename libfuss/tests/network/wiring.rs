@@ -6,9 +6,11 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use fskernel::{Address, Hub};
+use fskernel::Hub;
+use fuss_client::dial::{DialError, client, endpoint};
+use fuss_client::take_part;
+use fuss_grpc::Address;
 use hyper_util::rt::TokioIo;
-use libfuss::internal::{Obstacle, attend, client, endpoint};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::UnboundedReceiverStream;
@@ -16,7 +18,7 @@ use tonic::transport::Server;
 use tonic::transport::server::Connected;
 use turmoil::net::{TcpListener, TcpStream};
 
-use crate::modules::program;
+use crate::network::modules::catalogue;
 
 pub const KERNEL: &str = "kernel";
 const PORT: u16 = 7000;
@@ -42,9 +44,9 @@ pub async fn module(name: &str) -> libfuss::Result {
         let connecting = endpoint.connect_with_connector(tower::service_fn(dial));
         // A partition shows as a refusal here, where a real network gives no answer.
         let channel = tokio::time::timeout(PATIENCE, connecting).await.ok().and_then(Result::ok);
-        Ok(client(channel.ok_or(Obstacle::Unreachable("no answer".into()))?, None))
+        Ok(client(channel.ok_or(DialError::Unreachable("no answer".into()))?, None))
     };
-    attend(&program(), name, connect).await
+    take_part(&catalogue(), name, connect).await
 }
 
 struct Accepted(TcpStream);

@@ -6,11 +6,13 @@ use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
+use signal_hook::consts::{SIGHUP, SIGINT};
 use tempfile::{NamedTempFile, TempDir};
 
 /// Reached only by a test that is going to fail, so it is sized for the busiest machine.
@@ -127,6 +129,7 @@ impl Sandbox {
 
     fn spawn(&self, command: &mut Command) -> Process {
         let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new_in(self.path()).unwrap());
+        heed_signals();
         command.process_group(0);
         command.current_dir(self.path()).env("TMPDIR", self.path()).env("HOME", self.path());
         command.stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
@@ -149,6 +152,17 @@ impl Sandbox {
             serde_json::from_str(&status.stdout).ok().filter(&wanted)
         })
     }
+}
+
+/// Tests that are started in the background or under `nohup` ignore some signals, and so would the
+/// programs that they send them to. A signal that has a handler is not passed on as ignored.
+fn heed_signals() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        for signal in [SIGINT, SIGHUP] {
+            signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
+        }
+    });
 }
 
 /// Killed when dropped.

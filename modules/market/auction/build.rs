@@ -1,11 +1,5 @@
-//! Generates the market's messages, with no system `protoc`.
+//! Generates the market's messages.
 
-use std::{env, error::Error, fs, path::PathBuf};
-
-fn main() -> Result<(), Box<dyn Error>> {
-    const FILES: [&str; 1] = ["fuss/market/v1/market.proto"];
-    println!("cargo::rerun-if-changed=fuss");
-    let descriptors = protox::Compiler::new(["."])?.open_files(FILES)?.encode_file_descriptor_set();
-    fs::write(PathBuf::from(env::var("OUT_DIR")?).join("descriptors"), descriptors)?;
-    Ok(prost_build::compile_fds(protox::compile(FILES, ["."])?)?)
+fn main() -> fuss_build::Result {
+    fuss_build::compile(&["fuss/market/v1/market.proto"])
 }

@@ -1,12 +1,8 @@
-//! Generates the SoccerBots messages, with no system `protoc`.
+//! Generates the SoccerBots messages.
 
-use std::{env, error::Error, fs, path::PathBuf};
-
-fn main() -> Result<(), Box<dyn Error>> {
-    const FILES: [&str; 2] =
-        ["fuss/soccerbots/v1/soccerbots.proto", "fuss/soccerbots/teams/v1/teams.proto"];
-    println!("cargo::rerun-if-changed=fuss");
-    let descriptors = protox::Compiler::new(["."])?.open_files(FILES)?.encode_file_descriptor_set();
-    fs::write(PathBuf::from(env::var("OUT_DIR")?).join("descriptors"), descriptors)?;
-    Ok(prost_build::compile_fds(protox::compile(FILES, ["."])?)?)
+fn main() -> fuss_build::Result {
+    fuss_build::compile(&[
+        "fuss/soccerbots/v1/soccerbots.proto",
+        "fuss/soccerbots/teams/v1/teams.proto",
+    ])
 }

@@ -3,7 +3,7 @@
 
 use axum::Json;
 use axum::extract::Query;
-use fskernel::Schema;
+use fskernel_core::Schema;
 use fuss_proto::Payload;
 use fuss_proto::kernel::{BlockKind, Row};
 use serde::Deserialize;
@@ -146,5 +146,7 @@ pub async fn turns(shown: State, Query(Steps { from, to }): Query<Steps>) -> Jso
 
 /// What cannot be decoded shows as the reason why.
 fn to_json(schema: &Schema, payload: Option<&Payload>) -> Value {
-    payload.map_or(Value::Null, |payload| schema.to_json(payload).unwrap_or_else(Value::from))
+    payload.map_or(Value::Null, |payload| {
+        schema.to_json(payload).unwrap_or_else(|it| it.to_string().into())
+    })
 }

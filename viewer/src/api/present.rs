@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::http::StatusCode;
-use fskernel::{Ending, Kernel, Pace};
+use fskernel_core::{Ending, Kernel, Pace};
 use fuss_proto::kernel::control_request::{Action, Pause, Resume};
 use fuss_proto::kernel::status::{self, Module, Wait};
 use serde::Deserialize;
@@ -47,7 +47,7 @@ pub async fn state(shown: State) -> Json<Value> {
 
 pub async fn outline(shown: State) -> Json<Value> {
     let (status, outline) = shown.hub.look(|kernel| (kernel.status(), kernel.outline()));
-    let module = |Module { name, host, pid, instance, phases }| {
+    let module = |Module { name, host, pid, instance, phases, .. }| {
         let (calls, total_ns) = phases.iter().fold((0, 0), |(calls, total_ns), phase| {
             (calls + phase.calls, phase.total_ns.saturating_add(total_ns))
         });
@@ -97,7 +97,9 @@ impl Control {
                 kernel.set_pace(Pace::Times(rate * kernel.shortest_interval().as_secs_f64()));
             }
             Self::Pace { .. } => return Err("the rate must be from 0.01 to 1e9 a second".into()),
-            Self::Upload { block, content } => kernel.upload_json(&block, &content)?,
+            Self::Upload { block, content } => {
+                kernel.upload_json(&block, &content).map_err(|it| it.to_string())?
+            }
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The module that keeps the accounts and matches the quotes.
 
-use libfuss::{Cycle, Declaration, Module, Phase, Result};
+use fuss_sdk::{Cycle, Declaration, Module, Phase, Result};
 
 use crate::floor::Floor;
 use crate::{ACCOUNTS, BOOK, EFFICIENCY, INTERVAL, ORDERS, Time};

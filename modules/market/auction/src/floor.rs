@@ -86,7 +86,7 @@ impl Account {
 
 #[cfg(test)]
 mod tests {
-    use libfuss::Random;
+    use fuss_sdk::Random;
 
     use super::*;
 

@@ -10,7 +10,7 @@ mod trader;
 
 use std::time::Duration;
 
-use libfuss::{Channel, Table, Value};
+use fuss_sdk::{Channel, Table, Value};
 
 pub use crate::exchange::Exchange;
 pub use crate::schema::Account;
@@ -22,7 +22,7 @@ mod schema {
 }
 
 const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors"));
-libfuss::protobuf_data!(DESCRIPTORS, "fuss.market.v1": Account, Book, Order);
+fuss_sdk::protobuf_data!(DESCRIPTORS, "fuss.market.v1": Account, Book, Order);
 
 const ORDERS: Channel<Order> = Channel::new("market.orders");
 /// By trader. One who has left keeps its row.

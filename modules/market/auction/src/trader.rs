@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use libfuss::{Cycle, Declaration, Module, Phase, Random, Result};
+use fuss_sdk::{Cycle, Declaration, Module, Phase, Random, Result};
 use serde::{Deserialize, Deserializer};
 
 use crate::schema::order::Kind;

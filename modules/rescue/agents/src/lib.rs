@@ -7,7 +7,6 @@
 mod ambulance;
 mod briefing;
 mod brigade;
-mod news;
 mod police;
 mod search;
 mod travel;
@@ -18,7 +17,7 @@ use fuss_rescue_model::selection::{Service, Share, select};
 use fuss_rescue_model::senses::Senses;
 use fuss_rescue_model::wayfinding::Wayfinder;
 use fuss_rescue_model::{Command, phases};
-use libfuss::{Cycle, Declaration, Module, Result, Table, protobuf_data};
+use fuss_sdk::{Cycle, Declaration, Module, Result, Table, protobuf_data};
 
 use crate::briefing::Briefing;
 use crate::schema::Mind;
@@ -68,7 +67,7 @@ impl Module for Agents {
         }
         let briefing =
             self.briefing.get_or_insert_with(|| Briefing::new(senses.map, &senses.settings.radio));
-        let mut bulletins = news::Bulletins::default();
+        let mut bulletins = turn::Bulletins::default();
         for agent in select(senses.map, &self.services, self.share) {
             let mind = minds.get(agent.id.into()).cloned().unwrap_or_default();
             let Some(turn) = Turn::new(briefing, &senses, agent, mind) else { continue };

@@ -4,7 +4,7 @@ use fuss_rescue_model::area::{Kind, Material};
 use fuss_rescue_model::atlas::Place;
 use fuss_rescue_model::geometry::{Bounds, METRE};
 use fuss_rescue_model::{Id, Move};
-use libfuss::Random;
+use fuss_sdk::Random;
 
 use crate::turn::Turn;
 

@@ -6,9 +6,9 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use libfuss::Result;
+use fuss_sdk::Result;
 
-use crate::folder;
+use crate::file;
 
 /// Of files in all, counting repeats. The league's configurations read about 40.
 const MOST_INCLUDES: usize = 1000;
@@ -31,7 +31,7 @@ struct Entry {
 impl Config {
     pub fn load(path: &Path) -> Result<Self> {
         let mut config = Self::default();
-        config.include(path, &folder::read(path)?, 0)?;
+        config.include(path, &file::read(path)?, 0)?;
         match config.entries.is_empty() {
             true => Err(format!("{} has no settings. Copy the league's.", path.display()).into()),
             false => Ok(config),
@@ -51,7 +51,7 @@ impl Config {
                     .into());
                 }
                 let other = path.with_file_name(name.trim().replace('\\', "/"));
-                let text = folder::read(&other).map_err(|error| format!("{origin}: {error}"))?;
+                let text = file::read(&other).map_err(|error| format!("{origin}: {error}"))?;
                 self.include(&other, &text, depth + 1)?;
             } else if let Some((key, value)) = line.split_once([':', '=']) {
                 let (is_added, key) = (key.ends_with('+'), key.trim_end_matches('+').trim());
@@ -122,7 +122,7 @@ impl Config {
         }
     }
 
-    pub fn mistake(&self, key: &str, wanted: &str) -> libfuss::Error {
+    pub fn mistake(&self, key: &str, wanted: &str) -> fuss_sdk::Error {
         match self.entries.get(key) {
             Some(Entry { value, origin }) => {
                 format!("{origin}: {key} is {value:.80?}, but must be {wanted}").into()

@@ -1,18 +1,14 @@
 //! Finding and reading the files of a map folder.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use libfuss::Result;
+use fuss_sdk::Result;
 
 use crate::config::Config;
+use crate::file::read;
 use crate::plan::Plan;
 use crate::xml::Xml;
 use crate::{gml, scenario};
-
-/// Some thirty times the league's largest map.
-const MOST_BYTES: u64 = 256 << 20;
 
 pub struct Folder {
     map: PathBuf,
@@ -48,16 +44,4 @@ impl Folder {
         let beds = config.number("gis.map.refuge.default-bedCapacity", 1000, 0..=u32::MAX)?;
         scenario::apply(&Xml::parse(&scenario, &read(&scenario)?)?, areas, beds)
     }
-}
-
-pub fn read(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| format!("cannot read {}: {error}", path.display()))? as u64 > MOST_BYTES
-    {
-        return Err(
-            format!("{} is larger than a map's file may be, 256 MiB", path.display()).into()
-        );
-    }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use fuss_rescue_model::area::{Kind, Material};
 use fuss_rescue_model::geometry::{self, METRE, Vector};
 use fuss_rescue_model::{Area, Edge, Id, Point, Role};
-use libfuss::{Random, Result};
+use fuss_sdk::{Random, Result};
 
 use crate::plan::Plan;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fuss_rescue_model::area::{Kind, Material};
 use fuss_rescue_model::geometry::{self, METRE, Vector};
 use fuss_rescue_model::{Area, Edge, Id, Point};
-use libfuss::Result;
+use fuss_sdk::Result;
 use roxmltree::Node;
 
 use crate::xml::{Xml, all, is};

@@ -5,6 +5,7 @@
 #![doc(hidden)]
 
 mod config;
+mod file;
 mod folder;
 mod generator;
 mod gml;
@@ -18,7 +19,7 @@ use std::path::PathBuf;
 
 use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::{Health, Role};
-use libfuss::{Cycle, Declaration, Module, Phase, Picture, Result};
+use fuss_sdk::{Cycle, Declaration, Module, Phase, Picture, Result};
 
 use crate::config::Config;
 use crate::folder::Folder;

@@ -3,7 +3,7 @@
 use fuss_rescue_model::area::Kind;
 use fuss_rescue_model::geometry::{METRE, interior};
 use fuss_rescue_model::{Aftershock, Agent, Area, Id, Map, Person, Role};
-use libfuss::{Random, Result};
+use fuss_sdk::{Random, Result};
 
 use crate::config::Config;
 

@@ -2,7 +2,7 @@
 
 use fuss_rescue_model::area::Kind;
 use fuss_rescue_model::{Aftershock, Area, Role};
-use libfuss::Result;
+use fuss_sdk::Result;
 use roxmltree::Node;
 
 use crate::plan::Plan;

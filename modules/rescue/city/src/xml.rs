@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::str::FromStr;
 
-use libfuss::{Error, Result};
+use fuss_sdk::{Error, Result};
 use roxmltree::{Document, Node};
 
 pub struct Xml<'a> {

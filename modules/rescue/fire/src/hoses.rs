@@ -7,7 +7,7 @@ use fuss_rescue_model::atlas::Atlas;
 use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::command::Order;
 use fuss_rescue_model::{Extinguish, Id, Role};
-use libfuss::{Cycle, Result};
+use fuss_sdk::{Cycle, Result};
 
 /// Empties and refills the tanks, and returns the litres that land on buildings.
 pub fn spray(cycle: &mut Cycle, atlas: &Atlas) -> Result<Vec<(Id, u32)>> {

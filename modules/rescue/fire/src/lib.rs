@@ -17,7 +17,7 @@ use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::geometry::Bounds;
 use fuss_rescue_model::hazard::Cause;
 use fuss_rescue_model::{Area, Hazard, Id, phases, step_of};
-use libfuss::{Cycle, Declaration, Module, Result};
+use fuss_sdk::{Cycle, Declaration, Module, Result};
 
 use crate::heat::Exposure;
 

@@ -1,11 +1,11 @@
 //! The blocks of a rescue run. Tables are by id, and a row that is absent means that nothing has
 //! happened there.
 
-use libfuss::{Channel, Table, Value, protobuf_data};
+use fuss_sdk::{Channel, Table, Value, protobuf_data};
 
 use crate::*;
 
-const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/rescue.descriptors"));
+const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors"));
 protobuf_data!(DESCRIPTORS, "fuss.rescue.v1":
     Command, Fire, Hazard, Health, Hearing, Map, Person, Rubble, Ruin, Score, Settings, Sight,
     Subscription, Ward

@@ -4,6 +4,7 @@
 //!
 //! ```
 //! use fuss_rescue_model::{Health, blocks::HEALTH, phases};
+//! # use fuss_sdk as libfuss;
 //! use libfuss::{Cycle, Declaration, Harness, Module, Phase, Result};
 //!
 //! struct Cold;
@@ -57,7 +58,7 @@ pub use schema::*;
 pub type Id = u32;
 
 /// The number of the step under way. The league counts from 1.
-pub fn step_of(cycle: &libfuss::Cycle) -> u32 {
+pub fn step_of(cycle: &fuss_sdk::Cycle) -> u32 {
     u32::try_from(cycle.step() + 1).unwrap_or(u32::MAX)
 }
 

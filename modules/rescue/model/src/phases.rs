@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use libfuss::Phase;
+use fuss_sdk::Phase;
 
 /// Once the city has been built, proxies open their ports.
 pub const OPEN_PORTS: &str = "open-ports";

@@ -1,6 +1,6 @@
 //! All that an agent may know of the present. Built-in agents and proxies both get it from here.
 
-use libfuss::{Cycle, Membership, Result, Rows};
+use fuss_sdk::{Cycle, Membership, Result, Rows};
 
 use crate::area::Kind;
 use crate::blocks::*;

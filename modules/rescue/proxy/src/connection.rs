@@ -7,7 +7,7 @@ use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
-use crate::desk::{Caller, Event};
+use crate::sessions::{ClientId, Event};
 use crate::wire;
 
 /// An agent's longest message is a path, of some hundred bytes.
@@ -22,19 +22,23 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn serve(stream: TcpStream, caller: Caller, events: mpsc::Sender<(Caller, Event)>) -> Self {
+    pub fn serve(
+        stream: TcpStream,
+        client: ClientId,
+        events: mpsc::Sender<(ClientId, Event)>,
+    ) -> Self {
         stream.set_nodelay(true).ok();
         let ((from_agent, to_agent), (outbox, frames)) =
             (stream.into_split(), mpsc::channel(BACKLOG));
         let reader = tokio::spawn(async move {
             let mut from_agent = BufReader::new(from_agent);
             while let Ok((event, unread)) = read(&mut from_agent).await {
-                events.send((caller, event)).await.ok();
+                events.send((client, event)).await.ok();
                 io::copy(&mut (&mut from_agent).take(unread), &mut io::sink()).await.ok();
                 // Frames that are already in the buffer would otherwise keep other agents waiting.
                 tokio::task::yield_now().await;
             }
-            events.send((caller, Event::Closed)).await.ok();
+            events.send((client, Event::Closed)).await.ok();
         });
         Self { outbox, reader, writer: tokio::spawn(write(to_agent, frames)) }
     }

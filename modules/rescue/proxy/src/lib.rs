@@ -5,9 +5,9 @@
 #![doc(hidden)]
 
 mod connection;
-mod desk;
-mod office;
-mod switchboard;
+mod driver;
+mod listener;
+mod sessions;
 mod wire;
 
 use std::net::{IpAddr, Ipv4Addr};
@@ -17,11 +17,11 @@ use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::phases::{OPEN_PORTS, SENSE, THINK, placed};
 use fuss_rescue_model::selection::{Service, Share, select};
 use fuss_rescue_model::senses::Senses;
-use libfuss::{Cycle, Declaration, Edge, Link, Phase, Result};
+use fuss_sdk::{Cycle, Declaration, Edge, Link, Phase, Result};
 use serde::{Deserialize, Deserializer, de};
 
-use crate::desk::Desk;
-use crate::office::Office;
+use crate::driver::Driver;
+use crate::sessions::Sessions;
 
 #[derive(Deserialize)]
 #[serde(default)]
@@ -61,26 +61,26 @@ impl Edge for AgentProxy {
     async fn run(self, link: &mut Link) -> Result {
         let Some(due) = link.next_phase().await else { return Ok(()) };
         let mut opened = None;
-        link.cycle(due, |cycle| self.open(cycle).map(|office| opened = Some(office)))?;
+        link.cycle(due, |cycle| self.open(cycle).map(|driver| opened = Some(driver)))?;
         match opened {
-            Some(office) => office.run(link).await,
+            Some(driver) => driver.run(link).await,
             None => Ok(()),
         }
     }
 }
 
 impl AgentProxy {
-    fn open(&self, cycle: &mut Cycle) -> Result<Office> {
+    fn open(&self, cycle: &mut Cycle) -> Result<Driver> {
         let (map, settings, people) =
             (cycle.download(MAP)?, cycle.download(SETTINGS)?, cycle.download(PEOPLE)?);
         let platoons =
             map.agents.iter().filter_map(|it| Some((it.id, people.get(it.id.into())?.clone())));
-        let desk = Desk::new(
+        let sessions = Sessions::new(
             map.clone(),
             settings.clone(),
             platoons.collect(),
             select(map, &self.services, self.share),
         );
-        Office::open(cycle, desk, (self.listen, self.port).into(), self.linger)
+        Driver::open(cycle, sessions, (self.listen, self.port).into(), self.linger)
     }
 }

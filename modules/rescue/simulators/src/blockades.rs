@@ -1,7 +1,7 @@
 //! Making blockades.
 
 use fuss_rescue_model::{Blockade, Id, geometry};
-use libfuss::Result;
+use fuss_sdk::Result;
 
 use crate::clipping::Outline;
 

@@ -1,6 +1,6 @@
 //! Drawing one of several outcomes.
 
-use libfuss::Random;
+use fuss_sdk::Random;
 
 /// The index of the one that happens. What their chances leave is the chance of none.
 pub fn pick<'a>(chances: impl IntoIterator<Item = &'a f64>, random: &mut Random) -> Option<usize> {

@@ -5,7 +5,7 @@ use fuss_rescue_model::atlas::Atlas;
 use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::command::Order;
 use fuss_rescue_model::{Command, Id, Move, Role, Speech, phases};
-use libfuss::{Cycle, Declaration, Module, Result};
+use fuss_sdk::{Cycle, Declaration, Module, Result};
 
 /// More than a step's walk crosses.
 const AREAS_AHEAD: usize = 12;

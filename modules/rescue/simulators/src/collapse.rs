@@ -7,7 +7,7 @@ use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::geometry::{self, Bounds, Segment, Vector};
 use fuss_rescue_model::hazard::Cause;
 use fuss_rescue_model::{Area, CollapseSettings, Hazard, Id, Point, Rubble, Ruin, phases, step_of};
-use libfuss::{Cycle, Declaration, Module, Random, Result};
+use fuss_sdk::{Cycle, Declaration, Module, Random, Result};
 
 use crate::clipping::{self, Outline};
 use crate::{blockades, chance};

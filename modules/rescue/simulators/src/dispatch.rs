@@ -3,7 +3,7 @@
 use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::command::Order;
 use fuss_rescue_model::{phases, step_of};
-use libfuss::{Cycle, Declaration, Module, Result};
+use fuss_sdk::{Cycle, Declaration, Module, Result};
 
 #[derive(serde::Deserialize)]
 pub struct Dispatch;

@@ -6,7 +6,7 @@ use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::geometry::{Bounds, Segment, Vector, spokes};
 use fuss_rescue_model::index::Index;
 use fuss_rescue_model::{Id, Point, Sight, SightSettings, phases};
-use libfuss::{Cycle, Declaration, Module, Result};
+use fuss_sdk::{Cycle, Declaration, Module, Result};
 
 #[derive(serde::Deserialize)]
 pub struct Perception {

@@ -8,7 +8,7 @@ use fuss_rescue_model::geometry::Bounds;
 use fuss_rescue_model::index::Index;
 use fuss_rescue_model::radio_settings::{Channel, Noise};
 use fuss_rescue_model::{Command, Heard, Hearing, Id, Map, Person, Speech, phases};
-use libfuss::{Cycle, Declaration, Module, Random, Result, Rows};
+use fuss_sdk::{Cycle, Declaration, Module, Random, Result, Rows};
 
 #[derive(serde::Deserialize)]
 pub struct Radio;

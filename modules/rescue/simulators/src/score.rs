@@ -2,7 +2,7 @@
 
 use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::{Health, Id, Role, Score, phases, step_of};
-use libfuss::{Cycle, Declaration, Module, Result};
+use fuss_sdk::{Cycle, Declaration, Module, Result};
 
 #[derive(serde::Deserialize)]
 pub struct Scorer;

@@ -8,7 +8,7 @@ use fuss_rescue_model::command::Order;
 use fuss_rescue_model::geometry::{self, Segment};
 use fuss_rescue_model::wayfinding::{Journey, Stop, Wayfinder, no_rubble};
 use fuss_rescue_model::{Id, Move, Person, Point, Role, Rubble, phases};
-use libfuss::{Cycle, Declaration, Module, Result, Rows};
+use fuss_sdk::{Cycle, Declaration, Module, Result, Rows};
 
 /// The share of its pace that a person goes in a step that starts from rest.
 const FROM_REST: f64 = 0.92;

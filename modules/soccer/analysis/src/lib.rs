@@ -11,10 +11,10 @@ mod incidents;
 mod remarks;
 mod totals;
 
+use fuss_sdk::{Cycle, Declaration, Module, Picture, Result, Table};
 use fuss_soccer_model::blocks::*;
 use fuss_soccer_model::incident::Kind;
 use fuss_soccer_model::{Analysis, Incident, PlayMode, PlayerId, Settings, World, phases};
-use libfuss::{Cycle, Declaration, Module, Picture, Result, Table};
 
 pub use crate::heat::Cell;
 pub use crate::totals::named_totals;

@@ -8,7 +8,7 @@ use fuss_soccer_model::settings::Options;
 use fuss_soccer_model::{Contact, REBOUND, Settings, World};
 use fuss_soccer_wire::logs::reading::LogReader;
 
-fn main() -> libfuss::Result {
+fn main() -> fuss_sdk::Result {
     let mut arguments = std::env::args().skip(1);
     let thresholds =
         arguments.next().ok_or("give thresholds as TOML, and then unpacked game logs")?;

@@ -8,11 +8,11 @@ mod thresholds;
 mod verdict;
 mod watch;
 
+use fuss_sdk::{Cycle, Declaration, Module, Phase, Result, Table, Value};
 use fuss_soccer_model::blocks::{COMMENTARY, CONTACTS, REQUESTS, SETTINGS, WORLD};
 use fuss_soccer_model::pitch::HALF_WIDTH;
 use fuss_soccer_model::request::{Award, Kind, MovePlayer};
 use fuss_soccer_model::{Remark, Request, Vec2, World, phases};
-use libfuss::{Cycle, Declaration, Module, Phase, Result, Table, Value};
 use serde::Deserialize;
 
 pub use crate::thresholds::Chosen;
@@ -93,9 +93,9 @@ impl ChargingReferee {
 
 #[cfg(test)]
 mod tests {
+    use fuss_sdk::Harness;
     use fuss_soccer_model::events::{KICK, KICK_FAULT};
     use fuss_soccer_model::{Contact, PlayMode, PlayerId, Settings, Side};
-    use libfuss::Harness;
 
     use super::*;
 

@@ -120,7 +120,7 @@ impl Approach {
 
 #[cfg(test)]
 mod tests {
-    use libfuss::Random;
+    use fuss_sdk::Random;
 
     use super::Reason::*;
     use super::*;

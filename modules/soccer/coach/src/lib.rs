@@ -6,12 +6,12 @@
 mod advice;
 mod substitution;
 
+use fuss_sdk::{Channel, Cycle, Declaration, Module, Result};
 use fuss_soccer_model::benches::Bench;
 use fuss_soccer_model::blocks::*;
 use fuss_soccer_model::news::answer::{self, Kind as Answer};
 use fuss_soccer_model::request::{JoinCoach, Kind as Request};
 use fuss_soccer_model::{Benches, News, PlayMode, Settings, Side, World, news, phases};
-use libfuss::{Channel, Cycle, Declaration, Module, Result};
 
 /// The module sleeps through most cycles, so it writes to itself while a message is waiting.
 const REMINDERS: Channel<bool> = Channel::new("soccer.coach-reminders");

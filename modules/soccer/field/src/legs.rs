@@ -1,8 +1,8 @@
 //! Turning and dashing, and the stamina that dashing costs.
 
+use fuss_sdk::Random;
 use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_model::{Orders, Player, Settings, Stamina, Vec2, bound, wrap};
-use libfuss::Random;
 
 use crate::stride::Stride;
 
@@ -14,12 +14,6 @@ pub fn has_dash(orders: &Orders) -> bool {
 pub fn unsteadiness(player: &Player, server: &ServerOptions) -> f64 {
     let team_factor = player.side().pick(server.prand_factor_l, server.prand_factor_r);
     server.player_rand * if server.team_actuator_noise { team_factor } else { 1.0 }
-}
-
-/// What a team's dashes are divided by where the player stands.
-pub fn slowness(player: &Player, server: &ServerOptions) -> f64 {
-    let on_top = (server.slowness_on_top_for_left_team, server.slowness_on_top_for_right_team);
-    if player.pos.y < 0.0 { player.side().pick(on_top.0, on_top.1) } else { 1.0 }
 }
 
 pub fn turn(player: &mut Player, degrees: f64, settings: &Settings, random: &mut Random) {

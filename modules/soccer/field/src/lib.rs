@@ -12,10 +12,10 @@ mod step;
 mod stride;
 mod striking;
 
+use fuss_sdk::{Cycle, Declaration, Module, Phase, Result};
 use fuss_soccer_model::blocks::*;
 use fuss_soccer_model::settings::Options;
 use fuss_soccer_model::{Settings, World, phases};
-use libfuss::{Cycle, Declaration, Module, Phase, Result};
 
 pub use crate::act::act;
 use crate::parameters::{Breakdown, Parameters};

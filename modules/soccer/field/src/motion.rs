@@ -1,8 +1,8 @@
 //! How a body moves through one cycle: noise, wind, posts and decay.
 
+use fuss_sdk::Random;
 use fuss_soccer_model::pitch::{HALF_LENGTH, POST_RADIUS};
 use fuss_soccer_model::{EPSILON, Settings, Vec2};
-use libfuss::Random;
 
 /// rcssserver's scale between a weight and the wind.
 const WIND_WEIGHT: f64 = 10_000.0;

@@ -1,13 +1,13 @@
 //! One step of the clock.
 
+use fuss_sdk::Random;
 use fuss_soccer_model::events::{HIT_POST, KICK};
 use fuss_soccer_model::{
     Arm, Ball, Collisions, Orders, PlayMode, Player, PlayerId, Settings, Vec2, World, bound,
 };
-use libfuss::Random;
 
-use crate::legs;
 use crate::motion::{Body, Weather};
+use crate::{legs, stride};
 
 /// By [`PlayerId::index`].
 pub type AllOrders<'a> = [Option<&'a Orders>; PlayerId::COUNT];
@@ -90,7 +90,7 @@ fn move_player(
     }
     let (server, kind) = (&weather.settings.server, weather.settings.type_of(player));
     // rcssserver multiplies the caps by the slowness that it divides the dash by.
-    let slowness = legs::slowness(player, server);
+    let slowness = stride::slowness(player, server);
     let body = Body {
         size: kind.player_size,
         weight: server.player_weight,

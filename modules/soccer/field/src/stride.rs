@@ -5,8 +5,6 @@
 use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_model::{EPSILON, Orders, Player, Polar, Settings, Vec2, bound, wrap};
 
-use crate::legs::slowness;
-
 /// Legs that claim less stamina than this stay still.
 const LEAST_CLAIM: f64 = 1e-5;
 
@@ -91,4 +89,10 @@ fn allowed_direction(degrees: f64, server: &ServerOptions) -> f64 {
     let degrees = bound(degrees, server.min_dash_angle, server.max_dash_angle);
     let step = Some(server.dash_angle_step).filter(|&step| step >= EPSILON);
     step.map_or(degrees, |step| step * (degrees / step).round_ties_even())
+}
+
+/// What a team's dashes are divided by where the player stands.
+pub fn slowness(player: &Player, server: &ServerOptions) -> f64 {
+    let on_top = (server.slowness_on_top_for_left_team, server.slowness_on_top_for_right_team);
+    if player.pos.y < 0.0 { player.side().pick(on_top.0, on_top.1) } else { 1.0 }
 }

@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use fuss_sdk::Random;
 use fuss_soccer_model::action::Tackle;
 use fuss_soccer_model::events::{
     CATCH, CATCH_FAULT, FOULED, KICK, KICK_FAULT, TACKLE, TACKLE_FAULT,
@@ -10,7 +11,6 @@ use fuss_soccer_model::play::{Kind, Rival};
 use fuss_soccer_model::{
     Play, PlayMode, Player, PlayerId, Polar, Rect, Settings, Vec2, World, bound,
 };
-use libfuss::Random;
 
 /// From this protocol on, a tackle's argument is a direction and not a power.
 const DIRECTED_TACKLES: u32 = 12;

@@ -1,6 +1,6 @@
 //! The blocks of shared memory.
 
-use libfuss::{Channel, Data, Table, Value};
+use fuss_sdk::{Channel, Data, Table, Value};
 use prost::Message;
 
 use crate::{
@@ -59,9 +59,9 @@ pub const INCIDENTS: Channel<Incident> = Channel::new("soccer.incidents");
 /// What the commentator says. Any module may add to it.
 pub const COMMENTARY: Channel<Remark> = Channel::new("soccer.commentary");
 
-const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/soccer.descriptors"));
+const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors"));
 
-libfuss::protobuf_data!(DESCRIPTORS, "fuss.soccer.v1":
+fuss_sdk::protobuf_data!(DESCRIPTORS, "fuss.soccer.v1":
     Action, Analysis, Benches, Clock, Contact, Incident, News, Notebook, Orders, Play, Remark,
     Request, Roster, Speech, Thought, Transcript);
 
@@ -73,7 +73,7 @@ impl Data for World {
         self.encode_to_vec()
     }
 
-    fn from_bytes(bytes: &[u8]) -> libfuss::Result<Self> {
+    fn from_bytes(bytes: &[u8]) -> fuss_sdk::Result<Self> {
         let world = Self::decode(bytes)?;
         if !world.players.iter().map(|player| player.id).eq(PlayerId::all()) {
             return Err("it must have the players l1 to r11, in that order".into());
@@ -93,7 +93,7 @@ impl Data for Settings {
             .encode_to_vec()
     }
 
-    fn from_bytes(bytes: &[u8]) -> libfuss::Result<Self> {
+    fn from_bytes(bytes: &[u8]) -> fuss_sdk::Result<Self> {
         let schema::Settings { options: changed, seed, first_seed, edition } =
             Message::decode(bytes)?;
         let mut options = crate::settings::Options::default();

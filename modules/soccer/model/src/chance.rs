@@ -1,6 +1,6 @@
 //! A match's random numbers. How long the first kick-off is waited for must change nothing after it.
 
-use libfuss::Random;
+use fuss_sdk::Random;
 
 use crate::{Player, PlayerId, Settings, World};
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use libfuss::Random;
+use fuss_sdk::Random;
 
 use crate::events::{HIT_BALL, HIT_PLAYER};
 use crate::play::{Kind, Overlap};

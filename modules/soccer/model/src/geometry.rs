@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
-use libfuss::Random;
+use fuss_sdk::Random;
 
 use crate::Vec2;
 

@@ -8,6 +8,7 @@
 //! use fuss_soccer_model::blocks::{REQUESTS, WORLD};
 //! use fuss_soccer_model::request::{Award, Kind};
 //! use fuss_soccer_model::{PlayMode, Player, Request, Settings, Side, Vec2, World, phases, pitch};
+//! # use fuss_sdk as libfuss;
 //! use libfuss::{Cycle, Declaration, Harness, Module, Phase, Result};
 //!
 //! /// Only the goalie may enter its team's goal area.
@@ -63,7 +64,6 @@ mod collision;
 pub mod events;
 mod geometry;
 mod ids;
-mod landmarks;
 mod mode;
 mod named;
 pub mod phases;
@@ -83,7 +83,6 @@ pub use schema::{
     request, thought,
 };
 pub use settings::{PlayerType, Settings};
-
 // For the built-in modules alone.
 #[doc(hidden)]
 pub use {

@@ -3,7 +3,7 @@
 //! [`REFEREE`] has 100, [`COACH`] 75 and [`PUBLISH`] 50. Before it, [`PLAYER`] has 50, [`ACT`] 75
 //! and [`REFEREE_BEFORE`] 100.
 
-use libfuss::Phase;
+use fuss_sdk::Phase;
 
 use crate::blocks::REQUESTS;
 
@@ -43,23 +43,31 @@ pub const REPLY: &str = "reply";
 #[doc(hidden)]
 pub const REPLY_MONITORS: &str = "reply-monitors";
 
+/// The phases of a cycle, in their order. Their places follow from it, and the arena goes by it.
+#[doc(hidden)]
+pub const CYCLE: [&str; 7] = [PLAYER, ACT, REFEREE_BEFORE, FIELD, REFEREE, COACH, PUBLISH];
+
 /// One of the phases above, with its place. The field gives the timer's.
 pub fn placed(name: &str) -> Phase {
     match name {
         OPEN_PORTS => Phase::after(name, Phase::SETUP, 100),
         OPEN_LOGS => Phase::after(name, Phase::SETUP, 50),
-        PLAYER => Phase::before(name, FIELD, 50),
-        ACT => Phase::before(name, FIELD, 75),
-        REFEREE_BEFORE => Phase::before(name, FIELD, 100),
-        REFEREE => Phase::after(name, FIELD, 100),
-        COACH => Phase::after(name, FIELD, 75),
-        PUBLISH => Phase::after(name, FIELD, 50),
         COMMENT => Phase::after(name, PUBLISH, 50),
         REQUEST => Phase::request(name, REQUESTS),
         REQUEST_REFEREE => Phase::after(name, REQUEST, 100),
         REQUEST_COACH => Phase::after(name, REQUEST, 75),
         REPLY => Phase::after(name, REQUEST, 50),
         REPLY_MONITORS => Phase::after(name, REQUEST, 25),
-        _ => Phase::named(name),
+        _ => placed_in_cycle(name).unwrap_or_else(|| Phase::named(name)),
+    }
+}
+
+/// The timer's neighbours have a tightness of 100, and each that is further from it 25 less.
+fn placed_in_cycle(name: &str) -> Option<Phase> {
+    let position = |name| Some(CYCLE.iter().position(|&phase| phase == name)? as i32);
+    match position(name)? - position(FIELD)? {
+        0 => None,
+        after @ 1.. => Some(Phase::after(name, FIELD, 125 - 25 * after)),
+        before => Some(Phase::before(name, FIELD, 125 + 25 * before)),
     }
 }

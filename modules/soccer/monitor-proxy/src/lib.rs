@@ -17,9 +17,9 @@ mod results;
 use std::future::pending;
 use std::net::{IpAddr, Ipv4Addr};
 
+use fuss_sdk::{Declaration, Edge, Link, Phase, Result};
 use fuss_soccer_model::blocks::{NEWS, REQUESTS, SETTINGS, SPEECH, TRANSCRIPTS, WORLD};
 use fuss_soccer_model::phases::{OPEN_LOGS, PUBLISH, REPLY_MONITORS, placed};
-use libfuss::{Declaration, Edge, Link, Phase, Result};
 
 use crate::proxy::Proxy;
 

@@ -8,8 +8,8 @@ use std::{iter, thread};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use fuss_sdk::Result;
 use fuss_soccer_wire::config::expand_tilde;
-use libfuss::Result;
 
 /// The options that each kind of log has.
 pub struct Naming<'a> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use fuss_sdk::Result;
 use fuss_soccer_model::news::Kind;
 use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_model::{Clock, News, PlayMode, Settings, Transcript, World};
@@ -10,7 +11,6 @@ use fuss_soccer_wire::logs::{keepaway, put_text_line, result};
 use fuss_soccer_wire::monitor::notes::Board;
 use fuss_soccer_wire::monitor::{Format, comms, one_line};
 use jiff::ZonedDateTime;
-use libfuss::Result;
 
 use crate::log_file::{LogFile, Naming};
 

@@ -1,5 +1,6 @@
 //! The line to one monitor.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, SocketAddr};
@@ -7,7 +8,7 @@ use std::task::Context;
 use std::time::{Duration, Instant};
 
 use fuss_soccer_model::request::Kind;
-use fuss_soccer_model::{Clock, Settings, World};
+use fuss_soccer_model::{Clock, Settings, Side, World};
 use fuss_soccer_wire::coach_command::{CoachCommand, Role, check_ball};
 use fuss_soccer_wire::compression::{Inflater, compress};
 use fuss_soccer_wire::monitor::Format;
@@ -17,7 +18,8 @@ use fuss_soccer_wire::{MAX_DATAGRAM, text_of};
 use socket2::SockRef;
 use tokio::net::UdpSocket;
 
-use crate::audience::TilePlace;
+/// Sorts a logo's tiles as rcssserver sends them: the last first, which tells its size.
+pub type TilePlace = (Side, Reverse<(u32, u32)>);
 
 /// Enough to place every player and the ball twice over. The rest wait for the next cycle.
 pub const DATAGRAMS_PER_CYCLE: u32 = 64;

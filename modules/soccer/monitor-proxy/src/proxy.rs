@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use fuss_sdk::{Cycle, Phase, Result};
 use fuss_soccer_model::blocks::{NEWS, REQUESTS, SETTINGS, SPEECH, TRANSCRIPTS, WORLD};
 use fuss_soccer_model::phases::{OPEN_LOGS, PUBLISH};
 use fuss_soccer_model::{News, PlayMode, Request, Settings, World, news, request};
 use fuss_soccer_wire::monitor::comms;
 use fuss_soccer_wire::refusal_in;
 use jiff::ZonedDateTime;
-use libfuss::{Cycle, Phase, Result};
 
 use crate::audience::Audience;
 use crate::console::Console;

@@ -1,32 +1,31 @@
 //! The player proxy: it owns the sockets of players, coaches and the trainer, their protocol
 //! versions, what happens inside a player's head, and the timing within a cycle.
 //!
-//! [`desk`] decides everything and does no I/O. The [`office`] connects it to the kernel, the
-//! [`network`] and the [`residents`], and this file is the loop that waits for them and the clock.
+//! [`sessions`] decides everything and does no I/O. The [`driver`] connects that to the kernel, the
+//! [`network`] and the [`built_in_players`], and this file is the loop that waits for them and the clock.
 //!
 //! This crate is internal to FUSS, and any release may change it.
 #![doc(hidden)]
 
 mod agenda;
+mod built_in_players;
 mod datagrams;
-mod desk;
-mod mail;
+mod driver;
 mod network;
-mod office;
-mod orders;
+mod outbox;
 mod parameters;
-mod residents;
+mod sessions;
 
 use std::marker::PhantomData;
 use std::pin::pin;
 use std::time::{Duration, Instant};
 
+use fuss_sdk::{Declaration, Edge, Link, Phase, Result};
 use fuss_soccer_model::blocks::*;
 use fuss_soccer_model::phases;
 use fuss_soccer_wire::agent::Agent;
-use libfuss::{Declaration, Edge, Link, Phase, Result};
 
-use crate::office::Office;
+use crate::driver::Driver;
 use crate::parameters::Parameters;
 
 /// The outcome of a match whose clients have stopped answering.
@@ -66,29 +65,29 @@ impl<A: Agent> Edge for PlayerProxy<A> {
         let Some(first) = link.next_phase().await else { return Ok(()) };
         let (name, mut opened) = (link.name().to_owned(), None);
         link.cycle(first, |cycle| {
-            Office::<A>::open(&name, self.parameters, cycle).map(|office| opened = Some(office))
+            Driver::<A>::open(&name, self.parameters, cycle).map(|driver| opened = Some(driver))
         })?;
-        let Some(mut office) = opened else { return Ok(()) };
+        let Some(mut driver) = opened else { return Ok(()) };
         let mut alarm = pin!(tokio::time::sleep_until(Instant::now().into()));
         loop {
-            office.work(link)?;
+            driver.work(link)?;
             // An alarm that is early does no harm, and setting one costs more than a look at it.
-            let (wake, asleep_since) = (office.desk.next_wake().into(), Instant::now());
+            let (wake, asleep_since) = (driver.sessions.next_wake().into(), Instant::now());
             if alarm.is_elapsed() || wake < alarm.deadline() {
                 alarm.as_mut().reset(wake);
             }
             tokio::select! {
                 biased;
                 due = link.next_phase() => match due {
-                    Some(due) => link.cycle(due, |cycle| office.achieve(cycle))?,
+                    Some(due) => link.cycle(due, |cycle| driver.achieve(cycle))?,
                     None => return Ok(()),
                 },
-                () = office.network.receive(|arrival| office.desk.receive(arrival)) => {}
+                () = driver.network.receive(|arrival| driver.sessions.receive(arrival)) => {}
                 () = &mut alarm => {}
             }
             let now = Instant::now();
             if now > asleep_since.max(wake.into_std()) + SUSPENSION {
-                office.desk.forgive(asleep_since..now);
+                driver.sessions.forgive(asleep_since..now);
             }
         }
     }

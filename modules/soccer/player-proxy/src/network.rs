@@ -6,16 +6,16 @@ use std::io::{self, ErrorKind};
 use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::task::{Context, Poll, ready};
 
+use fuss_sdk::Result;
 use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_wire::MAX_DATAGRAM;
 use fuss_soccer_wire::compression::{Inflater, compress};
-use libfuss::Result;
 use socket2::SockRef;
 use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;
 
 use crate::datagrams::send_all;
-use crate::mail::{Arrival, Door, Line, LineAction};
+use crate::outbox::{Arrival, Line, LineAction, PublicPort};
 use crate::parameters::Parameters;
 
 /// tokio's own also listens for room to write, which Linux then announces after every datagram.
@@ -23,7 +23,7 @@ type Socket = AsyncFd<UdpSocket>;
 
 pub struct Network {
     host: IpAddr,
-    doors: Vec<(Door, Socket)>,
+    public_ports: Vec<(PublicPort, Socket)>,
     lines: BTreeMap<Line, Connection>,
     /// One byte longer than a datagram may be, to tell when one is too long.
     buffer: Vec<u8>,
@@ -38,11 +38,11 @@ struct Connection {
 impl Network {
     pub fn open(proxy: &Parameters, server: &ServerOptions) -> Result<Self> {
         let standard = [
-            (Door::Player, server.port, "server::port"),
-            (Door::Trainer, server.coach_port, "server::coach_port"),
-            (Door::Coach, server.olcoach_port, "server::olcoach_port"),
+            (PublicPort::Player, server.port, "server::port"),
+            (PublicPort::Trainer, server.coach_port, "server::coach_port"),
+            (PublicPort::Coach, server.olcoach_port, "server::olcoach_port"),
         ];
-        let doors = (0..).zip(standard).map(|(offset, (door, port, option))| {
+        let public_ports = (0..).zip(standard).map(|(offset, (public_port, port, option))| {
             let from = |first| if first == 0 { 0 } else { i32::from(first) + offset };
             let own = proxy.port.map(|first| (from(first), "the proxy's `port`"));
             let (port, option) = own.unwrap_or((port, option));
@@ -59,14 +59,14 @@ impl Network {
                 let chosen = socket.get_ref().local_addr()?.port();
                 tracing::info!("{option} is 0, so the system has chosen port {chosen}");
             }
-            Ok((door, socket))
+            Ok((public_port, socket))
         });
-        Ok(Self { doors: doors.collect::<Result<_>>()?, ..Self::closed(proxy) })
+        Ok(Self { public_ports: public_ports.collect::<Result<_>>()?, ..Self::closed(proxy) })
     }
 
     pub fn closed(proxy: &Parameters) -> Self {
-        let (doors, lines) = Default::default();
-        Self { host: proxy.listen, doors, lines, buffer: vec![0; MAX_DATAGRAM + 1] }
+        let (public_ports, lines) = Default::default();
+        Self { host: proxy.listen, public_ports, lines, buffer: vec![0; MAX_DATAGRAM + 1] }
     }
 
     /// Waits for datagrams, and takes at most one from each socket, so that no client can crowd
@@ -92,12 +92,12 @@ impl Network {
                     },
                 }
             }
-            for (door, socket) in &self.doors {
+            for (public_port, socket) in &self.public_ports {
                 let buffer = &mut self.buffer[..MAX_DATAGRAM];
                 let Poll::Ready(read) = receive(socket, context, buffer) else { continue };
                 any = true;
                 if let Ok((bytes, address)) = read {
-                    take(Arrival::AtDoor(*door, address, bytes));
+                    take(Arrival::AtPort(*public_port, address, bytes));
                 }
             }
             if any { Poll::Ready(()) } else { Poll::Pending }
@@ -129,8 +129,9 @@ impl Network {
         Some(self.lines.get(&line)?.socket.get_ref().local_addr().ok()?.port())
     }
 
-    pub fn answer(&self, door: Door, client: SocketAddr, text: &str) {
-        if let Some((_, socket)) = self.doors.iter().find(|(known, _)| *known == door) {
+    pub fn answer(&self, public_port: PublicPort, client: SocketAddr, text: &str) {
+        if let Some((_, socket)) = self.public_ports.iter().find(|(known, _)| *known == public_port)
+        {
             socket.get_ref().send_to(format!("{text}\0").as_bytes(), client).ok();
         }
     }

@@ -1,13 +1,13 @@
 //! What every rule works on, and the calls that several of them make.
 
+use fuss_sdk::Random;
 use fuss_soccer_model::pitch::{HALF_LENGTH, HALF_WIDTH, PITCH, POST_RADIUS, penalty_area};
 use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_model::{
     Clock, News, Notebook, PlayMode, PlayerId, Settings, Side, Vec2, World, news,
 };
-use libfuss::Random;
 
-use crate::{judge, placing};
+use crate::placing;
 
 pub struct Court<'a> {
     pub world: World,
@@ -21,10 +21,18 @@ pub struct Court<'a> {
     /// The referee has set the ball down, which voids the attempts that follow.
     pub ball_placed: bool,
     pub match_is_over: bool,
+    /// Tells the rules, which may well change it again.
+    on_mode_change: fn(&mut Court),
 }
 
 impl<'a> Court<'a> {
-    pub fn new(world: World, notes: Notebook, settings: &'a Settings, phase: &str) -> Self {
+    pub(crate) fn new(
+        world: World,
+        notes: Notebook,
+        settings: &'a Settings,
+        phase: &str,
+        on_mode_change: fn(&mut Court),
+    ) -> Self {
         Self {
             random: world.random(settings, phase, None),
             world,
@@ -35,6 +43,7 @@ impl<'a> Court<'a> {
             kick_off: None,
             ball_placed: false,
             match_is_over: false,
+            on_mode_change,
         }
     }
 
@@ -90,7 +99,7 @@ impl<'a> Court<'a> {
 
     pub fn set_mode(&mut self, mode: PlayMode) {
         self.world.mode = mode;
-        judge::mode_change(self);
+        (self.on_mode_change)(self);
         match mode {
             PlayMode::DropBall => self.world.restarting = None,
             PlayMode::PlayOn => self.world.playing_since = self.world.clock.time,
@@ -119,6 +128,15 @@ impl<'a> Court<'a> {
     }
 
     /// Drops the ball where it lies, unless that is in a penalty area.
+    /// A set play has waited one more cycle for its taker.
+    pub fn lose_patience(&mut self) {
+        match &mut self.notes.set_play.patience {
+            Some(..=1) => self.drop_ball(),
+            Some(cycles) => *cycles -= 1,
+            None => {}
+        }
+    }
+
     pub fn drop_ball(&mut self) {
         let outside = |pos, side| placing::outside_penalty_area(side, pos);
         self.drop_ball_at(Side::BOTH.into_iter().fold(self.ball(), outside));

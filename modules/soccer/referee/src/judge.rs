@@ -5,11 +5,15 @@ use fuss_soccer_model::events::{CATCH_FAULT, KICK_FAULT};
 use fuss_soccer_model::pitch::PITCH;
 use fuss_soccer_model::play::{Kind, Overlap};
 use fuss_soccer_model::request::{self, Award, Card};
-use fuss_soccer_model::{EPSILON, Play, PlayMode, PlayerId};
+use fuss_soccer_model::{EPSILON, Notebook, Play, PlayMode, PlayerId, Settings, World};
 
 use crate::court::Court;
 use crate::placing;
 use crate::rules::*;
+
+pub fn open<'a>(world: World, notes: Notebook, settings: &'a Settings, phase: &str) -> Court<'a> {
+    Court::new(world, notes, settings, phase, mode_change)
+}
 
 /// After the field's step. `touches` happened during it.
 pub fn step(court: &mut Court, touches: &[&Play]) {
@@ -144,7 +148,7 @@ fn void(court: &mut Court, play: &Play) {
 }
 
 /// The mode has just been set.
-pub fn mode_change(court: &mut Court) {
+fn mode_change(court: &mut Court) {
     if court.server.has_referee() {
         stoppage::on_mode(court);
         offside::on_mode(court);

@@ -9,10 +9,11 @@ pub mod judge;
 mod placing;
 mod room;
 mod rules;
+pub mod steward;
 
+use fuss_sdk::{Cycle, Declaration, Module, Result};
 use fuss_soccer_model::blocks::*;
 use fuss_soccer_model::phases;
-use libfuss::{Cycle, Declaration, Module, Result};
 
 pub use crate::court::Court;
 
@@ -36,7 +37,7 @@ impl Module for Referee {
         let (world, notes) = (cycle.download(WORLD)?, cycle.download(NOTEBOOK)?);
         let plays = cycle.download(PLAYS)?;
         let mut court =
-            Court::new(world.clone(), notes.clone(), cycle.download(SETTINGS)?, cycle.phase());
+            judge::open(world.clone(), notes.clone(), cycle.download(SETTINGS)?, cycle.phase());
         match cycle.phase() {
             phases::REFEREE => judge::step(&mut court, &plays),
             phases::REFEREE_BEFORE => judge::plays(&mut court, &plays),

@@ -50,7 +50,7 @@ mod tests {
 
     #[test]
     fn noise_comes_back_whole() {
-        let mut random = libfuss::Random::new(1, "noise", 0, 0);
+        let mut random = fuss_sdk::Random::new(1, "noise", 0, 0);
         let noise: Vec<u8> = (0..MAX_DATAGRAM).map(|_| random.uniform(0.0, 256.0) as u8).collect();
         for level in 0..=9 {
             assert_eq!(Inflater::default().inflate(&compress(level, &noise)), Some(noise.clone()));

@@ -11,6 +11,7 @@ pub mod compression;
 pub mod config;
 pub mod graphic;
 pub mod init;
+pub mod intent;
 pub mod logs;
 pub mod monitor;
 pub mod names;

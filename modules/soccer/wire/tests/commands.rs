@@ -4,7 +4,8 @@
 use fuss_soccer_model::{Polar, Side, ViewWidth};
 use fuss_soccer_wire::coach_command::{self, Role};
 use fuss_soccer_wire::init::{self, PlayerInit};
-use fuss_soccer_wire::player_command::{self, PlayerCommand, PlayerCommand::*, TeamName};
+use fuss_soccer_wire::player_command::PlayerCommand::*;
+use fuss_soccer_wire::player_command::{self, PlayerCommand, TeamName};
 use fuss_soccer_wire::{is_speakable, put};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -3,7 +3,7 @@
 use std::num::NonZeroU16;
 use std::time::Duration;
 
-use libfuss::{Cycle, Declaration, Module, Phase, Result};
+use fuss_sdk::{Cycle, Declaration, Module, Phase, Result};
 
 use crate::model::blocks::{GAME, ORDERS};
 use crate::model::{Game, Order, PER_SIDE, STEP, phases};

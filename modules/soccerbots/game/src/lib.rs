@@ -4,6 +4,7 @@
 //! ```
 //! use fuss_soccerbots::model::blocks::{GAME, ORDERS};
 //! use fuss_soccerbots::model::{Game, Order, Orders, Robot, Side, Vector, phases};
+//! # use fuss_sdk as libfuss;
 //! use libfuss::{Cycle, Declaration, Harness, Module, Result};
 //!
 //! #[derive(serde::Deserialize)]
@@ -43,14 +44,14 @@ mod physics;
 #[allow(missing_docs, reason = "it is internal")]
 mod teams;
 
-/// What the `fuss` command needs. It may change in any release.
+/// Our own modules, for `fuss soccerbots`. They may change in any release.
 #[doc(hidden)]
-pub mod internal {
+pub mod built_in {
     pub use crate::field::Field;
     pub use crate::teams::{HISTORY, Specialists, Strategy, Team};
 
-    pub fn picture() -> libfuss::Picture {
-        libfuss::Picture::new(&[("main.js", include_str!("../picture/main.js"))])
+    pub fn picture() -> fuss_sdk::Picture {
+        fuss_sdk::Picture::new(&[("main.js", include_str!("../picture/main.js"))])
     }
 }
 

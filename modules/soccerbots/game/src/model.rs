@@ -12,12 +12,12 @@ pub use self::schema::*;
 #[allow(missing_docs, reason = "the schema explains the fields that need it")]
 mod schema {
     include!(concat!(env!("OUT_DIR"), "/fuss.soccerbots.v1.rs"));
-    libfuss::protobuf_data!(crate::DESCRIPTORS, "fuss.soccerbots.v1": Game, Orders);
+    fuss_sdk::protobuf_data!(crate::DESCRIPTORS, "fuss.soccerbots.v1": Game, Orders);
 }
 
 /// The blocks of a match.
 pub mod blocks {
-    use libfuss::{Table, Value};
+    use fuss_sdk::{Table, Value};
 
     use super::{Game, Orders};
 
@@ -29,7 +29,7 @@ pub mod blocks {
 
 /// The phases of a step, in the order in which they run.
 pub mod phases {
-    use libfuss::Phase;
+    use fuss_sdk::Phase;
 
     /// Teams give their orders. It is before [`FIELD`], with a tightness of 50.
     pub const THINK: &str = "think";

@@ -2,8 +2,8 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
+use fuss_sdk::Random;
 use glam::DVec2;
-use libfuss::Random;
 
 use crate::model::*;
 

@@ -7,6 +7,7 @@
 //!
 //! let (mut worker, learning) = (Worker::new(2), Learning::default());
 //! let demands = [Demand::new(0.9, 0.1), Demand::new(0.0, 0.1)];
+//! # use fuss_sdk as libfuss;
 //! let mut random = libfuss::Random::new(1, "tasks", 0, 0);
 //! let task = worker.work(&demands, Duration::from_secs(1), &learning, &mut random);
 //! assert_eq!(task, Some(0));
@@ -16,7 +17,7 @@
 
 use std::time::Duration;
 
-use libfuss::Random;
+use fuss_sdk::Random;
 
 /// How a task looks to one worker. Both are meant to lie between 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq)]

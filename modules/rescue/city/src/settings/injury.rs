@@ -2,7 +2,7 @@
 
 use fuss_rescue_model::InjurySettings;
 use fuss_rescue_model::injury_settings::{Class, Course};
-use libfuss::Result;
+use fuss_sdk::Result;
 
 use super::{AMOUNT, MATERIALS, normal};
 use crate::config::Config;

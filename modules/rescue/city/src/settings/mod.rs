@@ -11,7 +11,7 @@ use fuss_rescue_model::area::Kind;
 use fuss_rescue_model::collapse_settings::Degree;
 use fuss_rescue_model::geometry::METRE;
 use fuss_rescue_model::*;
-use libfuss::Result;
+use fuss_sdk::Result;
 
 use crate::config::Config;
 

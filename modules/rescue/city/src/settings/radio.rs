@@ -2,7 +2,7 @@
 
 use fuss_rescue_model::RadioSettings;
 use fuss_rescue_model::radio_settings::{Channel, Noise};
-use libfuss::Result;
+use fuss_sdk::Result;
 
 use super::{AMOUNT, LENGTH};
 use crate::config::Config;

@@ -1,9 +1,8 @@
 //! Areas, blockades and people as the league has them: lists of numbered properties.
 
 use fuss_rescue_model::area::Kind;
-use fuss_rescue_model::geometry;
 use fuss_rescue_model::senses::{Percept, SeenArea, SeenPerson};
-use fuss_rescue_model::{Area, Blockade, Id, Person, Point, Role};
+use fuss_rescue_model::{Area, Blockade, Id, Person, Point, Role, geometry};
 use prost::{Message, Oneof};
 
 use super::{Numbers, kind_of};

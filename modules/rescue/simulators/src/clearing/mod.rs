@@ -9,7 +9,7 @@ use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::command::Order;
 use fuss_rescue_model::geometry::{self, Bounds, METRE, Segment};
 use fuss_rescue_model::{Blockade, ClearingSettings, Id, Point, Role, Rubble, phases};
-use libfuss::{Cycle, Declaration, Module, Result, Rows};
+use fuss_sdk::{Cycle, Declaration, Module, Result, Rows};
 
 use self::strip::{Strip, area_up_to, longest_cut};
 use crate::{blockades, clipping};

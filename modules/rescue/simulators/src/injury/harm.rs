@@ -4,7 +4,7 @@ use fuss_rescue_model::area::Kind;
 use fuss_rescue_model::hazard::Cause;
 use fuss_rescue_model::injury_settings::Class;
 use fuss_rescue_model::{Area, Hazard, Health, InjurySettings, Role};
-use libfuss::Random;
+use fuss_sdk::Random;
 
 use crate::chance;
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::command::Order;
 use fuss_rescue_model::{Hazard, Health, Id, Role, phases};
-use libfuss::{Cycle, Declaration, Module, Result};
+use fuss_sdk::{Cycle, Declaration, Module, Result};
 
 #[derive(serde::Deserialize)]
 pub struct Injury;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fuss_rescue_model::blocks::*;
 use fuss_rescue_model::{Id, Role, Ward};
-use libfuss::{Cycle, Result};
+use fuss_sdk::{Cycle, Result};
 
 pub fn assign_beds(cycle: &mut Cycle) -> Result {
     let (map, health, wards) =

@@ -11,7 +11,7 @@ use std::f64::consts::PI;
 use std::ops::Deref;
 use std::time::Duration;
 
-use libfuss::{Random, did_you_mean};
+use fuss_sdk::{Random, did_you_mean};
 
 #[doc(hidden)]
 pub use self::parameter::{Parameter, Setting};
@@ -105,7 +105,15 @@ impl Settings {
             (Vec2::polar(server.wind_force, server.wind_dir.to_radians()), server.wind_rand)
         };
         let types = trades::draw_types(&options);
-        Self { types, options, seed, first_seed: seed, edition: libfuss::EDITION, wind, wind_noise }
+        Self {
+            types,
+            options,
+            seed,
+            first_seed: seed,
+            edition: fuss_sdk::EDITION,
+            wind,
+            wind_noise,
+        }
     }
 
     /// For the same match, going on with other options or another seed. Its players keep their

@@ -7,25 +7,22 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Once};
 use std::task::Poll;
 
+use fuss_sdk::Result;
 use fuss_soccer_model::request::Kind;
-use fuss_soccer_model::{Clock, Graphic, PlayMode, Settings, Side, World};
+use fuss_soccer_model::{Clock, Graphic, PlayMode, Settings, World};
 use fuss_soccer_wire::monitor::show::{Viewer, put_show};
 use fuss_soccer_wire::monitor::{Format, command, notes};
 use fuss_soccer_wire::{ILLEGAL_FORM, Refusal, text_of};
-use libfuss::Result;
 use tokio::net::UdpSocket;
 
 use crate::MonitorProxy;
 use crate::console::Console;
-use crate::monitor::{DATAGRAMS_PER_CYCLE, Monitor, bind};
+use crate::monitor::{DATAGRAMS_PER_CYCLE, Monitor, TilePlace, bind};
 
 /// Whatever `max_monitors` says, since each costs a socket, and a datagram in every cycle.
 const MOST_MONITORS: usize = 64;
 /// A longer `dispinit` is cut off.
 const LONGEST_INIT: usize = 256;
-
-/// Sorts a logo's tiles as rcssserver sends them: the last first, which tells its size.
-pub type TilePlace = (Side, Reverse<(u32, u32)>);
 
 pub struct Audience {
     settings: Arc<Settings>,

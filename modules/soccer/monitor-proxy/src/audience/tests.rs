@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use fuss_soccer_model::Nothing;
 use fuss_soccer_model::settings::Options;
+use fuss_soccer_model::{Nothing, Side};
 use fuss_soccer_wire::compression::{Inflater, compress};
 
 use super::*;

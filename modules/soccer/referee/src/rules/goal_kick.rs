@@ -4,7 +4,7 @@
 use fuss_soccer_model::pitch::{HALF_LENGTH, PENALTY_AREA_LENGTH, from_goal_line, penalty_area};
 use fuss_soccer_model::{PlayMode, PlayerId, Side, Vec2};
 
-use super::{second_touch, set_play};
+use super::second_touch;
 use crate::court::Court;
 use crate::placing;
 
@@ -48,7 +48,7 @@ pub fn review(court: &mut Court, side: Side) {
     placing::within_margins(&mut court.world);
     let has_tries_left = court.notes.set_play.goal_kicks < court.server.max_goal_kicks;
     match progress(court) {
-        Progress::Awaited => set_play::lose_patience(court),
+        Progress::Awaited => court.lose_patience(),
         Progress::Rolling => {}
         Progress::FellShort if has_tries_left => retake(court, side),
         Progress::FellShort => court.award_free_kick(side.other(), court.ball()),

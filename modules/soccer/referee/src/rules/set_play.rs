@@ -47,15 +47,7 @@ pub fn review(court: &mut Court) {
             if needs_room {
                 room::make(court, court.world.restarting.map(Side::other));
             }
-            lose_patience(court);
+            court.lose_patience();
         }
-    }
-}
-
-pub fn lose_patience(court: &mut Court) {
-    match &mut court.notes.set_play.patience {
-        Some(..=1) => court.drop_ball(),
-        Some(cycles) => *cycles -= 1,
-        None => {}
     }
 }

@@ -8,7 +8,8 @@ use fuss_soccer_model::{Vec2, bound};
 use super::on_ball::{Roll, Scene, danger};
 use crate::action::Action;
 use crate::agreement::Post;
-use crate::mind::{Layer::*, Mind};
+use crate::mind::Layer::*;
+use crate::mind::Mind;
 use crate::race::{Meeting, Runner};
 use crate::skills::{self, FULL_POWER};
 
@@ -69,7 +70,7 @@ pub fn block(mind: &Mind, at: Vec2) -> Action {
 /// A tackler is out of play for ten cycles, so the chance must be good or the danger great.
 pub fn tackle(mind: &Mind) -> Option<Action> {
     let (chance, race) = (skills::tackle_chance(mind), &mind.race);
-    let is_going_in = super::goalie::is_shot(mind) && race.ours().cycles > 3.0;
+    let is_going_in = super::is_shot(mind) && race.ours().cycles > 3.0;
     let is_theirs = race.opponent.cycles <= 0.0 || race.opponent.cycles + 1.0 < race.ours().cycles;
     let least = if is_going_in {
         0.1

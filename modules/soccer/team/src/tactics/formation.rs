@@ -5,7 +5,8 @@ use fuss_soccer_model::{PlayMode, Vec2, bound};
 
 use super::repulsion;
 use crate::agreement::{Post, Technique};
-use crate::mind::{Layer::*, Mind};
+use crate::mind::Layer::*;
+use crate::mind::Mind;
 
 pub fn kick_off_spot(mind: &Mind) -> Vec2 {
     let they_scored = mind.mode == PlayMode::Goal(mind.id.side().other());

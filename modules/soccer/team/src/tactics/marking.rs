@@ -7,7 +7,8 @@ use pathfinding::prelude::{Matrix, kuhn_munkres};
 use super::on_ball::danger;
 use super::{OUR_GOAL, formation};
 use crate::agreement::{Post, Technique};
-use crate::mind::{Layer::*, Mind};
+use crate::mind::Layer::*;
+use crate::mind::Mind;
 use crate::perception::Other;
 
 /// With play stopped there is time to go further than a role's zone.

@@ -20,7 +20,8 @@ use fuss_soccer_model::{PlayMode, Vec2};
 pub use self::keepaway::keepaway;
 pub use self::on_ball::{hold as hold_ball, play as play_ball};
 use crate::action::Action;
-use crate::mind::{Layer::*, Mind};
+use crate::mind::Layer::*;
+use crate::mind::Mind;
 use crate::perception::HALF_VIEW;
 use crate::skills;
 
@@ -70,4 +71,10 @@ fn find_ball(mind: &Mind) -> Option<Action> {
         ..12 => skills::turn_to(mind, mind.ball.pos),
         _ => Action::Turn { moment: (2.0 * HALF_VIEW * mind.inertia()).min(PI) },
     })
+}
+
+/// Whether the ball is on its way into our goal.
+fn is_shot(mind: &Mind) -> bool {
+    let crossing = mind.ball_path().take(25).find(|(_, ball)| ball.x < -HALF_LENGTH);
+    crossing.is_some_and(|(_, ball)| ball.y.abs() < mind.rules.goal_width / 2.0 + 1.5)
 }

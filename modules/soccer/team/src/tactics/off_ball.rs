@@ -1,10 +1,12 @@
 //! What an outfield player does while the ball is out of its reach.
 
-use fuss_soccer_model::Vec2;
+use fuss_soccer_model::pitch::{self, CENTRE_CIRCLE};
+use fuss_soccer_model::{PlayMode, Side, Vec2};
 
 use super::{blocking, formation, marking, support};
 use crate::action::Action;
-use crate::mind::{Layer::*, Mind};
+use crate::mind::Layer::*;
+use crate::mind::Mind;
 use crate::skills::{self, FULL_POWER};
 
 /// The first of us presses if it needs at most this many cycles more than their holder.
@@ -86,7 +88,7 @@ pub fn support(mind: &Mind) -> Action {
 pub fn defend(mind: &Mind, blocker: Option<u32>) -> Action {
     let place = formation::place(mind);
     let mark = marking::spot(mind, blocker).filter(|_| mind.duty.set_play_place.is_none());
-    let (spot, ball) = (super::set_play::permitted(mind, mark.unwrap_or(place)), mind.race.focus());
+    let (spot, ball) = (permitted(mind, mark.unwrap_or(place)), mind.race.focus());
     let is_back = mind.duty.post.is_back();
     // And to keep the line behind the ball, or near our own goal.
     let is_urgent = is_back && spot.x < mind.me.pos.x - 1.0 || spot.x < -25.0 && ball.x < -15.0;
@@ -134,5 +136,17 @@ fn cruising_power(mind: &Mind) -> f64 {
         share if share > 0.75 => FULL_POWER,
         share if share > 0.6 => 1.5 * regain,
         _ => 0.7 * regain,
+    }
+}
+
+/// The nearest spot from which the referee would not push us away.
+fn permitted(mind: &Mind, spot: Vec2) -> Vec2 {
+    let (ball, distance) = (mind.ball.pos, CENTRE_CIRCLE + 0.7);
+    let their_area = pitch::penalty_area(Side::Right).grown(1.0);
+    match mind.mode {
+        PlayMode::PlayOn => spot,
+        PlayMode::GoalKick(_) => Vec2::new(spot.x.min(their_area.min.x), spot.y),
+        _ if spot.distance(ball) < distance => spot.onto_circle(ball, distance),
+        _ => spot,
     }
 }

@@ -1,11 +1,11 @@
 //! Kick-offs, kick-ins, corners, goal kicks and free kicks.
 
-use fuss_soccer_model::pitch::{self, CENTRE_CIRCLE};
-use fuss_soccer_model::{PlayMode, Side, Vec2};
+use fuss_soccer_model::{PlayMode, Side, Vec2, pitch};
 
 use super::{off_ball, on_ball};
 use crate::action::Action;
-use crate::mind::{Layer::*, Mind};
+use crate::mind::Layer::*;
+use crate::mind::Mind;
 use crate::skills::{self, FULL_POWER};
 
 pub fn ours(mind: &Mind) -> Action {
@@ -58,17 +58,5 @@ pub fn theirs(mind: &Mind) -> Action {
     match mind.mode {
         PlayMode::KickOff(_) => skills::turn_to(mind, mind.ball.pos),
         _ => off_ball::defend(mind, None),
-    }
-}
-
-/// The nearest spot from which the referee would not push us away.
-pub fn permitted(mind: &Mind, spot: Vec2) -> Vec2 {
-    let (ball, distance) = (mind.ball.pos, CENTRE_CIRCLE + 0.7);
-    let their_area = pitch::penalty_area(Side::Right).grown(1.0);
-    match mind.mode {
-        PlayMode::PlayOn => spot,
-        PlayMode::GoalKick(_) => Vec2::new(spot.x.min(their_area.min.x), spot.y),
-        _ if spot.distance(ball) < distance => spot.onto_circle(ball, distance),
-        _ => spot,
     }
 }

@@ -5,7 +5,8 @@ use fuss_soccer_model::{PlayMode, PlayerId, Vec2};
 
 use super::{OUR_GOAL, THEIR_GOAL, find_ball, goalie, on_ball};
 use crate::action::Action;
-use crate::mind::{Layer::*, Mind};
+use crate::mind::Layer::*;
+use crate::mind::Mind;
 use crate::skills::{self, FULL_POWER};
 
 /// Where the rules want the goalie of the side that shoots.

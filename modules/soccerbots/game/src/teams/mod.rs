@@ -5,8 +5,8 @@ mod roles;
 mod specialising;
 mod view;
 
+use fuss_sdk::{Channel, Cycle, Declaration, Module, Phase, Result};
 use glam::DVec2;
-use libfuss::{Channel, Cycle, Declaration, Module, Phase, Result};
 use serde::Deserialize;
 
 pub use self::specialising::{HISTORY, Specialists};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fuss_labour::{Demand, Learning, Worker};
-use libfuss::{Cycle, Random, Result, Table};
+use fuss_sdk::{Cycle, Random, Result, Table};
 
 use self::schema::Specialist;
 pub use self::schema::Specialists;
@@ -13,7 +13,7 @@ use crate::model::*;
 
 mod schema {
     include!(concat!(env!("OUT_DIR"), "/fuss.soccerbots.teams.v1.rs"));
-    libfuss::protobuf_data!(crate::DESCRIPTORS, "fuss.soccerbots.teams.v1": Specialists);
+    fuss_sdk::protobuf_data!(crate::DESCRIPTORS, "fuss.soccerbots.teams.v1": Specialists);
 }
 
 /// By side.

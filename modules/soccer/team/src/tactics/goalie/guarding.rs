@@ -5,7 +5,8 @@ use fuss_soccer_model::{Vec2, bound};
 
 use crate::action::Action;
 use crate::agreement::Technique;
-use crate::mind::{Layer::*, Mind};
+use crate::mind::Layer::*;
+use crate::mind::Mind;
 use crate::skills::{self, FULL_POWER};
 use crate::tactics::OUR_GOAL;
 

@@ -6,10 +6,11 @@ use fuss_soccer_model::pitch::{self, HALF_LENGTH, PITCH};
 use fuss_soccer_model::{PlayMode, Rect, Side, Vec2, bound};
 
 use self::guarding::guard;
-use super::{on_ball, set_play};
+use super::{is_shot, on_ball, set_play};
 use crate::action::Action;
 use crate::agreement::Technique;
-use crate::mind::{Layer::*, Mind};
+use crate::mind::Layer::*;
+use crate::mind::Mind;
 use crate::skills;
 
 /// From where a caught ball is put back into play.
@@ -43,11 +44,6 @@ pub fn decide(mind: &Mind) -> Action {
     } else {
         guard(mind)
     }
-}
-
-pub fn is_shot(mind: &Mind) -> bool {
-    let crossing = mind.ball_path().take(25).find(|(_, ball)| ball.x < -HALF_LENGTH);
-    crossing.is_some_and(|(_, ball)| ball.y.abs() < mind.rules.goal_width / 2.0 + 1.5)
 }
 
 /// The penalty area, less what we may be wrong about our own place.

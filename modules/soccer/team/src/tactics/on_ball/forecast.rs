@@ -3,7 +3,7 @@
 use fuss_soccer_model::pitch::{HALF_LENGTH, PITCH};
 use fuss_soccer_model::{PlayerId, Vec2};
 
-use super::worth::{danger, likelihood};
+use super::odds::{danger, likelihood};
 use crate::race::Runner;
 
 /// The deviation of the ball's course, for each metre that it rolls.

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use fuss_soccer_model::{Vec2, wrap};
 
 use super::forecast::{Forecast, Roll};
+use super::odds::likelihood;
 use super::scene::Scene;
-use super::worth::likelihood;
 use super::{Choice, Deed};
 use crate::mind::Mind;
 use crate::perception::Other;

@@ -4,6 +4,7 @@
 mod forecast;
 mod keeping;
 mod kicks;
+mod odds;
 mod scene;
 mod worth;
 
@@ -11,8 +12,8 @@ use fuss_soccer_model::Vec2;
 
 use self::forecast::Forecast;
 pub use self::forecast::Roll;
+pub use self::odds::{danger, likelihood, promise};
 pub use self::scene::Scene;
-pub use self::worth::{danger, likelihood, promise};
 use super::THEIR_GOAL;
 use crate::action::Action;
 use crate::mind::{Layer, Mind};

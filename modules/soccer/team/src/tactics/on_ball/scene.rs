@@ -5,7 +5,8 @@ use fuss_soccer_model::pitch::{HALF_LENGTH, PITCH};
 use fuss_soccer_model::{Vec2, bound};
 
 use super::forecast::{Forecast, Physics, Roll};
-use super::worth::{Evaluator, danger, likelihood, promise};
+use super::odds::{danger, likelihood, promise};
+use super::worth::Evaluator;
 use crate::mind::Mind;
 use crate::race::Runner;
 use crate::tactics::THEIR_GOAL;

@@ -17,7 +17,7 @@ const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// Why a file is not read.
 #[derive(Debug, PartialEq)]
-pub enum Stranger {
+pub enum OtherFile {
     /// A game log of version 2 or 3.
     BinaryLog,
     CommandLog,
@@ -48,20 +48,20 @@ pub struct LogReader<R> {
 
 impl<R: BufRead> LogReader<R> {
     /// `start` is the first bytes of `source`, a hundred or more if it has so many.
-    pub fn new(start: &[u8], mut source: R) -> Result<Self, Stranger> {
+    pub fn new(start: &[u8], mut source: R) -> Result<Self, OtherFile> {
         let text = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start).trim_ascii_start();
         let (syntax, rest) = match text {
             [b'U', b'L', b'G', b'4'..=b'6', rest @ ..] => {
                 (Syntax::Text { line_end: text::line_end(rest) }, rest)
             }
-            [b'U', b'L', b'G', ..] => return Err(Stranger::BinaryLog),
+            [b'U', b'L', b'G', ..] => return Err(OtherFile::BinaryLog),
             // Before release 19, a line with this word comes first.
             [b'J', b'S', b'O', b'N', rest @ ..] => (Syntax::Json, rest),
             [b'[', rest @ ..] if json::starts_a_log(rest) => (Syntax::Json, rest),
-            [b'0'..=b'9', ..] if text::is_command(text) => return Err(Stranger::CommandLog),
-            _ => return Err(Stranger::Unknown),
+            [b'0'..=b'9', ..] if text::is_command(text) => return Err(OtherFile::CommandLog),
+            _ => return Err(OtherFile::Unknown),
         };
-        source.read_exact(&mut start[rest.len()..].to_vec()).map_err(|_| Stranger::Unknown)?;
+        source.read_exact(&mut start[rest.len()..].to_vec()).map_err(|_| OtherFile::Unknown)?;
         let settings = Settings::new(Options::default(), 0);
         let (buffer, news, speech, frames, skipped, failure) = Default::default();
         let world = World::new(&settings);

@@ -24,7 +24,7 @@ fn log(format: Format) -> String {
     out
 }
 
-fn read(bytes: &[u8]) -> Result<LogReader<&[u8]>, Stranger> {
+fn read(bytes: &[u8]) -> Result<LogReader<&[u8]>, OtherFile> {
     let mut reader = LogReader::new(&bytes[..bytes.len().min(100)], bytes)?;
     while reader.next_frame() {}
     Ok(reader)
@@ -102,10 +102,10 @@ fn a_flawed_log_gives_what_it_has_and_says_what_is_wrong() {
 #[test]
 fn other_files_are_told_apart() {
     for (text, stranger) in [
-        ("ULG\x03\0\x01", Stranger::BinaryLog),
-        ("0,12\tRecv Left_1: (dash 100)", Stranger::CommandLog),
-        ("[{\"name\": 1}]", Stranger::Unknown),
-        ("", Stranger::Unknown),
+        ("ULG\x03\0\x01", OtherFile::BinaryLog),
+        ("0,12\tRecv Left_1: (dash 100)", OtherFile::CommandLog),
+        ("[{\"name\": 1}]", OtherFile::Unknown),
+        ("", OtherFile::Unknown),
     ] {
         assert_eq!(read(text.as_bytes()).err(), Some(stranger));
     }

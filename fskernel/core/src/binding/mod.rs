@@ -1,0 +1,180 @@
+//! A module's declaration, bound to shared memory: what it is sent of the blocks that it reads.
+
+mod answers;
+
+use std::collections::BTreeSet;
+
+use fuss_proto::SAVE;
+use fuss_proto::kernel::{BlockKind, Change, Declaration, JoinPhase};
+use fuss_text::did_you_mean;
+
+use crate::error::{Error, Result, ScenarioError};
+use crate::memory::{BlockId, Memory, Reader};
+use crate::module_id::ModuleId;
+use crate::scenario::Scenario;
+
+/// A slot is an index into the declared blocks, and a phase one into the declared phases.
+pub struct Binding {
+    module: ModuleId,
+    name: String,
+    declaration: Declaration,
+    /// The block that each slot stands for.
+    blocks: Vec<BlockId>,
+}
+
+impl Binding {
+    /// Declares its blocks under the scenario's names for them, and subscribes to those it reads.
+    pub fn new(
+        module: ModuleId,
+        name: &str,
+        declaration: Declaration,
+        scenario: &Scenario,
+        memory: &mut Memory,
+    ) -> Result<Self> {
+        let renames = scenario.modules.get(name).map(|spec| &spec.blocks);
+        let own_names = || declaration.blocks.iter().map(|block| block.name.as_str());
+        for own in renames.into_iter().flat_map(|renames| renames.keys()) {
+            if !own_names().any(|declared| declared == own) {
+                let (block, hint) = (own.clone(), did_you_mean(own, own_names()));
+                let fault = Error::of_module(name, ScenarioError::UnknownBlock { block, hint });
+                return Err(scenario.mistake(&["modules", name, "blocks", own], fault));
+            }
+        }
+        let blame = |fault| Error::of_module(name, fault);
+        for descriptors in &declaration.descriptors {
+            memory.schemas().register(descriptors).map_err(blame)?;
+        }
+        let (declarer, mut blocks) = (format!("module `{name}`"), Vec::new());
+        for block in &declaration.blocks {
+            memory.schemas().get(&block.type_name).map_err(blame)?;
+            let shared_name = renames.and_then(|r| r.get(&block.name)).unwrap_or(&block.name);
+            blocks.push(memory.declare(shared_name, block, &declarer)?);
+        }
+        let binding = Self { module, name: name.into(), declaration, blocks };
+        binding.subscribe(memory);
+        Ok(binding)
+    }
+
+    pub fn module(&self) -> ModuleId {
+        self.module
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn declaration(&self) -> &Declaration {
+        &self.declaration
+    }
+
+    pub fn block(&self, slot: u32) -> BlockId {
+        self.blocks[slot as usize]
+    }
+
+    pub fn phase(&self, phase: u32) -> Option<&JoinPhase> {
+        self.declaration.phases.get(phase as usize)
+    }
+
+    pub fn phase_named(&self, name: &str) -> Option<u32> {
+        (0..).zip(&self.declaration.phases).find(|(_, join)| join.phase == name).map(|(i, _)| i)
+    }
+
+    pub fn saves(&self) -> bool {
+        self.phase_named(SAVE).is_some()
+    }
+
+    /// It has private state, and no way to hand it over.
+    pub fn cannot_be_saved(&self) -> bool {
+        self.declaration.private_state && !self.saves()
+    }
+
+    /// Whether it is an edge whose new instances repeat its calls.
+    pub fn catches_up(&self) -> bool {
+        self.declaration.catches_up
+    }
+
+    /// For an instance that knows nothing.
+    pub fn subscribe(&self, memory: &mut Memory) {
+        for slot in self.read_slots() {
+            let keys = &self.declaration.blocks[slot as usize].keys;
+            memory.subscribe(self.block(slot), self.reader(slot), keys);
+        }
+    }
+
+    pub fn unsubscribe(&self, memory: &mut Memory) {
+        for slot in self.read_slots() {
+            memory.unsubscribe(self.block(slot), self.reader(slot));
+        }
+    }
+
+    /// Its next calls bring all that it reads, seen before or not.
+    pub fn resend_all(&self, memory: &mut Memory) {
+        for slot in self.read_slots() {
+            memory.resend(self.block(slot), self.reader(slot));
+        }
+    }
+
+    /// What a call to the phase brings, which counts as seen from now on.
+    pub fn changes(&self, phase: u32, memory: &mut Memory) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for slot in self.reads(phase) {
+            memory.catch_up(self.block(slot), self.reader(slot), &mut changes);
+        }
+        changes
+    }
+
+    /// All that the phase reads, with no effect on what counts as seen.
+    pub fn contents(&self, phase: u32, memory: &Memory) -> Vec<Change> {
+        let changes = self.reads(phase).flat_map(|slot| {
+            let keys = &self.declaration.blocks[slot as usize].keys;
+            let rows = memory.rows(self.block(slot)).into_iter();
+            let rows = rows.filter(move |row| keys.is_empty() || keys.contains(&row.key));
+            rows.map(move |row| Change { block: slot, key: row.key, payload: row.payload })
+        });
+        changes.collect()
+    }
+
+    /// The module is done with the messages that the phase has brought.
+    pub fn finish_reading(&self, phase: u32, memory: &mut Memory) {
+        for slot in self.reads(phase) {
+            if let Some(channel) = memory.channel(self.block(slot)) {
+                channel.commit_place(self.reader(slot));
+            }
+        }
+    }
+
+    /// Its answer is dropped, but it has kept the values that it wrote, and thinks that it has read
+    /// its messages. It is to get both again.
+    pub fn undo_call(&self, phase: u32, memory: &mut Memory) {
+        let Some(join) = self.phase(phase) else { return };
+        for (slots, kind) in [(&join.writes, BlockKind::Value), (&join.reads, BlockKind::Channel)] {
+            for &slot in slots {
+                if memory.kind(self.block(slot)) == kind {
+                    memory.resend(self.block(slot), self.reader(slot));
+                }
+            }
+        }
+    }
+
+    /// Whether it has asked to be skipped while some channels are empty, and they are.
+    pub fn sleeps_through(&self, phase: u32, memory: &mut Memory) -> bool {
+        let has_news = |&slot: &u32| {
+            let channel = memory.channel(self.block(slot));
+            channel.is_some_and(|channel| channel.has_news_for(self.reader(slot)))
+        };
+        let wakes_on = self.phase(phase).map_or(&[][..], |join| &join.wakes_on);
+        !wakes_on.is_empty() && !wakes_on.iter().any(has_news)
+    }
+
+    fn reader(&self, slot: u32) -> Reader {
+        Reader { module: self.module, slot }
+    }
+
+    fn reads(&self, phase: u32) -> impl Iterator<Item = u32> {
+        self.phase(phase).into_iter().flat_map(|join| &join.reads).copied()
+    }
+
+    fn read_slots(&self) -> BTreeSet<u32> {
+        self.declaration.phases.iter().flat_map(|join| &join.reads).copied().collect()
+    }
+}

@@ -1,0 +1,143 @@
+//! Letting modules into the run between steps, and the plan that follows from them.
+
+use fuss_proto::SETUP;
+use fuss_proto::kernel::Declaration;
+use fuss_text::did_you_mean;
+
+use super::Kernel;
+use crate::binding::Binding;
+use crate::error::{Error, PlanError, Result, ScenarioError};
+use crate::lifecycle::Ending;
+use crate::memory::Write;
+use crate::module_id::ModuleId;
+use crate::order::BUILT_IN;
+use crate::plan::Plan;
+use crate::roster::Member;
+
+impl Kernel {
+    /// Starts the run, once all the scenario's modules have declared themselves.
+    pub(super) fn gather(&mut self) -> Result<bool> {
+        if self.roster.members().any(Member::is_missing) {
+            return Ok(false);
+        }
+        let recorded = self.first_recorded_members()?;
+        self.replan(recorded)?;
+        self.check_deadlines()?;
+        for name in &self.settings.logged {
+            let block = self.memory.find(name).map_err(|fault| Error::at("--log".into(), fault))?;
+            self.memory.log(block);
+        }
+        if self.saving.takes_checkpoints() {
+            self.check_that_all_can_be_saved()?;
+        }
+        self.lifecycle.finish_gathering();
+        if self.starts_from_a_checkpoint() {
+            return Ok(true);
+        }
+        self.write_initial_values()?;
+        self.warn_of_unwritten_blocks();
+        if self.settings.plan_only {
+            self.end(Ending::Completed("the plan is sound".into()));
+        } else {
+            self.fire_built_in(SETUP);
+        }
+        Ok(true)
+    }
+
+    /// Admits those who have applied and those whom a recording brings, and makes the plan anew.
+    pub(super) fn replan(&mut self, recorded: Vec<(ModuleId, Declaration)>) -> Result {
+        let mut applicants = self.take_applicants(&recorded);
+        recorded.iter().for_each(|&(module, _)| self.roster[module].replay());
+        applicants.extend(recorded);
+        applicants.sort_by_key(|&(module, _)| {
+            (!self.roster[module].is_required(), self.roster[module].name())
+        });
+        self.record_membership(&applicants);
+        let newcomers: Vec<_> = applicants.iter().map(|&(module, _)| module).collect();
+        for (module, declaration) in applicants {
+            let member = &mut self.roster[module];
+            match Binding::new(module, member.name(), declaration, &self.scenario, &mut self.memory)
+            {
+                Ok(binding) => member.join(binding, self.playback.restores()),
+                Err(error) if member.is_required() => return Err(error),
+                Err(error) => self.expel(module, error),
+            }
+        }
+        let plan = self.plan_without(&[]).or_else(|_| self.drop_misfits(&newcomers))?;
+        self.agenda.follow(plan, &mut self.memory);
+        if !self.is_gathering() && !self.is_restoring() {
+            newcomers.into_iter().for_each(|module| self.load(module));
+        }
+        Ok(())
+    }
+
+    /// While a recording is being caught up with, what may come and go waits for its end.
+    fn take_applicants(
+        &mut self,
+        recorded: &[(ModuleId, Declaration)],
+    ) -> Vec<(ModuleId, Declaration)> {
+        let mut modules = self.roster.those(|it| it.is_required() || !self.playback.restores());
+        modules.retain(|&module| recorded.iter().all(|&(other, _)| other != module));
+        let application = |module| Some((module, self.roster[module].take_application()?));
+        modules.into_iter().filter_map(application).collect()
+    }
+
+    /// Tries those that the run can do without one by one, and drops each that spoils the plan.
+    /// Those of a recording come first, and newcomers last.
+    fn drop_misfits(&mut self, newcomers: &[ModuleId]) -> Result<Plan, PlanError> {
+        let mut guests = self.roster.those(|member| !member.is_required() && member.has_joined());
+        guests.sort_by_key(|guest| (!self.roster[*guest].is_replayed(), newcomers.contains(guest)));
+        // As many as possible at once, since one may give the place of another's phase.
+        let fitting = |count| Some((count, self.plan_without(&guests[count..]).ok()?));
+        let (kept, mut plan) = match (1..guests.len()).rev().find_map(fitting) {
+            Some(found) => found,
+            None => (0, self.plan_without(&guests)?),
+        };
+        for (index, &guest) in guests.iter().enumerate().skip(kept) {
+            match self.plan_without(&guests[index + 1..]) {
+                Ok(wider) => plan = wider,
+                Err(error) => self.expel(guest, Error::of_module(self.roster[guest].name(), error)),
+            }
+        }
+        Ok(plan)
+    }
+
+    fn plan_without(&self, left_out: &[ModuleId]) -> Result<Plan, PlanError> {
+        let bindings = self.roster.bindings().filter(|it| !left_out.contains(&it.module()));
+        Plan::new(&Vec::from_iter(bindings), &self.memory, &self.scenario)
+    }
+
+    fn check_deadlines(&self) -> Result {
+        let is_built_in = |name: &str| BUILT_IN.iter().any(|&(built_in, _)| built_in == name);
+        let names = || self.agenda.plan().phases().map(|phase| phase.name.as_str());
+        let known = || names().filter(|name| !is_built_in(name));
+        // An optional module may yet bring the phase.
+        let all_are_here = self.scenario.modules.keys().all(|name| self.has_joined(name));
+        for name in self.scenario.phases.keys() {
+            let fault = if is_built_in(name) {
+                ScenarioError::DeadlineOfBuiltIn(name.clone())
+            } else if all_are_here && !known().any(|phase| phase == name) {
+                ScenarioError::UnknownPhase {
+                    phase: name.clone(),
+                    hint: did_you_mean(name, known()),
+                }
+            } else {
+                continue;
+            };
+            return Err(self.scenario.mistake(&["phases", name], fault));
+        }
+        Ok(())
+    }
+
+    fn write_initial_values(&mut self) -> Result {
+        for (name, json) in &self.scenario.blocks {
+            let mistake = |fault| self.scenario.mistake(&["blocks", name], fault);
+            let block = self.memory.find(name).map_err(mistake)?;
+            let rows = self.memory.schema(block)?.block_from_json(self.memory.kind(block), json);
+            for row in rows.map_err(mistake)? {
+                self.memory.write(Write { block, key: row.key, payload: row.payload }, None);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,72 @@
+//! What comes next between steps: a join, a save, the end, a request, uploads or a step.
+
+use super::Kernel;
+use crate::error::Result;
+use crate::gate::Passage;
+use crate::lifecycle::Ending;
+use crate::output::Output;
+
+impl Kernel {
+    /// Takes the next action between steps, and says whether there was one.
+    pub(super) fn cross_boundary(&mut self) -> Result<bool> {
+        let samples = self.memory.take_samples(self.agenda.steps_done(), self.agenda.now_ns());
+        self.journal.outputs().extend(samples.map(Output::Sample));
+        if self.agenda.is_stale() {
+            self.replan(Vec::new())?;
+        }
+        if self.playback.is_playing() {
+            return self.follow_script();
+        }
+        let exhausted = || self.agenda.is_exhausted().then_some("no timer is left to fire");
+        let ending = self.due_ending(self.agenda.reached(self.settings.limits).or_else(exhausted));
+        if self.save_if_due(ending.is_some()) {
+            return Ok(true);
+        }
+        if let Some(ending) = ending {
+            self.end(ending);
+            return Ok(false);
+        }
+        if self.serve_request() {
+            return Ok(true);
+        }
+        let step_is_due = self.step_is_due();
+        if let Some(writes) = self.uploads.take(step_is_due.then_some(self.agenda.steps_done())) {
+            self.write_between_steps(writes);
+            return Ok(true);
+        }
+        Ok(step_is_due && self.take_step())
+    }
+
+    /// The verdict, or else this `outcome`. Requests belong to the step that made them, so the run
+    /// does not end before they are served.
+    pub(super) fn due_ending(&mut self, outcome: Option<&str>) -> Option<Ending> {
+        let ending = self.lifecycle.verdict().or(outcome.map(|it| Ending::Completed(it.into())));
+        ending.filter(|_| !self.agenda.has_requests(&mut self.memory))
+    }
+
+    /// Says whether one was waiting.
+    pub(super) fn serve_request(&mut self) -> bool {
+        self.agenda.admit_request(&mut self.memory).map(|sequence| self.fire(sequence)).is_some()
+    }
+
+    /// If only time stands in the way, asks to be woken when it has passed.
+    pub(super) fn step_is_due(&mut self) -> bool {
+        let passage = self.gate.passage(self.agenda.next_time_ns(), self.is_restoring(), self.now);
+        let (is_due, wake) = match passage {
+            Passage::Open => (true, None),
+            Passage::Closed(until) => (false, until),
+        };
+        self.wake = wake;
+        is_due
+    }
+
+    /// Says whether there was a timer left.
+    pub(super) fn take_step(&mut self) -> bool {
+        let Some(step) = self.agenda.begin_step() else { return false };
+        if !self.is_restoring() {
+            self.gate.pass(self.agenda.now_ns(), self.now);
+        }
+        self.fire(step);
+        true
+    }
+}

@@ -1,0 +1,124 @@
+//! Calling one member to the running phase, and what follows from its answer or the lack of one.
+
+use std::time::Duration;
+
+use fuss_proto::kernel::Achieved;
+use fuss_proto::recording::answer::Miss;
+
+use super::Kernel;
+use crate::error::Result;
+use crate::firing::{Awaited, Reply};
+use crate::module_id::ModuleId;
+use crate::order::Place;
+use crate::output::Turn;
+use crate::roster::{Answered, Called};
+
+impl Kernel {
+    /// Calls the member, if the running phase waits for it and it can be called. A member that has
+    /// no need of a call is settled at once.
+    pub(super) fn call(&mut self, module: ModuleId) -> Result {
+        let awaited = self.firing.awaited(module).map(|awaited| awaited.phase);
+        let Some(phase) = awaited.filter(|&phase| !self.roster[module].is_in(phase)) else {
+            return Ok(());
+        };
+        if let Some(reply) = self.reply_without_call(module, phase)? {
+            self.firing.settle(module, reply);
+            return Ok(());
+        }
+        let (member, context) = self.member(module);
+        match member.call(phase, context) {
+            None => return Ok(()),
+            Some(Called::ToAnswer) => self.firing.note_call(module),
+            Some(Called::ToObserve { is_far_behind }) => {
+                if is_far_behind {
+                    self.gate.wait_for(module, self.gate.lagging_since(module).unwrap_or(self.now));
+                }
+                self.note_turn(module, phase, None);
+                self.firing.settle(module, Reply::Passed);
+            }
+        }
+        self.saving.look_at_call_log(&self.roster[module]);
+        Ok(())
+    }
+
+    fn reply_without_call(&mut self, module: ModuleId, phase: u32) -> Result<Option<Reply>> {
+        if let Some(reply) = self.recorded_reply(module, phase)? {
+            return Ok(Some(reply));
+        }
+        let member = &mut self.roster[module];
+        if self.firing.is_of(&Place::Save) && !self.saving.needs(member) {
+            return Ok(Some(Reply::Passed));
+        }
+        if let Some(ahead) = member.take_answer_ahead(phase) {
+            return Ok(Some(Reply::Answered(ahead)));
+        }
+        let passes = member.binding().is_none_or(|it| it.sleeps_through(phase, &mut self.memory));
+        Ok(passes.then_some(Reply::Passed))
+    }
+
+    pub(super) fn achieved(&mut self, module: ModuleId, mut answer: Achieved) -> Result {
+        self.roster[module].check_answer(&answer, &self.memory)?;
+        if let Some(since) = self.roster[module].called_since(answer.phase) {
+            self.note_turn(module, answer.phase, Some(since));
+        }
+        let answered = self.roster[module].take_answer(&mut answer, self.now)?;
+        self.saving.look_at_call_log(&self.roster[module]);
+        // A hold is taken now and not at the commit, which the release may well come before. What
+        // it was for is in a recording already, so a replay has none.
+        if let Some(hold) = answer.hold.take().filter(|_| !self.playback.is_playing())
+            && !matches!(answered, Answered::Observation { .. } | Answered::Overdue)
+        {
+            self.gate.hold(module, &hold, self.now);
+        }
+        match answered {
+            Answered::Observation { has_caught_up } => {
+                if has_caught_up && !self.roster[module].is_loading() {
+                    self.gate.stop_waiting_for(module);
+                }
+            }
+            Answered::Overdue => return self.call_again(module, false),
+            Answered::Load => return self.call_again(module, true),
+            Answered::Save => {
+                self.keep_state(module, answer.state);
+                self.firing.settle(module, Reply::Passed);
+            }
+            Answered::Phase { .. } if self.was_late_when_recorded(module) => _ = self.miss(module),
+            Answered::Phase { is_all_its_own } => {
+                self.roster[module].accept_answer(answer.phase, is_all_its_own, &mut self.memory);
+                self.firing.settle(module, Reply::Answered(answer));
+            }
+        }
+        Ok(())
+    }
+
+    /// The running phase goes on without the member. Returns the member's index for that phase.
+    pub(super) fn miss(&mut self, module: ModuleId) -> Option<u32> {
+        let Awaited { phase, was_called, .. } = self.firing.awaited(module)?;
+        self.roster[module].miss(phase, was_called, &mut self.memory);
+        self.firing
+            .settle(module, Reply::Missed(if was_called { Miss::Late } else { Miss::Skipped }));
+        Some(phase)
+    }
+
+    pub(super) fn release(&mut self, module: ModuleId, ahead: Option<Achieved>) -> Result {
+        self.gate.release(module);
+        let Some(ahead) = ahead else { return Ok(()) };
+        self.roster[module].check_answer(&ahead, &self.memory)?;
+        let moment = self.moment();
+        Ok(self.roster[module].answer_ahead(ahead, moment)?)
+    }
+
+    /// An observer's turn has no beginning but now, and no end.
+    fn note_turn(&mut self, module: ModuleId, phase: u32, began: Option<Duration>) {
+        let member = &self.roster[module];
+        self.journal.note_turn(|| {
+            Some(Turn {
+                step: self.agenda.steps_done().saturating_add(1),
+                module: member.name().into(),
+                phase: member.binding()?.phase(phase)?.phase.clone(),
+                began: began.unwrap_or(self.now),
+                ended: began.map(|_| self.now),
+            })
+        });
+    }
+}

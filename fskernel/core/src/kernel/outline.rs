@@ -1,0 +1,76 @@
+//! How the run is put together, for `check` and the viewer.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::Kernel;
+use crate::order::Place;
+use crate::plan::Phase;
+
+pub struct Outline {
+    /// Each with its phases in order.
+    pub sequences: Vec<Vec<PhaseOutline>>,
+    pub blocks: Vec<BlockOutline>,
+}
+
+#[derive(Serialize)]
+pub struct PhaseOutline {
+    name: String,
+    /// In words.
+    place: String,
+    mother: Option<String>,
+    members: Vec<String>,
+    observers: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct BlockOutline {
+    name: String,
+    kind: String,
+    holds: String,
+}
+
+impl Kernel {
+    /// The phases in order, as text.
+    pub fn plan(&self) -> String {
+        self.agenda.plan().to_string()
+    }
+
+    /// That of the timer that fires most often, or a second if there is none.
+    pub fn shortest_interval(&self) -> Duration {
+        let intervals =
+            self.agenda.plan().sequences.iter().filter_map(|sequence| match sequence.trigger {
+                Place::Timer(timer) => Some(Duration::from_nanos(timer.interval_ns)),
+                _ => None,
+            });
+        intervals.min().unwrap_or(Duration::from_secs(1))
+    }
+
+    pub fn outline(&self) -> Outline {
+        let sequences = self.agenda.plan().in_use().into_iter();
+        let sequences = sequences.map(|it| it.phases.iter().map(PhaseOutline::of).collect());
+        let blocks = self.memory.ids().map(|block| BlockOutline {
+            name: self.memory.name(block).into(),
+            kind: self.memory.kind(block).as_str_name().replace("BLOCK_KIND_", "").to_lowercase(),
+            holds: self.memory.type_name(block).into(),
+        });
+        Outline { sequences: sequences.collect(), blocks: blocks.collect() }
+    }
+}
+
+impl PhaseOutline {
+    fn of(phase: &Phase) -> Self {
+        let names = |observers| {
+            let chosen = phase.members.iter().filter(|member| member.is_observer == observers);
+            chosen.map(|member| member.name.clone()).collect()
+        };
+        Self {
+            name: phase.name.clone(),
+            place: phase.place.to_string(),
+            mother: phase.place.mother().map(String::from),
+            members: names(false),
+            observers: names(true),
+        }
+    }
+}

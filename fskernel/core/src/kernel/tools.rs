@@ -1,0 +1,139 @@
+//! What tools and the kernel's shells can ask of a run.
+
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use fuss_proto::kernel::control_request::Action;
+use fuss_proto::kernel::status::State;
+use fuss_proto::kernel::{DownloadRequest, DownloadResponse, Status};
+
+use super::Kernel;
+use crate::error::{BlockError, Result};
+use crate::order::Place;
+use crate::output::{Output, Turn};
+use crate::pacing::Pace;
+use crate::roster::Member;
+use crate::scenario::Scenario;
+
+impl Kernel {
+    pub fn control(&mut self, action: Action) {
+        self.gate.control(action);
+    }
+
+    pub fn pace(&self) -> Pace {
+        self.gate.pace()
+    }
+
+    pub fn set_pace(&mut self, pace: Pace) {
+        self.gate.set_pace(pace);
+    }
+
+    pub fn download(&self, request: &DownloadRequest) -> Result<DownloadResponse, BlockError> {
+        if self.is_gathering() {
+            return Err(BlockError::NoneYet);
+        }
+        let block = self.memory.find(&request.block)?;
+        let kind = self.memory.kind(block);
+        let mut response = DownloadResponse {
+            kind: kind.into(),
+            type_name: self.memory.type_name(block).into(),
+            version: self.memory.version(block),
+            rows: self.memory.rows(block),
+            json: String::new(),
+        };
+        if request.as_json {
+            let rows = mem::take(&mut response.rows);
+            response.json = self.memory.schema(block)?.block_to_json(kind, &rows)?.to_string();
+        }
+        Ok(response)
+    }
+
+    pub fn state(&self) -> State {
+        match self.ending() {
+            Some(_) => State::Ended,
+            None if self.is_gathering() => State::Gathering,
+            None if self.is_between_steps() && self.is_paused() => State::Paused,
+            None => State::Running,
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        let present =
+            self.roster.members().filter(|it| it.is_required() || it.instance().is_some());
+        Status {
+            state: self.state().into(),
+            seed: self.settings.seed,
+            step: self.agenda.steps_done(),
+            time_ns: self.agenda.now_ns(),
+            phase: self.firing.phase().map(|phase| phase.name.clone()).unwrap_or_default(),
+            waiting_for: self.waits(),
+            modules: present.map(Member::status).collect(),
+            blocks: self.memory.names().map(String::from).collect(),
+            // Whoever serves the status knows.
+            pid: 0,
+        }
+    }
+
+    pub fn is_gathering(&self) -> bool {
+        self.lifecycle.is_gathering()
+    }
+
+    /// Unlike [`Self::is_set_up`], it stays true when the run ends.
+    pub fn has_begun(&self) -> bool {
+        self.lifecycle.has_begun()
+    }
+
+    /// Whether the run has got past its setup phase or its restoring, and not ended.
+    pub fn is_set_up(&self) -> bool {
+        match self.firing.sequence() {
+            _ if self.is_restoring() => false,
+            Some(sequence) => sequence.trigger != Place::Setup,
+            None if !self.is_between_steps() => false,
+            None if self.playback.is_playing() => self.playback.starved_since().is_none(),
+            None => !self.is_anyone_loading(),
+        }
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.gate.is_paused() && self.is_set_up()
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    pub fn digest(&self) -> String {
+        self.memory.digest()
+    }
+
+    /// In the order in which things happened. Take them away.
+    pub fn outputs(&mut self) -> &mut Vec<Output> {
+        self.journal.outputs()
+    }
+
+    /// Takes no step until the file has caught up, which `None` says.
+    pub fn wait_for_file(&mut self, file: Option<String>) {
+        self.gate.wait_for_file(file, self.now);
+    }
+
+    /// From now on all blocks are sampled, and turns are noted.
+    pub fn start_watching(&mut self) {
+        self.journal.keep_turns();
+        self.memory.log_all();
+    }
+
+    pub fn turns(&mut self) -> Vec<Turn> {
+        self.journal.take_turns()
+    }
+
+    /// Every path at which the scenario or a module may mean a file to read.
+    pub fn possible_inputs(&self) -> Vec<PathBuf> {
+        let mut paths = self.scenario.possible_inputs();
+        for binding in self.roster.bindings() {
+            let spec = self.scenario.modules.get(binding.name());
+            let folder = spec.map_or(Path::new(""), |spec| self.scenario.folder_of(spec));
+            paths.extend(binding.declaration().input_files.iter().map(|it| folder.join(&it.path)));
+        }
+        paths
+    }
+}

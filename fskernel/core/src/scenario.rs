@@ -1,0 +1,272 @@
+//! The scenario file, and pointing at the line of a mistake in it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use fuss_text::{dates_to_text, in_plain_words};
+use serde::{Deserialize, Deserializer, de};
+use serde_json::Value;
+use toml::de::DeTable;
+
+use crate::contract::check_name;
+use crate::error::{Error, Result, ScenarioError};
+use crate::pacing::Pace;
+use crate::settings::Limits;
+
+/// Enough for a long run on flaky machines, and soon used up by a module that always crashes.
+const RESTARTS: u32 = 10;
+const MOST_CHARACTERS_QUOTED: usize = 200;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    pub seed: Option<u64>,
+    pub steps: Option<u64>,
+    #[serde(default, deserialize_with = "duration")]
+    pub until: Option<Duration>,
+    #[serde(default, deserialize_with = "pace")]
+    pub pace: Pace,
+    /// The program that holds the modules, if it is not the one that reads the scenario.
+    #[serde(default, deserialize_with = "command")]
+    pub program: Option<Vec<String>>,
+    #[serde(default)]
+    pub modules: BTreeMap<String, ModuleSpec>,
+    #[serde(default)]
+    pub phases: BTreeMap<String, PhaseSpec>,
+    /// Initial values.
+    #[serde(default)]
+    pub blocks: BTreeMap<String, Value>,
+    #[serde(skip)]
+    path: PathBuf,
+    /// The path as a recording has it, which is good from any folder.
+    #[serde(skip)]
+    pub origin: String,
+    #[serde(skip)]
+    pub text: String,
+    /// The recording or checkpoint that it was taken from.
+    #[serde(skip)]
+    pub stored_in: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ModuleSpec {
+    /// The module's name, unless the file says otherwise.
+    #[serde(default)]
+    pub kind: String,
+    /// Starts the module, if it is a program of its own.
+    #[serde(default, deserialize_with = "command")]
+    pub command: Option<Vec<String>>,
+    #[serde(default = "no_parameters", deserialize_with = "table")]
+    pub parameters: Value,
+    /// JSON pointers to the parameters that are dates or times.
+    #[serde(skip)]
+    pub dates: Vec<String>,
+    /// The module's names for blocks, with the names that they have in shared memory.
+    #[serde(default)]
+    pub blocks: BTreeMap<String, String>,
+    /// The run goes on without it when it is lost.
+    #[serde(default)]
+    pub optional: bool,
+    /// How long an optional module may keep the run waiting.
+    #[serde(default, deserialize_with = "duration")]
+    pub timeout: Option<Duration>,
+    /// How often the launcher starts it again.
+    #[serde(default = "restarts")]
+    pub restarts: u32,
+    /// Somebody else starts it.
+    #[serde(default)]
+    pub elsewhere: bool,
+    /// Where its command runs, if not in the scenario's folder.
+    #[serde(skip)]
+    pub folder: Option<PathBuf>,
+    /// It is not in the file, and has been added to serve a viewer.
+    #[serde(skip)]
+    pub is_companion: bool,
+}
+
+impl ModuleSpec {
+    pub fn companion(kind: &str) -> Self {
+        Self {
+            kind: kind.into(),
+            parameters: no_parameters(),
+            is_companion: true,
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PhaseSpec {
+    #[serde(default, deserialize_with = "duration")]
+    pub deadline: Option<Duration>,
+}
+
+impl Scenario {
+    /// `path` is what messages call the text, and where its commands run.
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+        let source = Self { path: path.into(), text: text.into(), ..Self::default() };
+        let parsed: Self = toml::from_str(text).map_err(|error| {
+            source
+                .at(error.span(), ScenarioError::Unreadable(in_plain_words(error.message())).into())
+        })?;
+        let origin = path.display().to_string();
+        let mut scenario = Self { path: source.path, origin, text: source.text, ..parsed };
+        for (name, spec) in &mut scenario.modules {
+            if spec.kind.is_empty() {
+                spec.kind.clone_from(name);
+            }
+            spec.dates = dates_to_text(&mut spec.parameters);
+        }
+        scenario.blocks.values_mut().for_each(|value| _ = dates_to_text(value));
+        scenario.check()?;
+        Ok(scenario)
+    }
+
+    fn check(&self) -> Result {
+        if self.modules.is_empty() {
+            return Err(self.mistake(&["modules"], ScenarioError::NoModules));
+        }
+        for (name, spec) in &self.modules {
+            check_name("module", name).map_err(|e| self.mistake(&["modules", name], e))?;
+            if spec.timeout.is_some() && !spec.optional {
+                let fault = ScenarioError::TimeoutOfRequired;
+                return Err(self.mistake(&["modules", name, "timeout"], fault));
+            }
+            for (own, shared) in &spec.blocks {
+                let mistake = |e| self.mistake(&["modules", name, "blocks", own], e);
+                check_name("block", shared).map_err(mistake)?;
+            }
+            self.check_numbers(&["modules", name, "parameters"], &spec.parameters)?;
+        }
+        if let Some((name, _)) =
+            self.phases.iter().find(|(_, spec)| spec.deadline == Some(Duration::ZERO))
+        {
+            return Err(self.mistake(&["phases", name, "deadline"], ScenarioError::ZeroDeadline));
+        }
+        self.blocks.iter().try_for_each(|(name, json)| self.check_numbers(&["blocks", name], json))
+    }
+
+    /// JSON turns `inf` and `nan` into null, which would read as a default.
+    fn check_numbers(&self, path: &[&str], json: &Value) -> Result {
+        match json {
+            Value::Null => Err(self.mistake(path, ScenarioError::NotFinite)),
+            Value::Array(items) => items.iter().try_for_each(|item| self.check_numbers(path, item)),
+            Value::Object(fields) => fields
+                .iter()
+                .try_for_each(|(key, field)| self.check_numbers(&[path, &[key]].concat(), field)),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits { steps: self.steps, until: self.until }
+    }
+
+    /// The folder in which the scenario's commands run.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+    }
+
+    /// The folder in which the module runs, which is empty for the launcher's own.
+    pub fn folder_of<'a>(&'a self, spec: &'a ModuleSpec) -> &'a Path {
+        match spec.command {
+            Some(_) => spec.folder.as_deref().unwrap_or(self.folder()),
+            None => Path::new(""),
+        }
+    }
+
+    /// The scenario's own file, and every word of a command or text of a parameter, as a path.
+    pub fn possible_inputs(&self) -> Vec<PathBuf> {
+        let mut paths = vec![self.path.clone()];
+        paths.extend(self.program.iter().flatten().map(|word| self.folder().join(word)));
+        for spec in self.modules.values() {
+            let words = spec.command.iter().flatten();
+            // As in `--data=prices.csv`.
+            let mut texts: Vec<_> = words.flat_map(|word| word.split('=')).collect();
+            find_texts(&spec.parameters, &mut texts);
+            paths.extend(texts.into_iter().map(|text| self.folder_of(spec).join(text)));
+        }
+        paths
+    }
+
+    /// `fault`, with the place of the key at `path`, or of as much of that path as exists.
+    pub fn mistake(&self, path: &[&str], fault: impl Into<Error>) -> Error {
+        let document = DeTable::parse(&self.text).ok();
+        let mut table = document.as_ref().map(|document| document.get_ref());
+        let mut span = None;
+        for name in path {
+            let Some((key, value)) = table.and_then(|t| t.get_key_value(*name)) else { break };
+            span = Some(key.span());
+            table = value.get_ref().as_table();
+        }
+        self.at(span, fault.into())
+    }
+
+    fn at(&self, span: Option<Range<usize>>, fault: Error) -> Error {
+        let path = self.path.display();
+        let Some(before) = span.and_then(|span| self.text.get(..span.start)) else {
+            return Error::at(path.to_string(), fault);
+        };
+        let index = before.matches('\n').count();
+        let line = self.text.lines().nth(index).unwrap_or_default();
+        let quoted: String =
+            line.chars().filter(|c| !c.is_control()).take(MOST_CHARACTERS_QUOTED).collect();
+        let number = index + 1;
+        let (place, quote) = (format!("{path}:{number}"), format!("\n  {number} | {quoted}"));
+        Error::At { place, fault: Box::new(fault), quote }
+    }
+}
+
+fn find_texts<'a>(json: &'a Value, texts: &mut Vec<&'a str>) {
+    match json {
+        Value::String(text) => texts.push(text),
+        Value::Array(items) => items.iter().for_each(|item| find_texts(item, texts)),
+        Value::Object(fields) => fields.values().for_each(|field| find_texts(field, texts)),
+        _ => {}
+    }
+}
+
+fn restarts() -> u32 {
+    RESTARTS
+}
+
+fn no_parameters() -> Value {
+    Value::Object(Default::default())
+}
+
+fn table<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
+    Deserialize::deserialize(from).map(Value::Object)
+}
+
+/// A string's content, or any other value as it is written.
+fn as_text<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    Ok(match Value::deserialize(from)? {
+        Value::String(text) => text,
+        other => other.to_string(),
+    })
+}
+
+fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
+    parse_time(&as_text(from)?).map(Some).map_err(de::Error::custom)
+}
+
+fn pace<'de, D: Deserializer<'de>>(from: D) -> Result<Pace, D::Error> {
+    as_text(from)?.parse().map_err(de::Error::custom)
+}
+
+fn command<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<String>>, D::Error> {
+    split_command(&String::deserialize(from)?).map(Some).map_err(de::Error::custom)
+}
+
+pub fn split_command(command: &str) -> Result<Vec<String>, ScenarioError> {
+    let words = shlex::split(command).filter(|words| !words.is_empty());
+    words.ok_or(ScenarioError::BadCommand)
+}
+
+pub fn parse_time(text: &str) -> Result<Duration, ScenarioError> {
+    humantime::parse_duration(text).map_err(|_| ScenarioError::BadTime(text.into()))
+}

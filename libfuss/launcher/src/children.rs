@@ -1,0 +1,213 @@
+//! Modules as child processes. This and their guard are the launcher's parts that need Linux.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{ExitStatus, Stdio};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use fskernel::{Hub, LOG_FORMAT_VARIABLE, Server, logs_are_json, with_advice};
+use fskernel_core::Ending;
+use fuss_client::environment::{KERNEL_VARIABLE, LAUNCHED_VARIABLE, MODULE_VARIABLE};
+use fuss_grpc::{Address, CREDENTIALS_VARIABLE};
+use fuss_sdk::Result;
+use rustix::process::{Signal, set_parent_process_death_signal};
+use tokio::process::{Child, Command};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+
+use crate::environment::{HANDED_OVER_IN, cargo_variables};
+use crate::guard::Guard;
+
+/// How long a process that has not joined the run may take to exit, once that is over.
+const EXIT_PATIENCE: Duration = Duration::from_secs(2);
+
+/// How to start a module's process.
+pub struct ProcessSpec {
+    pub name: String,
+    pub words: Vec<OsString>,
+    /// Where a scenario's `command` runs. `None` for this program itself.
+    pub folder: Option<PathBuf>,
+    pub restarts: u32,
+}
+
+#[derive(Clone, Copy)]
+pub enum Order {
+    /// Kill it and start it again, which is not counted as a restart.
+    Restart,
+    Kill,
+}
+
+/// Dropping this ends the processes, and waits for them.
+pub struct Children {
+    /// Each child's supervisor hangs up when it is gone.
+    supervisors: BTreeMap<String, UnboundedSender<Order>>,
+    /// Each supervisor has a clone of the sender, so the receiver learns when all are gone.
+    all_gone: (Option<mpsc::Sender<()>>, mpsc::Receiver<()>),
+    guard: Option<Arc<Guard>>,
+}
+
+/// Sees to one module's processes.
+struct Supervisor {
+    spec: ProcessSpec,
+    hub: Arc<Hub>,
+    kernel: Address,
+    guard: Arc<Guard>,
+    orders: UnboundedReceiver<Order>,
+}
+
+impl Children {
+    pub fn new() -> Self {
+        let (alive, all_gone) = mpsc::channel();
+        Self { supervisors: BTreeMap::new(), all_gone: (Some(alive), all_gone), guard: None }
+    }
+
+    /// Call this on a thread that outlasts the run: the child dies with the thread that made it.
+    pub fn spawn(&mut self, spec: ProcessSpec, server: &Server) -> Result {
+        let _context = server.runtime.enter();
+        let guard = self.guard.take().map_or_else(|| Guard::new().map(Arc::new), Ok);
+        let guard = guard.map_err(|e| format!("cannot start /bin/sh: {}", with_advice(&e)))?;
+        let (guard, (sender, orders)) = (Arc::clone(self.guard.insert(guard)), unbounded_channel());
+        self.supervisors.insert(spec.name.clone(), sender);
+        let (hub, kernel) = (Arc::clone(&server.hub), server.address.clone());
+        let mut supervisor = Supervisor { spec, hub, kernel, guard, orders };
+        let (first, alive) = (supervisor.start()?, self.all_gone.0.clone());
+        tokio::spawn(async move {
+            if let Err(reason) = supervisor.keep_alive(first).await {
+                supervisor.hub.act(|kernel| kernel.give_up_on(&supervisor.spec.name, reason));
+            }
+            drop((supervisor, alive));
+        });
+        Ok(())
+    }
+
+    pub fn is_running(&self, name: &str) -> bool {
+        self.supervisors.get(name).is_some_and(|supervisor| !supervisor.is_closed())
+    }
+
+    pub fn order(&self, name: &str, order: Order) {
+        self.supervisors.get(name).map(|supervisor| supervisor.send(order));
+    }
+}
+
+impl Drop for Children {
+    fn drop(&mut self) {
+        self.all_gone.0 = None;
+        self.all_gone.1.recv_timeout(EXIT_PATIENCE).ok();
+        self.supervisors.clear();
+        self.all_gone.1.recv().ok();
+    }
+}
+
+impl Supervisor {
+    fn start(&self) -> std::result::Result<Child, String> {
+        let ProcessSpec { name, words, folder, .. } = &self.spec;
+        let (program, arguments) = words.split_first().ok_or("the command is empty")?;
+        let mut command = Command::new(program);
+        command.args(arguments).stdin(Stdio::null());
+        command
+            .env(KERNEL_VARIABLE, self.kernel.to_string())
+            .env(MODULE_VARIABLE, name)
+            .env(LAUNCHED_VARIABLE, "1");
+        command.env(LOG_FORMAT_VARIABLE, if logs_are_json() { "json" } else { "text" });
+        command.env_remove(HANDED_OVER_IN).env_remove(CREDENTIALS_VARIABLE);
+        cargo_variables().for_each(|name| _ = command.env_remove(name));
+        tie_to_launcher(&mut command, folder.as_deref());
+        self.guard.mark(command.as_std_mut(), name);
+        let child = command.spawn().map_err(|error| {
+            let (program, error) = (program.display(), with_advice(&error));
+            format!("cannot start module `{name}` with {program}: {error}")
+        })?;
+        child.id().filter(|_| folder.is_some()).inspect(|&leader| self.guard.add_group(leader));
+        Ok(child)
+    }
+
+    /// Starts the module again each time its process ends, until the run does or it is no use.
+    async fn keep_alive(&mut self, mut child: Child) -> std::result::Result<(), String> {
+        let mut restarts = 0;
+        loop {
+            let pid = child.id().unwrap_or_default();
+            let ended = tokio::select! {
+                status = child.wait() => status.map_err(|_| Order::Kill),
+                order = self.orders.recv() => Err(order.unwrap_or(Order::Kill)),
+            };
+            child.kill().await.ok();
+            self.guard.end_group(pid);
+            match ended {
+                Err(Order::Kill) => return Ok(()),
+                Err(Order::Restart) => {}
+                Ok(status) if self.is_done_with(status, pid) => return Ok(()),
+                Ok(status) => {
+                    restarts += 1;
+                    self.allow_restart(status, restarts)?;
+                }
+            }
+            self.guard.end_marked(&self.spec.name);
+            child = self.start()?;
+        }
+    }
+
+    /// Whether the process has ended because its part in the run had.
+    fn is_done_with(&self, status: ExitStatus, pid: u32) -> bool {
+        let name = &self.spec.name;
+        if self.hub.look(|kernel| kernel.was_replaced(name, pid)) {
+            tracing::info!(module = name, "another process has taken over as module `{name}`");
+            return true;
+        }
+        let Some(ending) = self.hub.look(|kernel| kernel.ending().cloned()) else { return false };
+        // Above those, a shell says that a signal has ended its command.
+        if let (Ending::Completed(_), Some(code @ 1..128)) = (ending, status.code()) {
+            let fault = format!("its process ended with status {code} after the run");
+            self.hub.act(|kernel| kernel.note_bad_closing(name, &fault));
+        }
+        true
+    }
+
+    fn allow_restart(&self, status: ExitStatus, restart: u32) -> std::result::Result<(), String> {
+        let ProcessSpec { name, restarts, .. } = &self.spec;
+        let ended = format!("the process of module `{name}` ended before the run did ({status})");
+        // One that exits by itself before it has ever joined is a mistake, and no accident.
+        if status.signal().is_none() && !self.hub.look(|kernel| kernel.has_joined(name)) {
+            return Err(format!(
+                "{ended}, and had never joined it. See what it printed, and that it connects: in \
+                 Python, with its class's `main()`."
+            ));
+        } else if !self.hub.act(|kernel| kernel.note_exit(name)) || *restarts == 0 {
+            return Err(ended);
+        } else if restart > *restarts {
+            return Err(format!(
+                "{ended}, and it has been restarted {restarts} times. Mend it, or allow more with \
+                 `restarts` in its section of the scenario."
+            ));
+        }
+        tracing::warn!(module = name, "{ended}. Restart {restart} of at most {restarts} follows.");
+        Ok(())
+    }
+}
+
+/// Ctrl-C and its like go to a whole process group, but only the launcher can end the run in good
+/// order. So our own children ignore them, and stay in the group, where scripts expect them. A
+/// foreign one would pass that deafness on to all it starts, and gets a group of its own instead.
+/// Either is killed if the launcher dies.
+#[allow(unsafe_code)]
+fn tie_to_launcher(command: &mut Command, folder: Option<&Path>) {
+    let ignored: &[_] = match folder {
+        None => &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP],
+        Some(folder) => {
+            command.current_dir(folder).process_group(0);
+            // Outside the terminal's own group, printing would stop it under `stty tostop`.
+            &[libc::SIGTTOU]
+        }
+    };
+    // SAFETY: between fork and exec this makes only system calls that are async-signal-safe.
+    unsafe {
+        command.pre_exec(move || {
+            for &signal in ignored {
+                libc::signal(signal, libc::SIG_IGN);
+            }
+            set_parent_process_death_signal(Some(Signal::KILL)).map_err(io::Error::from)
+        });
+    }
+}

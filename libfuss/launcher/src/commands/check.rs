@@ -1,0 +1,45 @@
+//! `check`: whether a scenario's modules fit together.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use fskernel::load_scenario;
+use fskernel_core::{Kernel, Settings};
+use fuss_sdk::Result;
+
+use super::determinism;
+use super::run::load;
+use crate::{Launch, Output, Program, Run};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scenario file
+    scenario: PathBuf,
+    /// Run it, then again with each module restarted midway, and name the first difference
+    #[arg(long)]
+    determinism: bool,
+    /// For how many steps [default: the scenario's limit, or 1000]
+    #[arg(long, value_name = "N", requires = "determinism")]
+    steps: Option<u64>,
+    /// With which seed [default: the scenario's, or a new one]
+    #[arg(long, value_name = "N", requires = "determinism")]
+    seed: Option<u64>,
+}
+
+impl Arguments {
+    /// Phases are declared in code, so this lets the modules join, and ends before any phase runs.
+    pub fn execute(self, program: &Program) -> Result<ExitCode> {
+        let scenario = load(program, false, || load_scenario(&self.scenario))?;
+        if self.determinism {
+            return determinism::check(program, scenario, self.steps, self.seed);
+        }
+        let settings = Settings { plan_only: true, ..Settings::default() };
+        let options = Launch { single_process: true, ..Launch::default() };
+        let run = Run::with_kernel(program, scenario, &options, |scenario| {
+            Ok(Kernel::new(scenario, settings)?)
+        })?;
+        let report = run.finish()?;
+        Output::new(false)?.line(run.look(Kernel::plan).trim_end())?;
+        Ok(report.exit_code())
+    }
+}

@@ -1,0 +1,63 @@
+//! `run`, and handing a scenario over to the program that has its modules.
+
+use std::env;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
+
+use fskernel_core::{Error, Scenario};
+use fuss_sdk::Result;
+
+use crate::environment::{HANDED_OVER_IN, cargo_variables};
+use crate::run::resolve;
+use crate::{Launch, Program, Run, trust};
+
+#[derive(clap::Args)]
+pub struct Start {
+    /// The scenario file [default: that of the run to restore]
+    #[arg(required_unless_present = "restore")]
+    scenario: Option<PathBuf>,
+    #[command(flatten)]
+    options: Launch,
+}
+
+impl Start {
+    pub fn execute(self, program: &Program) -> Result<ExitCode> {
+        let read = || self.options.kernel.scenario(self.scenario.as_deref());
+        let scenario = load(program, self.options.trust, read)?;
+        let output = self.options.output()?;
+        let run = Run::start(program, crate::Scenario(scenario), &self.options)?;
+        let report = run.finish()?;
+        output.result(&report, &report)?;
+        Ok(report.exit_code())
+    }
+}
+
+/// If the scenario's modules are in another program, that one takes over this process and its
+/// command line. It starts in the scenario's folder, where a command such as `cargo run` works.
+pub fn load(
+    program: &Program,
+    is_trusted: bool,
+    read: impl FnOnce() -> Result<Scenario>,
+) -> Result<Scenario> {
+    let handed_over_in = env::var_os(HANDED_OVER_IN);
+    if let Some(folder) = &handed_over_in {
+        env::set_current_dir(folder)?;
+    }
+    let scenario = read()?;
+    let Some(other) = program.other_for(&scenario).filter(|_| handed_over_in.is_none()) else {
+        return Ok(scenario);
+    };
+    trust::confirm(program, &scenario, is_trusted)?;
+    let words = resolve(&scenario, scenario.folder(), other, &["program"])?;
+    let mut command = Command::new(&words[0]);
+    command
+        .args(&words[1..])
+        .args(program.command_line().iter().skip(1))
+        .current_dir(scenario.folder());
+    cargo_variables().for_each(|name| _ = command.env_remove(name));
+    let error = command.env(HANDED_OVER_IN, env::current_dir()?).exec();
+    Err(scenario
+        .mistake(&["program"], Error::Reported(format!("cannot start the program: {error}")))
+        .into())
+}

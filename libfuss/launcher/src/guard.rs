@@ -1,0 +1,170 @@
+//! Ending the processes that we start, and all that they start, even if this one is killed first.
+//!
+//! Those are known by their process group, or by a variable that they inherit. The variable finds
+//! those that have left the group, as `setsid` and `timeout` do.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::{env, fs};
+
+use fskernel::signals::LIFELINE_VARIABLE;
+use parking_lot::Mutex;
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use uuid::Uuid;
+
+/// Each line adds a group or takes it away again. When the input ends, so do the processes.
+const SCRIPT: &str = r#"
+groups=' '
+while read -r group; do
+    case $groups in
+        *" $group "*) groups="${groups%% $group *} ${groups#* $group }" ;;
+        *) groups="$groups$group " ;;
+    esac
+done
+for group in $groups; do kill -s KILL -- "-$group"; done
+for round in 1 2 3 4 5; do
+    for file in $(grep -lsF "$1=" /proc/[0-9]*/environ); do
+        file=${file#/proc/}
+        kill -s KILL "${file%/environ}"
+    done
+done
+"#;
+
+/// Kills them when it is dropped, or when this process dies.
+pub struct Guard {
+    variable: String,
+    groups: Mutex<BTreeSet<u32>>,
+    /// Does the killing if its input closes.
+    shell: Child,
+}
+
+impl Guard {
+    /// A guard with nothing to watch yet.
+    pub fn new() -> io::Result<Self> {
+        let variable = format!("FUSS_GUARD_{}", Uuid::new_v4().simple());
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", SCRIPT, "fuss-guard", &variable]);
+        // Out of the reach of Ctrl-C, and of any guard that watches over this process.
+        shell.process_group(0).env_clear().envs(env::var_os("PATH").map(|path| ("PATH", path)));
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(Self { variable, groups: Mutex::default(), shell: shell.spawn()? })
+    }
+
+    /// Call this before the command starts. `label` tells its processes from the guard's others.
+    pub fn mark(&self, command: &mut Command, label: &str) {
+        command.env(&self.variable, label).env_remove(LIFELINE_VARIABLE);
+    }
+
+    /// The process leads a group of its own.
+    pub fn add_group(&self, leader: u32) {
+        if self.groups.lock().insert(leader) {
+            self.tell_shell(leader);
+        }
+    }
+
+    /// Call this when the leader has ended, since its number may then pass to a stranger.
+    pub fn end_group(&self, leader: u32) {
+        if self.groups.lock().remove(&leader) {
+            Pid::from_raw(leader.cast_signed()).map(|it| kill_process_group(it, Signal::KILL));
+            self.tell_shell(leader);
+        }
+    }
+
+    /// Kills those with this label, in whichever group.
+    pub fn end_marked(&self, label: &str) {
+        kill_all_with(&format!("{}={label}\0", self.variable));
+    }
+
+    /// The living processes in the leader's group, and those with the label in whichever group.
+    pub fn members(&self, leader: u32, label: &str) -> Vec<Pid> {
+        let (setting, group) = (format!("{}={label}\0", self.variable), leader.to_string());
+        let is_in_group = |pid: &Pid| {
+            let stat = fs::read(format!("/proc/{pid}/stat")).unwrap_or_default();
+            let stat = String::from_utf8_lossy(&stat);
+            // After the name come the state, the parent and the group.
+            let mut fields = stat.rsplit(") ").next().unwrap_or_default().split(' ');
+            fields.next() != Some("Z") && fields.nth(1) == Some(&group)
+        };
+        processes().filter(|pid| is_in_group(pid) || has_setting(*pid, &setting)).collect()
+    }
+
+    /// Sends it to each of [`Self::members`].
+    pub fn signal(&self, leader: u32, label: &str, signal: Signal) {
+        self.members(leader, label).into_iter().for_each(|pid| _ = kill_process(pid, signal));
+    }
+
+    fn tell_shell(&self, group: u32) {
+        self.shell.stdin.as_ref().map(|mut input| input.write_all(format!("{group}\n").as_bytes()));
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        // Not left to the shell: Ctrl-C ends that if it comes before the shell has left our group.
+        self.groups.get_mut().clone().into_iter().for_each(|leader| self.end_group(leader));
+        kill_all_with(&format!("{}=", self.variable));
+        self.shell.kill().and_then(|()| self.shell.wait()).ok();
+    }
+}
+
+/// Until no new one is found, since one may start another just before it is killed.
+fn kill_all_with(setting: &str) {
+    let mut killed = BTreeSet::new();
+    loop {
+        let found = processes().filter(|&pid| has_setting(pid, setting));
+        let new: Vec<_> = found.filter(|pid| killed.insert(pid.as_raw_nonzero())).collect();
+        if new.is_empty() {
+            return;
+        }
+        new.into_iter().for_each(|pid| _ = kill_process(pid, Signal::KILL));
+    }
+}
+
+fn processes() -> impl Iterator<Item = Pid> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+}
+
+fn has_setting(pid: Pid, start: &str) -> bool {
+    let environment = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
+    let mut settings = environment.split_inclusive(|&byte| byte == 0);
+    settings.any(|setting| setting.starts_with(start.as_bytes()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// One that is known only by its group, and one that is known only by the variable.
+    fn sleepers(guard: &Guard) -> [Child; 2] {
+        let mut commands = [(); 2].map(|()| Command::new("sleep"));
+        guard.mark(&mut commands[1], "");
+        let sleepers = commands.map(|mut it| it.arg("20").process_group(0).spawn().unwrap());
+        guard.add_group(sleepers[0].id());
+        sleepers
+    }
+
+    #[test]
+    fn they_are_killed_even_if_the_shell_has_died() {
+        let mut guard = Guard::new().unwrap();
+        let sleepers = sleepers(&guard);
+        guard.shell.kill().unwrap();
+        drop(guard);
+        assert!(sleepers.into_iter().all(|mut it| !it.wait().unwrap().success()));
+    }
+
+    #[test]
+    fn the_shell_kills_them_and_spares_a_group_that_it_has_let_go() {
+        let mut guard = Guard::new().unwrap();
+        let mut spared = Command::new("sleep").arg("20").process_group(0).spawn().unwrap();
+        guard.tell_shell(spared.id());
+        let sleepers = sleepers(&guard);
+        guard.tell_shell(spared.id());
+        guard.shell.wait().unwrap();
+        assert!(sleepers.into_iter().all(|mut it| !it.wait().unwrap().success()));
+        assert!(spared.try_wait().unwrap().is_none());
+        spared.kill().and_then(|()| spared.wait()).unwrap();
+    }
+}

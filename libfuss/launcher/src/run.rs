@@ -1,0 +1,184 @@
+//! Starting a scenario: a kernel in this process, and each module in it or in a child.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
+
+use fskernel::Server;
+use fskernel_core::{Ending, Error, Kernel, ModuleSpec, Scenario};
+use fuss_sdk::hosting::{Maker, decode_rows, download_request};
+use fuss_sdk::{Block, Result};
+
+use crate::children::{Children, Order, ProcessSpec};
+use crate::launch::Launch;
+use crate::program::Program;
+use crate::report::Report;
+use crate::watch::Watch;
+use crate::{elsewhere, hosted, scenario, trust};
+
+/// A run under way. Dropping it ends the run and its processes, or waits for those who watch it.
+pub struct Run {
+    // Before the server, whose runtime watches them.
+    children: Children,
+    server: Server,
+    watch: Option<Watch>,
+}
+
+enum Start {
+    Hosted(Maker),
+    Process(ProcessSpec),
+}
+
+impl Run {
+    /// Starts a kernel in this process, and the scenario's modules. Call it on a thread that outlasts
+    /// the run. Ctrl-C ends the run in good order, and a process has one such run at a time.
+    pub fn start(program: &Program, scenario: scenario::Scenario, launch: &Launch) -> Result<Self> {
+        Self::with_kernel(program, scenario.0, launch, |scenario| {
+            launch.kernel.kernel_for(scenario)
+        })
+    }
+
+    pub(super) fn with_kernel(
+        program: &Program,
+        mut scenario: Scenario,
+        launch: &Launch,
+        make_kernel: impl FnOnce(Scenario) -> Result<Kernel>,
+    ) -> Result<Self> {
+        scenario.modules.values_mut().for_each(|spec| spec.elsewhere &= !launch.single_process);
+        let watch = launch.watch.prepare(program, &mut scenario)?;
+        let kernel = make_kernel(scenario.clone())?;
+        trust::confirm(program, &scenario, launch.trust)?;
+        let mut starts = Vec::new();
+        for (name, spec) in &scenario.modules {
+            if kernel.expects(name) && !spec.elsewhere {
+                starts.push((
+                    name,
+                    how_to_start(program, &scenario, name, spec, launch.single_process)?,
+                ));
+            }
+        }
+        let server = Server::start(kernel, &launch.kernel)?;
+        let watch = watch.map(|watch| watch.start(&scenario, &server)).transpose()?;
+        let mut run = Self { children: Children::new(), server, watch };
+        let mut hosted = Vec::new();
+        for (name, start) in starts {
+            match start {
+                Start::Hosted(maker) => hosted.push((name.clone(), maker)),
+                Start::Process(spec) => run.children.spawn(spec, &run.server)?,
+            }
+        }
+        hosted::host(&program.catalogue, hosted, &run.server.hub)?;
+        elsewhere::announce(program, &scenario, &run.server, &launch.kernel)?;
+        Ok(run)
+    }
+
+    /// Reads a block as last committed, during the run or after it. It fails until the modules have
+    /// joined, and for a block that none of them declares.
+    pub fn download<B: Block>(&self, block: B) -> Result<B::Owned> {
+        decode_rows::<B>(self.look(|kernel| kernel.download(&download_request(block)))?.rows)
+    }
+
+    /// Says whether the setup phase is over.
+    pub fn is_set_up(&self) -> bool {
+        self.server.hub.look(Kernel::is_set_up)
+    }
+
+    /// Says whether the run has ended, after waiting up to `patience` for that.
+    pub fn has_ended(&self, patience: Duration) -> bool {
+        self.server.hub.wait_for_end(patience)
+    }
+
+    /// Fails the run, unless it has ended.
+    pub fn fail(&self, error: String) {
+        self.server.hub.act(|kernel| kernel.fail_if_running(error));
+    }
+
+    /// Waits for the end of the run, and for its modules to close their files.
+    pub fn finish(&self) -> Result<Report> {
+        let report = self.server.finish(|name| self.children.is_running(name));
+        self.look(Kernel::closing).iter().for_each(|it| self.children.order(&it.name, Order::Kill));
+        Ok(Report(report?))
+    }
+
+    /// Kills the module's process and starts another, as if by accident.
+    pub(super) fn restart(&self, name: &str) {
+        self.act(|kernel| kernel.retire(name));
+        self.children.order(name, Order::Restart);
+    }
+
+    pub(super) fn act<R>(&self, action: impl FnOnce(&mut Kernel) -> R) -> R {
+        self.server.hub.act(action)
+    }
+
+    pub(super) fn warn_viewers(&self, warning: String) {
+        tracing::warn!("{warning}");
+        self.watch.iter().for_each(|watch| watch.viewer.warn(warning.clone()));
+    }
+
+    pub(super) fn look<R>(&self, question: impl FnOnce(&Kernel) -> R) -> R {
+        self.server.hub.look(question)
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        self.watch.iter().for_each(|watch| watch.linger(&self.server));
+        self.server.hub.act(|kernel| kernel.end(Ending::Interrupted));
+        self.finish().ok();
+    }
+}
+
+fn how_to_start(
+    program: &Program,
+    scenario: &Scenario,
+    name: &str,
+    spec: &ModuleSpec,
+    single_process: bool,
+) -> Result<Start> {
+    let process =
+        |words, folder| ProcessSpec { name: name.into(), words, folder, restarts: spec.restarts };
+    if let Some(command) = &spec.command {
+        let folder = scenario.folder_of(spec);
+        let words = resolve(scenario, folder, command, &["modules", name, "command"])?;
+        return Ok(Start::Process(process(words, Some(folder.into()))));
+    }
+    let maker = program.catalogue.maker(&spec.kind).map_err(|unknown| {
+        let advice = format!(
+            "In a program of your own, add it in `main` with `.module::<..>({:?})`. Otherwise name \
+             the `program` that has it, or give the module a `command`.",
+            spec.kind
+        );
+        scenario.mistake(&["modules", name, "kind"], Error::Reported(format!("{unknown} {advice}")))
+    })?;
+    Ok(if single_process || spec.is_companion {
+        Start::Hosted(maker)
+    } else {
+        let words =
+            [program.own_command()?, ["module", "--", name].map(OsString::from).into()].concat();
+        Start::Process(process(words, None))
+    })
+}
+
+/// A scenario's command with its program found, on `PATH` or from `folder`.
+pub(super) fn resolve(
+    scenario: &Scenario,
+    folder: &Path,
+    words: &[String],
+    key: &[&str],
+) -> Result<Vec<OsString>> {
+    let (program, arguments) = words.split_first().ok_or("the command is empty")?;
+    let folder = std::path::absolute(folder)?;
+    let found = which::which_in(program, env::var_os("PATH"), &folder).map_err(|_| {
+        let advice = match scenario.stored_in {
+            Some(_) => " If the project is elsewhere now, give its scenario file, as by --scenario.",
+            None => "",
+        };
+        let fault = format!(
+            "cannot find a program `{program}`. Give one that is on PATH, or its path from {}.{advice}",
+            folder.display()
+        );
+        scenario.mistake(key, Error::Reported(fault))
+    })?;
+    Ok([found.into()].into_iter().chain(arguments.iter().map(OsString::from)).collect())
+}

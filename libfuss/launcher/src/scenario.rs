@@ -1,0 +1,40 @@
+//! A scenario, as a command of one's own has it.
+
+use std::path::Path;
+
+use fuss_sdk::Result;
+use serde::de::DeserializeOwned;
+
+/// The modules of a run, with their parameters. `docs/scenarios.md` lists the keys.
+#[derive(Clone, Debug)]
+pub struct Scenario(pub(crate) fskernel_core::Scenario);
+
+impl Scenario {
+    /// From a file, in whose folder its commands run.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        fskernel::load_scenario(path.as_ref()).map(Self)
+    }
+
+    /// From TOML that the command has made. `name` is what messages call it, such as "the match's
+    /// scenario".
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        Ok(Self(fskernel_core::Scenario::parse(Path::new(name), text)?))
+    }
+
+    /// Its TOML.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The parameters of its first module of this kind, by name, if it has one.
+    pub fn parameters_of<T: DeserializeOwned>(&self, kind: &str) -> Result<Option<T>> {
+        let module = self.0.modules.values().find(|module| module.kind == kind);
+        Ok(module.map(|module| T::deserialize(&module.parameters)).transpose()?)
+    }
+}
+
+/// The text of a TOML file that a user has written. The error names the line of what an editor does
+/// not show, such as a curly quote. `what` is what it calls the file, such as "team file".
+pub fn read_toml(path: &Path, what: &str, most_kib: u64) -> Result<String> {
+    Ok(fskernel::read_toml(path, what, most_kib)?)
+}

@@ -1,0 +1,154 @@
+//! What a module tells the kernel of itself.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use fuss_proto::kernel::{self as proto, InputFile, JoinPhase, join_phase};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::content::Content;
+use crate::phase::Place;
+use crate::{Block, Channel, Data, Phase, Table};
+
+/// The phases that a module joins, and the blocks that it uses.
+#[derive(Default)]
+pub struct Declaration {
+    pub(crate) wire: proto::Declaration,
+    /// One for each declared block.
+    pub(crate) contents: Vec<Content>,
+}
+
+impl Declaration {
+    /// Makes the module a member of `phase`.
+    pub fn join_phase(&mut self, phase: Phase) -> Membership<'_> {
+        let mut reads = Vec::new();
+        let place = match phase.place {
+            Place::GivenElsewhere => None,
+            Place::Timer(timer) => Some(join_phase::Place::Timer(timer)),
+            Place::Adjunct(adjunct) => Some(join_phase::Place::Adjunct(adjunct)),
+            Place::Request(block, content, descriptors) => {
+                let channel = self.add_block(block, content, descriptors);
+                reads.push(channel);
+                Some(join_phase::Place::Request(proto::Request { channel }))
+            }
+        };
+        self.wire.phases.push(JoinPhase { phase: phase.name, place, reads, ..Default::default() });
+        Membership { phase: self.wire.phases.len() - 1, declaration: self }
+    }
+
+    /// Lets an [`Edge`](crate::Edge) write `block` outside its phases.
+    pub fn uploads(&mut self, block: impl Block) {
+        let slot = self.slot(block);
+        self.wire.blocks[slot as usize].uploads = true;
+    }
+
+    /// Says that the module has state outside shared memory, so that it is never started again
+    /// from its beginning. Unless it joins [`Phase::SAVE`] and [`Phase::LOAD`], its loss ends the
+    /// run, and there can be no checkpoint.
+    pub fn private_state(&mut self) {
+        self.wire.private_state = true;
+    }
+
+    /// For an [`Edge`](crate::Edge) that joins [`Phase::SAVE`], and whose state follows from what it
+    /// saved and the phases since. A new instance loads that state and repeats those phases, with
+    /// [`Cycle::is_catching_up`](crate::Cycle::is_catching_up). Then it is called to
+    /// [`Phase::LOAD`] once more, to open its sockets and take its holds.
+    pub fn catches_up(&mut self) {
+        self.wire.catches_up = true;
+    }
+
+    /// Says that the module reads this file. Recordings and checkpoints keep a hash of it, so that a
+    /// change to it is named.
+    pub fn input_file(&mut self, path: impl AsRef<Path>) {
+        let mut hash = Xxh3::new();
+        // A file that cannot be read is for the module to complain of.
+        let read = File::open(&path).and_then(|mut file| io::copy(&mut file, &mut hash));
+        let hash = read.map(|_| format!("{:032x}", hash.digest128())).unwrap_or_default();
+        self.wire.input_files.push(InputFile { path: path.as_ref().display().to_string(), hash });
+    }
+
+    pub(crate) fn of(declare: impl FnOnce(&mut Self)) -> Self {
+        let mut me = Self::default();
+        declare(&mut me);
+        me
+    }
+
+    fn slot<B: Block>(&mut self, block: B) -> u32 {
+        let content = Content::new::<B::Data>(block.kind());
+        self.add_block(block.describe(), content, <B::Data as Data>::DESCRIPTORS)
+    }
+
+    /// Returns the block's index, which is how messages name it. One name with two types gets two,
+    /// and the kernel refuses that.
+    pub(crate) fn add_block(
+        &mut self,
+        new: proto::Block,
+        content: Content,
+        descriptors: &[u8],
+    ) -> u32 {
+        let is_same = |known: &proto::Block| {
+            (&known.name, known.kind, &known.type_name) == (&new.name, new.kind, &new.type_name)
+        };
+        if let Some(known) = self.wire.blocks.iter().position(is_same) {
+            return known as u32;
+        }
+        self.contents.push(content);
+        self.wire.blocks.push(new);
+        if !descriptors.is_empty() && !self.wire.descriptors.iter().any(|d| d == descriptors) {
+            self.wire.descriptors.push(descriptors.to_vec().into());
+        }
+        self.wire.blocks.len() as u32 - 1
+    }
+}
+
+/// What a module does in one phase.
+pub struct Membership<'a> {
+    declaration: &'a mut Declaration,
+    phase: usize,
+}
+
+impl Membership<'_> {
+    /// The module may download `block` in this phase.
+    pub fn reads(self, block: impl Block) -> Self {
+        self.list(block, |join| &mut join.reads)
+    }
+
+    /// Like [`reads`](Self::reads), but the module gets only these rows, in all its phases.
+    pub fn reads_rows<T: Data>(self, table: Table<T>, keys: impl IntoIterator<Item = u64>) -> Self {
+        let slot = self.declaration.slot(table);
+        self.declaration.wire.blocks[slot as usize].keys.extend(keys);
+        self.reads(table)
+    }
+
+    /// The module may upload `block` in this phase.
+    pub fn writes(self, block: impl Block) -> Self {
+        self.list(block, |join| &mut join.writes)
+    }
+
+    /// Both [`reads`](Self::reads) and [`writes`](Self::writes).
+    pub fn updates(self, block: impl Block) -> Self {
+        self.reads(block).writes(block)
+    }
+
+    /// Reads `channel`, and skips the module while this and any other such channel are empty.
+    pub fn wakes_on<T: Data>(self, channel: Channel<T>) -> Self {
+        self.reads(channel).list(channel, |join| &mut join.wakes_on)
+    }
+
+    /// The phase does not wait for the module, which therefore cannot write in it. The run waits
+    /// only for an observer that is some hundreds of phases behind.
+    pub fn observes(self) -> Self {
+        self.declaration.wire.phases[self.phase].observer = true;
+        self
+    }
+
+    fn list(self, block: impl Block, list: fn(&mut JoinPhase) -> &mut Vec<u32>) -> Self {
+        let slot = self.declaration.slot(block);
+        let list = list(&mut self.declaration.wire.phases[self.phase]);
+        if !list.contains(&slot) {
+            list.push(slot);
+        }
+        self
+    }
+}

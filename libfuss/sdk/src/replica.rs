@@ -1,0 +1,79 @@
+//! A module's own copy of the blocks that it reads, and of where the run is.
+
+use std::time::Duration;
+
+use fuss_proto::kernel::{self as proto, AchievePhase, Achieved, Change, JoinPhase};
+use fuss_proto::{EDITION, SAVE};
+
+use crate::content::Content;
+use crate::{Block, Data, Declaration, Result, did_you_mean};
+
+pub struct Replica {
+    pub declaration: proto::Declaration,
+    /// One for each declared block.
+    pub contents: Vec<Content>,
+    pub seed: u64,
+    pub edition: u32,
+    pub step: u64,
+    pub time: Duration,
+    pub is_catching_up: bool,
+}
+
+impl Replica {
+    pub fn new(Declaration { wire: declaration, contents }: Declaration) -> Self {
+        let (seed, step, time, is_catching_up) = Default::default();
+        Self { declaration, contents, seed, edition: EDITION, step, time, is_catching_up }
+    }
+
+    /// Which of `slots` is this block.
+    pub fn find<B: Block>(&self, block: B, mut slots: impl Iterator<Item = u32>) -> Option<u32> {
+        slots.find(|&slot| {
+            let known = &self.declaration.blocks[slot as usize];
+            known.name == block.name()
+                && known.kind() == block.kind()
+                && known.type_name == <B::Data as Data>::TYPE_NAME
+        })
+    }
+
+    pub fn phase(&self, index: u32) -> Result<&JoinPhase> {
+        self.declaration.phases.get(index as usize).ok_or_else(|| "no such phase was joined".into())
+    }
+
+    pub fn phase_named(&self, name: &str) -> Result<u32> {
+        let names = || self.declaration.phases.iter().map(|join| join.phase.as_str());
+        let index = names().position(|known| known == name).ok_or_else(|| {
+            format!("the module has not joined phase `{name}`. {}", did_you_mean(name, names()))
+        })?;
+        Ok(index as u32)
+    }
+
+    pub fn apply(&mut self, change: Change) -> Result {
+        let slot = change.block as usize;
+        let content = self.contents.get_mut(slot).ok_or("the kernel sent an undeclared block")?;
+        let applied = content.apply(change);
+        Ok(applied.map_err(|e| format!("block `{}`: {e}", self.declaration.blocks[slot].name))?)
+    }
+
+    /// Brings the copy up to the start of the phase.
+    pub fn take_in(&mut self, call: &mut AchievePhase) -> Result {
+        (self.step, self.time) = (call.step, Duration::from_nanos(call.time_ns));
+        (self.seed, self.edition, self.is_catching_up) =
+            (call.seed, call.edition, call.catching_up);
+        call.changes.drain(..).try_for_each(|change| self.apply(change))
+    }
+
+    /// The phase is over, and this is about to be its answer.
+    pub fn conclude(&mut self, answer: &Achieved) -> Result {
+        if self.phase(answer.phase)?.phase == SAVE && answer.state.is_none() {
+            return Err(format!("it joined phase `{SAVE}`, and must save its state there").into());
+        }
+        self.contents.iter_mut().for_each(|content| content.messages.clear());
+        // The kernel does not send a module's own values back to it.
+        for change in &answer.changes {
+            if self.contents[change.block as usize].is_value() {
+                self.apply(change.clone())?;
+            }
+        }
+        Ok(())
+    }
+}

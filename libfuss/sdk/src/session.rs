@@ -1,0 +1,133 @@
+//! A module's side of the protocol, with no transport: the kernel's messages in, answers out.
+//!
+//! Every module goes through this, in any language and any layout.
+
+use std::process;
+
+use fuss_proto::features;
+use fuss_proto::kernel::{
+    AchievePhase, Achieved, Failure, Register, Registered, Stop, from_module, to_module,
+};
+
+use crate::replica::Replica;
+use crate::{Cycle, Declaration, Result};
+
+pub struct Session {
+    name: String,
+    /// Empty until the module has declared itself.
+    replica: Replica,
+    end: Option<End>,
+}
+
+/// What the module has to act on.
+pub enum Event {
+    /// It is to declare itself.
+    Registered(Registered),
+    Called(AchievePhase),
+}
+
+/// How a session came to its end.
+#[derive(Clone)]
+pub enum End {
+    /// By the kernel's word.
+    Stopped(Stop),
+    /// The connection has closed with no word.
+    Lost,
+}
+
+impl Session {
+    /// With its first message. `host` is the name of this machine.
+    pub fn begin(name: &str, host: &str) -> (Self, from_module::Kind) {
+        let (pid, features) = (process::id(), features::known());
+        let register = Register { name: name.into(), pid, host: host.into(), features };
+        let replica = Replica::new(Declaration::default());
+        (Self { name: name.into(), replica, end: None }, from_module::Kind::Register(register))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn replica(&self) -> &Replica {
+        &self.replica
+    }
+
+    pub fn end(&self) -> Option<&End> {
+        self.end.as_ref()
+    }
+
+    /// `None` is the end of the connection.
+    pub fn receive(&mut self, message: Option<to_module::Kind>) -> Option<Event> {
+        match message {
+            Some(to_module::Kind::AchievePhase(call)) => return Some(Event::Called(call)),
+            Some(to_module::Kind::Registered(news)) => return Some(Event::Registered(news)),
+            Some(to_module::Kind::UploadRefused(reason)) => {
+                tracing::warn!("an upload of module `{}` was refused: {reason}", self.name);
+            }
+            Some(to_module::Kind::Stop(stop)) => self.end = Some(End::Stopped(stop)),
+            None => self.end = Some(End::Lost),
+        }
+        None
+    }
+
+    /// A kernel skips what it does not know, so one that is too old for the module is refused here.
+    pub fn declare(&mut self, me: Declaration, kernel: &Registered) -> Result<from_module::Kind> {
+        let is_unknown = |feature: &&str| !kernel.features.iter().any(|known| known == feature);
+        if let Some(feature) = features::needed_by(&me.wire).find(is_unknown) {
+            return Err(format!(
+                "it needs the feature `{feature}`, which this kernel is too old to know. Start the \
+                 run with a later release of FUSS."
+            )
+            .into());
+        }
+        self.replica = Replica::new(me);
+        Ok(from_module::Kind::Declaration(self.replica.declaration.clone()))
+    }
+
+    /// Does the work of a phase, and returns the answer if the kernel wants one.
+    pub fn achieve(
+        &mut self,
+        mut call: AchievePhase,
+        work: impl FnOnce(&mut Cycle) -> Result,
+    ) -> Result<Option<from_module::Kind>> {
+        self.open(&mut call)?;
+        let answer = self.cycle(&call)?.run(work)?;
+        self.close(&call, answer)
+    }
+
+    /// The three parts of [`Self::achieve`], for a module that keeps its own loop.
+    pub fn open(&mut self, call: &mut AchievePhase) -> Result {
+        self.replica.take_in(call)
+    }
+
+    pub fn cycle<'a>(&'a self, call: &'a AchievePhase) -> Result<Cycle<'a>> {
+        Cycle::new(&self.replica, call.phase, call.state.as_ref())
+    }
+
+    pub fn close(
+        &mut self,
+        call: &AchievePhase,
+        answer: Achieved,
+    ) -> Result<Option<from_module::Kind>> {
+        self.replica.conclude(&answer)?;
+        Ok((!call.unanswered).then_some(from_module::Kind::Achieved(answer)))
+    }
+}
+
+/// One that is no parameter's fault.
+pub fn failure(error: impl ToString) -> Failure {
+    Failure { message: error.to_string(), parameter: String::new() }
+}
+
+#[test]
+fn a_kernel_that_lacks_a_feature_is_refused_by_its_name() {
+    let declare = |catches_up, features| {
+        let me = Declaration::of(|me| me.wire.catches_up = catches_up);
+        let declared =
+            Session::begin("a", "").0.declare(me, &Registered { features, ..Default::default() });
+        declared.err().map(|error| error.to_string())
+    };
+    assert!(declare(true, Vec::new()).unwrap().contains("needs the feature `catching-up`"));
+    assert_eq!(declare(false, Vec::new()), None);
+    assert_eq!(declare(true, features::known()), None);
+}

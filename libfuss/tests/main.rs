@@ -1,0 +1,11 @@
+//! The tests of the launcher and the transports, most of them with real processes of the rig.
+#![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
+
+mod authoring;
+mod faults;
+mod layouts;
+mod mistakes;
+mod network;
+mod signals;
+mod support;
+mod tools;

@@ -1,0 +1,267 @@
+//! `fuss rescue`: its subcommands, and the modules that they run.
+//!
+//! This crate is internal to FUSS, and any release may change it.
+#![doc(hidden)]
+
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::{self, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use fuss_rescue_city::{City, FEWEST_BUILDINGS, MOST_BUILDINGS, Setting};
+use fuss_rescue_model::Score;
+use fuss_rescue_model::blocks::SCORE;
+use fuss_rescue_simulators as simulators;
+use indicatif::{ProgressBar, ProgressFinish};
+use libfuss::launch::{Launch, Report, Run, Scenario};
+use libfuss::{Program, Result};
+use serde_json::json;
+use toml::{Table, toml};
+
+const SERVICES: [&str; 3] = ["ambulance", "fire", "police"];
+/// Every run has these, with no parameters.
+const SIMULATORS: [&str; 9] = [
+    "perception",
+    "civilians",
+    "dispatch",
+    "injury",
+    "traffic",
+    "clearing",
+    "radio",
+    "collapse",
+    "score",
+];
+
+#[derive(clap::Subcommand)]
+#[command(about = None, long_about = None)]
+pub enum Command {
+    /// Run a disaster on one of the league's maps, or in a generated city
+    Run(Arguments),
+}
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Arguments {
+    /// The folder that holds `map` and `config` [default: a city made from the seed]
+    #[arg(value_name = "MAP_FOLDER", conflicts_with = "restore")]
+    folder: Option<PathBuf>,
+    /// The size of that city [default: 600]
+    #[arg(long, value_name = "N", conflicts_with_all = ["folder", "restore"])]
+    #[arg(value_parser = clap::value_parser!(u32).range(i64::from(FEWEST_BUILDINGS)..=MOST_BUILDINGS.into()))]
+    buildings: Option<u32>,
+    /// Override one of the league's settings, as in clear.repair.rate=30; may be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting, conflicts_with = "restore")]
+    settings: Vec<(String, String)>,
+    /// Switch fire on, with the scenario's ignitions or N drawn from the seed
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, conflicts_with = "restore")]
+    fire: Option<Option<u32>>,
+    /// Who plays the platoons and centres
+    #[arg(long, value_enum, default_value_t = Agents::Builtin, conflicts_with = "restore")]
+    agents: Agents,
+    /// Leave only these services to outside agents
+    #[arg(long, value_name = "SERVICE", value_delimiter = ',', value_parser = SERVICES, conflicts_with = "restore")]
+    outside: Vec<String>,
+    #[command(flatten)]
+    proxy: Proxy,
+    /// Print the scenario, for `fuss run`, and start nothing
+    #[arg(long, conflicts_with = "restore")]
+    print_scenario: bool,
+    #[command(flatten)]
+    run: Launch,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Agents {
+    Builtin,
+    /// They do nothing
+    Rest,
+    /// They connect over the league's protocol
+    Outside,
+}
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+#[group(id = "for_outside_agents", conflicts_with = "restore")]
+struct Proxy {
+    /// The port for outside agents, or 0 for any [default: kernel.port, which is 27931]
+    #[arg(long)]
+    port: Option<u16>,
+    /// The IP address on which they are served; 0.0.0.0 for all
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    listen: IpAddr,
+    /// Share them out among this many proxies, on consecutive ports
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    proxies: u16,
+    /// How long a step goes on taking speech once all of them have acted
+    #[arg(long, value_name = "TIME", default_value = "25ms", value_parser = humantime::parse_duration)]
+    linger: Duration,
+}
+
+pub fn add_modules(program: Program) -> Program {
+    program
+        .module::<City>("city")
+        .module::<simulators::Perception>("perception")
+        .module::<simulators::Civilians>("civilians")
+        .module::<simulators::Dispatch>("dispatch")
+        .module::<simulators::Injury>("injury")
+        .module::<simulators::Traffic>("traffic")
+        .module::<simulators::Clearing>("clearing")
+        .module::<simulators::Radio>("radio")
+        .module::<simulators::Collapse>("collapse")
+        .module::<simulators::Scorer>("score")
+        .module::<fuss_rescue_fire::Burning>("fire")
+        .module::<fuss_rescue_agents::Agents>("agents")
+        .edge::<fuss_rescue_proxy::AgentProxy>("agent-proxy")
+        .picture(fuss_rescue_city::picture().for_kind("city"))
+}
+
+impl Command {
+    pub fn execute(self, program: &Program) -> Result<ExitCode> {
+        let Self::Run(arguments) = self;
+        let output = arguments.run.output()?;
+        let scenario = match arguments.run.restored()? {
+            Some(scenario) => scenario,
+            None => Scenario::parse("the rescue scenario", &arguments.scenario()?)?,
+        };
+        if arguments.print_scenario {
+            return output.line(scenario.text().trim_end()).map(|()| ExitCode::SUCCESS);
+        }
+        let run = Run::start(program, scenario, &arguments.run)?;
+        show_progress(&run);
+        let (report, score) = (run.finish()?, run.download(SCORE).unwrap_or_default());
+        let outcome = Outcome { report: &report, figures: figures(score) };
+        output.result(&outcome, format!("{report}\n{}", in_words(score)))?;
+        Ok(report.exit_code())
+    }
+}
+
+impl Arguments {
+    fn scenario(&self) -> Result<String> {
+        let city = City {
+            folder: self.folder.as_ref().map(path::absolute).transpose()?,
+            buildings: self.buildings,
+            settings: self
+                .settings
+                .iter()
+                .map(|(name, value)| (name.clone(), Setting::Text(value.clone())))
+                .collect(),
+        };
+        let launch = city.launch()?;
+        let mut modules =
+            Table::from_iter(SIMULATORS.map(|name| (name.into(), Table::new().into())));
+        modules.insert("city".into(), with(Table::try_from(city)?));
+        if let Some(count) = self.fire {
+            let ignitions = count.map(|count| ("ignitions".into(), count.into()));
+            modules.insert("fire".into(), with(ignitions.into_iter().collect()));
+        }
+        let is_outside = |service: &&str| match &self.outside[..] {
+            [] => self.agents == Agents::Outside,
+            some => some.iter().any(|it| it == service),
+        };
+        let (outside, others): (Vec<_>, Vec<_>) = SERVICES.into_iter().partition(is_outside);
+        match self.agents {
+            _ if others.is_empty() => {}
+            Agents::Builtin => {
+                _ = modules.insert("agents".into(), with(toml! { services = others }))
+            }
+            Agents::Rest => {}
+            Agents::Outside => {
+                return Err(
+                    "with --outside, --agents is for the others. Give builtin or rest.".into()
+                );
+            }
+        }
+        if !outside.is_empty() {
+            modules.extend(self.proxy.modules(&outside, launch.port)?);
+        } else if self.proxy.port.is_some()
+            || self.proxy.proxies > 1
+            || !self.proxy.listen.is_loopback()
+        {
+            return Err("no agent is to connect. Add --agents outside, or --outside.".into());
+        }
+        let mut scenario = toml! { modules = modules };
+        scenario.extend(launch.seed.map(|seed| ("seed".into(), (seed as i64 & i64::MAX).into())));
+        Ok(toml::to_string(&scenario)?)
+    }
+}
+
+impl Proxy {
+    fn modules(&self, services: &[&str], league_port: u16) -> Result<Table> {
+        let (first, count) = (self.port.unwrap_or(league_port), self.proxies);
+        let module = |number: u16| {
+            let port = if first == 0 { Some(0) } else { first.checked_add(number - 1) };
+            let port = port.ok_or("the proxies' ports would pass 65535. Give a lower --port.")?;
+            let linger = humantime::format_duration(self.linger).to_string();
+            let (listen, services, share) =
+                (self.listen.to_string(), services.to_vec(), format!("{number}/{count}"));
+            let parameters = toml! {
+                listen = listen
+                port = port
+                services = services
+                share = share
+                linger = linger
+            };
+            let name =
+                if count == 1 { "agent-proxy".into() } else { format!("agent-proxy-{number}") };
+            let module = toml! {
+                kind = "agent-proxy"
+                parameters = parameters
+            };
+            Ok((name, module.into()))
+        };
+        (1..=count).map(module).collect()
+    }
+}
+
+fn with(parameters: Table) -> toml::Value {
+    toml! { parameters = parameters }.into()
+}
+
+fn setting(text: &str) -> Result<(String, String)> {
+    let (name, value) =
+        text.split_once('=').ok_or("give NAME=VALUE, as in clear.repair.rate=30")?;
+    Ok((name.trim().into(), value.trim().into()))
+}
+
+/// It is drawn only if standard error is a terminal.
+fn show_progress(run: &Run) {
+    let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    while !run.has_ended(Duration::from_millis(100)) {
+        if let Some(score) = run.download(SCORE).ok().filter(|_| run.is_set_up()) {
+            bar.set_message(in_words(score));
+        }
+    }
+}
+
+fn in_words(
+    Score { score, civilians_alive, civilians_in_refuge, burnt_area, .. }: Score,
+) -> String {
+    let burnt = if burnt_area > 0 { format!("; {burnt_area} m² burnt") } else { String::new() };
+    format!(
+        "score {score:.3}: {civilians_alive} civilians alive, {civilians_in_refuge} in refuges{burnt}"
+    )
+}
+
+/// What `--json` prints.
+#[derive(serde::Serialize)]
+struct Outcome<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    #[serde(flatten)]
+    figures: serde_json::Value,
+}
+
+fn figures(score: Score) -> serde_json::Value {
+    json!({
+        "score": score.score,
+        "civilians_alive": score.civilians_alive,
+        "civilians_in_refuge": score.civilians_in_refuge,
+        "civilians_buried": score.civilians_buried,
+        "civilian_hp": score.civilian_hp,
+        "blockades": score.blockades,
+        "repair_cost": score.repair_cost,
+        "broken_buildings": score.broken_buildings,
+        "burning_buildings": score.burning_buildings,
+        "burnt_area": score.burnt_area,
+    })
+}

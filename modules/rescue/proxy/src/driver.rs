@@ -1,0 +1,134 @@
+//! The proxy's loop, which waits for the kernel, the agents and the clock.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use fuss_rescue_model::blocks::COMMANDS;
+use fuss_rescue_model::phases::{SENSE, THINK};
+use fuss_rescue_model::senses::Senses;
+use fuss_sdk::{Cycle, Due, Link, Result};
+use tokio::time::{Instant, timeout_at};
+
+use crate::listener::Listener;
+use crate::sessions::{ClientId, Event, Sessions};
+
+/// A proxy that wakes later than this was suspended, which counts against no agent.
+const SUSPENSION: Duration = Duration::from_millis(250);
+
+pub struct Driver {
+    sessions: Sessions,
+    listener: Listener,
+    is_holding: bool,
+    linger: Duration,
+    sensed_at: Instant,
+}
+
+impl Driver {
+    /// Holds the run until the proxy's agents have connected.
+    pub fn open(
+        cycle: &mut Cycle,
+        sessions: Sessions,
+        address: SocketAddr,
+        linger: Duration,
+    ) -> Result<Self> {
+        let is_holding = sessions.absent() > 0;
+        if is_holding {
+            cycle.hold(
+                &waiting_for(&sessions),
+                Some(milliseconds(sessions.settings.proxy.connect_ms)),
+            );
+        }
+        let listener = Listener::open(address, &sessions)?;
+        Ok(Self { sessions, listener, is_holding, linger, sensed_at: Instant::now() })
+    }
+
+    /// Until the run ends.
+    pub async fn run(mut self, link: &mut Link) -> Result {
+        loop {
+            tokio::select! {
+                biased;
+                due = link.next_phase() => match due {
+                    Some(due) => self.serve(link, due).await?,
+                    None => break,
+                },
+                (client, event) = self.listener.next_event() => {
+                    self.handle(client, event);
+                    self.update_hold(link);
+                }
+            }
+        }
+        self.listener.shut_down().await;
+        Ok(())
+    }
+
+    async fn serve(&mut self, link: &mut Link, due: Due) -> Result {
+        if link.phase_of(&due) == THINK {
+            self.collect().await;
+            let mut commands = self.sessions.close_step().into_iter();
+            return link.cycle(due, |cycle| commands.try_for_each(|it| cycle.upload(COMMANDS, it)));
+        }
+        link.cycle(due, |cycle| {
+            if cycle.phase() == SENSE {
+                if std::mem::take(&mut self.is_holding) {
+                    tracing::warn!("the run goes on, though {}", waiting_for(&self.sessions));
+                }
+                for (client, frame) in self.sessions.open_step(&Senses::download(cycle)?) {
+                    self.listener.send(client, frame);
+                }
+                self.sensed_at = Instant::now();
+            }
+            Ok(())
+        })
+    }
+
+    /// Until the think time is over, or all have acted and the proxy has lingered.
+    async fn collect(&mut self) {
+        let mut deadline = self.sensed_at + milliseconds(self.sessions.settings.proxy.think_ms);
+        let mut is_awaiting = self.sessions.is_anyone_awaited();
+        if !is_awaiting && self.sessions.absent() == self.sessions.seats() {
+            return;
+        }
+        while Instant::now() < deadline {
+            if !is_awaiting {
+                let now = Instant::now();
+                deadline = now + self.linger.min(deadline - now);
+            }
+            let asleep_since = Instant::now();
+            let alarm =
+                if is_awaiting { deadline.min(asleep_since + SUSPENSION) } else { deadline };
+            let event = timeout_at(alarm, self.listener.next_event()).await;
+            if Instant::now() > alarm + SUSPENSION {
+                deadline += asleep_since.elapsed();
+            }
+            match event {
+                Ok((client, event)) => self.handle(client, event),
+                Err(_) if is_awaiting => {}
+                Err(_) => return,
+            }
+            is_awaiting = is_awaiting && self.sessions.is_anyone_awaited();
+        }
+    }
+
+    fn handle(&mut self, client: ClientId, event: Event) {
+        if let Some(answer) = self.sessions.handle(client, event) {
+            self.listener.send(client, answer);
+        }
+    }
+
+    fn update_hold(&mut self, link: &mut Link) {
+        if self.is_holding && self.sessions.absent() == 0 {
+            self.is_holding = false;
+            link.release();
+        } else if self.is_holding {
+            link.explain_hold(waiting_for(&self.sessions));
+        }
+    }
+}
+
+fn waiting_for(sessions: &Sessions) -> String {
+    format!("some agents have not connected ({})", sessions.describe_absent())
+}
+
+fn milliseconds(count: u32) -> Duration {
+    Duration::from_millis(count.into())
+}

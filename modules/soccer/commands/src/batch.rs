@@ -1,0 +1,76 @@
+//! What is particular to `fuss soccer batch`.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use fuss_batch::{Entrant, Game, Plan};
+use fuss_soccer_referee::steward::TOO_LATE;
+use libfuss::Result;
+
+use crate::configuration::Configuration;
+use crate::team_file::{self, BUILT_IN};
+
+/// A match's own parameters come after these. The command log is as large again, and seldom read.
+const LOGGING: [&str; 2] = ["server::game_log_compression=1", "server::text_logging=off"];
+const NEED_PLAYERS: &str = "--need-players";
+const SYNCH_WAIT: &str = "--synch-wait";
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Soccer {
+    /// A match is invalid if a team has fewer players than this [default: 11]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=11))]
+    need_players: Option<u8>,
+    /// How long a cycle waits for an outside team's (done) [default: 5s]
+    #[arg(long, value_name = "TIME|forever", value_parser = crate::setup::time_or_forever)]
+    synch_wait: Option<String>,
+    /// rcssserver's options, such as server::half_time=60
+    #[arg(value_name = "GROUP::NAME=VALUE", allow_negative_numbers = true)]
+    parameters: Vec<String>,
+}
+
+impl Game for Soccer {
+    const NAME: &str = "soccer";
+    const MATCHES: u32 = 10;
+    const VERSIONS: &[&str] = &[BUILT_IN];
+    const OPPONENTS: &[&str] = &[BUILT_IN];
+
+    fn is_no_show(error: &str) -> bool {
+        error.lines().next().is_some_and(|line| line.contains(TOO_LATE))
+    }
+
+    fn settle(&self, plan: &mut Plan, teams: &[&String]) -> Result {
+        plan.set(NEED_PLAYERS, self.need_players, "11");
+        plan.set(SYNCH_WAIT, self.synch_wait.as_ref(), "5s");
+        if !self.parameters.is_empty() {
+            plan.parameters.clone_from(&self.parameters);
+        }
+        for &team in teams.iter().filter(|&&team| team != BUILT_IN) {
+            plan.team_files.extend(team_file::of(team)?.map(|text| (team.clone(), text)));
+        }
+        let mut configuration = Configuration::default();
+        configuration.read_arguments(&plan.parameters)?;
+        match configuration.help {
+            Some(_) => Err("for the parameters, see `fuss soccer match server::help`".into()),
+            None => Ok(()),
+        }
+    }
+
+    fn prepare(plan: &Plan, teams: [Entrant; 2], folder: &Path, command: &mut Command) -> Result {
+        let mut has_outsider = false;
+        for (side, Entrant { team, name }) in ["left", "right"].into_iter().zip(teams) {
+            let copy = folder.join(format!("{side}-team.toml"));
+            command.args([format!("--{side}-name={name}"), format!("--{side}")]);
+            match plan.team_files.get(team) {
+                Some(text) => fs::write(&copy, text).map(|()| command.arg(&copy))?,
+                None => command.arg(team),
+            };
+            has_outsider |= team != BUILT_IN && !plan.team_files.contains_key(team);
+        }
+        let options = plan.options.iter().filter(|(name, _)| has_outsider || *name != SYNCH_WAIT);
+        command.args(options.map(|(name, value)| format!("{name}={value}")));
+        command.args(LOGGING).args(&plan.parameters);
+        Ok(())
+    }
+}

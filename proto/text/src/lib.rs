@@ -1,0 +1,13 @@
+//! Text for people, as all parts of FUSS write it: hints, and users' own words made safe to show.
+//!
+//! This crate is internal to FUSS, and any release may change it.
+
+mod cell;
+mod dates;
+mod hint;
+mod printable;
+
+pub use cell::as_cell;
+pub use dates::{dates_to_text, text_to_dates};
+pub use hint::{did_you_mean, in_plain_words};
+pub use printable::{printable, printable_line};
