@@ -14,8 +14,9 @@ test_all() {
         [ -z "${CI:-}" ]
         return
     fi
-    # `cargo test` builds an example that has tests only as a test.
-    cargo build --quiet --workspace --examples
+    # `cargo test` builds an example that has tests only as a test. Without `--tests`, cargo would
+    # pick other builds of some libraries, and build everything again.
+    cargo build --quiet --workspace --tests --examples
     # The Python tests use the wheel, as a user would.
     [ -x target/python/bin/pip ] || python3 -m venv target/python
     . target/python/bin/activate

@@ -12,6 +12,7 @@ use uuid::Uuid;
 use super::actor::Actor;
 use super::cast::{self, CONSOLE, HARMLESS_ROLES, LEGACY, REQUESTS, ROLES, SPARE};
 use crate::declare::INTEGER;
+use crate::declare::Module;
 use crate::driver::{ms, payload};
 use crate::scripts::{Script, recorded, take_checkpoints, take_recording};
 
@@ -57,6 +58,7 @@ pub struct World {
     weather: Weather,
     steps: u64,
     purpose: Option<Purpose>,
+    residents: Vec<Module>,
     actors: BTreeMap<Uuid, Actor>,
     instances_made: u128,
     now: Duration,
@@ -64,8 +66,9 @@ pub struct World {
 
 impl World {
     pub fn new(seed: u64, weather: Weather, steps: u64) -> Self {
-        let residents = cast::residents().into_iter().map(|m| format!("[modules.{}]\n", m.name));
-        let mut text: String = residents.collect();
+        let residents = cast::residents();
+        let mut text: String =
+            residents.iter().map(|m| format!("[modules.{}]\n", m.name)).collect();
         if weather == Weather::Wild {
             text += &format!("[modules.{SPARE}]\noptional = true\ntimeout = '1s'\n");
             text.extend(DEADLINES.map(|phase| format!("[phases.{phase}]\ndeadline = '100ms'\n")));
@@ -81,6 +84,7 @@ impl World {
             weather,
             steps,
             purpose: None,
+            residents,
             actors: BTreeMap::new(),
             instances_made: 0,
             now: Duration::ZERO,
@@ -135,8 +139,8 @@ impl World {
         let is_running =
             |name: &str| self.actors.values().any(|a| a.is_alive && a.module.name == name);
         let is_needed = |name: &str| self.kernel.expects(name) && !is_running(name);
-        if let Some(module) = cast::residents().into_iter().find(|m| is_needed(&m.name)) {
-            self.start(Actor::new(module));
+        if let Some(module) = self.residents.iter().find(|m| is_needed(&m.name)) {
+            self.start(Actor::new(module.clone()));
         } else if is_needed(SPARE) {
             self.start(Actor::new(cast::guest(SPARE, ROLES - 1)));
         }
