@@ -113,7 +113,7 @@ fn a_program_s_own_command_takes_the_options_of_run() {
     let apart = warm_up("--outside=-5 --record run.mcap");
     // It heats all the time: -5 + 0.3 * (1 - 0.99^60) / 0.01.
     assert!((apart["temperature"].as_f64().unwrap() - 8.585).abs() < 1e-3, "{apart}");
-    assert_eq!(warm_up("--outside=-5 --single-process"), apart);
+    assert_eq!(warm_up("--outside -5 --single-process"), apart);
     warm_up("--outside=-5 --steps 20 --checkpoint saved.mcap");
     assert_eq!(warm_up("--restore saved.mcap --until 1h"), apart);
     sandbox.start(&built("examples/own-command"), "replay run.mcap --verify").succeeds();

@@ -185,3 +185,17 @@ fn a_damaged_outcome_costs_only_its_own_match() {
     );
     assert_eq!(serde_json::from_str::<Value>(&again.stdout).unwrap(), whole);
 }
+
+#[test]
+fn parameters_that_would_spoil_every_match_are_named_at_the_start() {
+    let sandbox = Sandbox::new("");
+    sandbox.fuss("soccer batch server::team_l_start=true").fails_with("by --left and --right");
+    assert!(!sandbox.path().join("batch-1").exists());
+    for (name, value) in [("coach", "on"), ("auto_mode", "off"), ("half_time", "0")] {
+        let batch = sandbox.fuss(&format!("soccer batch --matches 1 server::{name}={value}"));
+        let said = eventually(|| Some(batch.stderr()).filter(|said| said.contains("1 to play")));
+        assert!(said.contains(name) && said.contains("until a trainer ends it"), "{said}");
+        batch.ctrl_c();
+        batch.finish();
+    }
+}

@@ -1,14 +1,17 @@
 //! What is particular to `fuss soccer batch`.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::Command;
 
 use fuss_batch::{Entrant, Game, Plan};
+use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_referee::steward::TOO_LATE;
 use libfuss::Result;
 
 use crate::configuration::Configuration;
+use crate::r#match::refuse_start_commands;
 use crate::team_file::{self, BUILT_IN};
 
 /// A match's own parameters come after these. The command log is as large again, and seldom read.
@@ -50,11 +53,19 @@ impl Game for Soccer {
             plan.team_files.extend(team_file::of(team)?.map(|text| (team.clone(), text)));
         }
         let mut configuration = Configuration::default();
+        configuration.options.server.auto_mode = true;
         configuration.read_arguments(&plan.parameters)?;
-        match configuration.help {
-            Some(_) => Err("for the parameters, see `fuss soccer match server::help`".into()),
-            None => Ok(()),
+        if configuration.help.is_some() {
+            return Err("for the parameters, see `fuss soccer match server::help`".into());
         }
+        let server = &configuration.options.server;
+        refuse_start_commands(server)?;
+        // It is no error, since a team's command may start a trainer as well.
+        if let Some(cause) = why_endless(server) {
+            let warning = format!("with {cause}, a match goes on until a trainer ends it");
+            writeln!(io::stderr(), "warning: {warning}")?;
+        }
+        Ok(())
     }
 
     fn prepare(plan: &Plan, teams: [Entrant; 2], folder: &Path, command: &mut Command) -> Result {
@@ -73,4 +84,13 @@ impl Game for Soccer {
         command.args(LOGGING).args(&plan.parameters);
         Ok(())
     }
+}
+
+fn why_endless(server: &ServerOptions) -> Option<&str> {
+    let causes = [
+        (server.coach && !server.coach_w_referee, "server::coach=on"),
+        (!server.auto_mode, "server::auto_mode=off"),
+        (server.half_time <= 0, "a server::half_time of 0 or less"),
+    ];
+    causes.into_iter().find_map(|(holds, cause)| holds.then_some(cause))
 }

@@ -77,13 +77,7 @@ impl Arguments {
             return Ok(ExitCode::SUCCESS);
         };
         let server = &options.server;
-        if !(server.team_l_start.is_empty() && server.team_r_start.is_empty()) {
-            return Err(
-                "a match starts its teams by --left and --right. Set server::team_l_start \
-                        and server::team_r_start to '', or use `fuss soccer server`."
-                    .into(),
-            );
-        }
+        refuse_start_commands(server)?;
         self.setup.proxy.quiet = true;
         let teams = [
             (Side::Left, &self.left, &self.left_name),
@@ -151,6 +145,15 @@ impl Arguments {
         log_into(self.setup.run.run_dir(), server)?;
         Ok(defaults)
     }
+}
+
+pub fn refuse_start_commands(server: &ServerOptions) -> Result {
+    if server.team_l_start.is_empty() && server.team_r_start.is_empty() {
+        return Ok(());
+    }
+    Err("a match starts its teams by --left and --right. Set server::team_l_start and \
+         server::team_r_start to '', or use `fuss soccer server`."
+        .into())
 }
 
 /// Starts the teams, the left one first, and watches over them until the run ends.

@@ -63,7 +63,7 @@ parameters! {
     team_l_start: String = "", TEXT, 9;
     /// A shell command that starts the right team, once the left is there.
     team_r_start: String = "", TEXT, 9;
-    /// The length of a half, in seconds. Negative for a match with no end.
+    /// The length of a half, in seconds. 0 or less for a match with no end.
     half_time: i32 = 300, ANY, 7;
     /// The number of halves.
     nr_normal_halfs: i32 = 2, HALVES, 9;
