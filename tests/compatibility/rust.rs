@@ -1,7 +1,6 @@
 //! The Rust API, as rustdoc sees it.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -61,22 +60,19 @@ fn follow_re_exports(facts: &mut Facts, part: &str, part_s: Facts) {
 
 /// Returns the folder of the JSON files. A broken link in the documentation fails this too.
 fn document() -> PathBuf {
-    // JSON is an unstable output. Were cargo itself told so, it would build everything anew.
-    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let rustdoc = scratch.join("rustdoc");
-    fs::write(&rustdoc, "#!/bin/sh\nRUSTC_BOOTSTRAP=1 exec rustdoc \"$@\"\n").unwrap();
-    fs::set_permissions(&rustdoc, fs::Permissions::from_mode(0o755)).unwrap();
+    // `cargo doc` would check every dependency anew. For doctests, cargo gives rustdoc the libraries
+    // that are already built, so a script takes that call and asks for JSON in place of tests.
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("api");
+    fs::remove_dir_all(&folder).ok();
+    let script = Path::new(ROOT).join("tests/compatibility/rustdoc-json");
+    let crates = Vec::from_iter(PUBLIC_CRATES.into_iter().chain(PARTS_OF_LIBFUSS)).join(" ");
 
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(ROOT).args(["doc", "--quiet", "--locked", "--no-deps", "--lib"]);
-    cargo.args(
-        PUBLIC_CRATES.iter().chain(&PARTS_OF_LIBFUSS).map(|name| format!("--package={name}")),
-    );
-    cargo.env("RUSTDOC", rustdoc);
-    cargo.env("RUSTDOCFLAGS", "-Z unstable-options --output-format json -D warnings");
+    cargo.current_dir(ROOT).args(["test", "--quiet", "--locked", "--workspace", "--doc"]);
+    cargo.env("RUSTDOC", script).env("JSON_OF", crates).env("JSON_INTO", &folder);
     fuss_launcher::cargo_variables().for_each(|name| _ = cargo.env_remove(name));
     assert!(cargo.status().unwrap().success());
-    scratch.with_file_name("doc")
+    folder
 }
 
 fn describe(json: &Path) -> Facts {
