@@ -83,9 +83,7 @@ impl KernelOptions {
         let settings = self.settings(self.seed_for(&scenario), limits, scenario.pace);
         let Some(path) = &self.restore else { return Ok(Kernel::new(scenario, settings)?) };
         let saved = Archive::open(path)?;
-        let (seed, history) = (saved.seed(), self.history || saved.has_history());
-        let edition = saved.edition();
-        let mut kernel = Kernel::new(scenario, Settings { seed, history, edition, ..settings })?;
+        let mut kernel = Kernel::new(scenario, saved.settings(settings))?;
         let inherited = Some(saved.limits()).filter(|&limits| limits != Limits::default());
         let inherited = inherited.filter(|_| self.limits().is_none());
         kernel.play(saved.into_restore()?, Purpose::Restore { fork: self.seed, inherited })?;
@@ -108,8 +106,7 @@ impl KernelOptions {
         }
         let settings =
             self.settings(saved.seed(), self.limits().unwrap_or_default(), Pace::Unpaced);
-        let (history, edition) = (self.history || saved.has_history(), saved.edition());
-        let mut kernel = Kernel::new(scenario, Settings { history, edition, ..settings })?;
+        let mut kernel = Kernel::new(scenario, saved.settings(settings))?;
         kernel.play(saved.into_replay()?, Purpose::Replay { verify })?;
         Ok(kernel)
     }
@@ -142,6 +139,7 @@ impl KernelOptions {
         let period = self.checkpoint_every.unwrap_or(Period::WallTime(Duration::from_secs(60)));
         Settings {
             seed,
+            first_seed: None,
             edition: fuss_proto::EDITION,
             limits,
             pace: self.pace.unwrap_or(pace),

@@ -4,8 +4,10 @@
 mod authoring;
 mod faults;
 mod layouts;
+mod loops;
 mod mistakes;
 mod network;
 mod signals;
 mod support;
+mod timing;
 mod tools;

@@ -1,17 +1,48 @@
 //! The parts of the protocol that a kernel or a module may be too old to know. Fields that are not
 //! known are skipped, so one that would change a result needs a name here.
 
-use crate::kernel::Declaration;
+use crate::kernel::join_phase::Place;
+use crate::kernel::{Achieved, BlockKind, Declaration, JoinPhase};
 
 /// `Declaration.catches_up`.
 pub const CATCHING_UP: &str = "catching-up";
+/// Event phases, `Achieved.wake_at_ns`, and waking on a value or a table.
+pub const EVENTS: &str = "events";
+/// `Change.after_ns`.
+pub const DELAYS: &str = "delays";
+/// `Declaration.handles_rounds` and `Achieved.another_round`.
+pub const LOOPS: &str = "loops";
+/// `Registered.seed`.
+pub const SEED: &str = "seed";
 
 /// Those of this release, for `Register` and `Registered`.
 pub fn known() -> Vec<String> {
-    vec![CATCHING_UP.into()]
+    [CATCHING_UP, EVENTS, DELAYS, LOOPS, SEED].map(String::from).into()
 }
 
 /// Those without which a kernel would run this module wrongly.
-pub fn needed_by(declaration: &Declaration) -> impl Iterator<Item = &'static str> {
-    declaration.catches_up.then_some(CATCHING_UP).into_iter()
+pub fn needed_by(declaration: &Declaration) -> impl Iterator<Item = &'static str> + use<> {
+    let has_events = |join: &JoinPhase| {
+        let mut blocks = join.wakes_on.iter().flat_map(|&it| declaration.blocks.get(it as usize));
+        matches!(join.place, Some(Place::Event(_)))
+            || blocks.any(|block| block.kind() != BlockKind::Channel)
+    };
+    those([
+        (CATCHING_UP, declaration.catches_up),
+        (EVENTS, declaration.phases.iter().any(has_events)),
+        (LOOPS, declaration.handles_rounds),
+    ])
+}
+
+/// Those without which a kernel would take this answer wrongly.
+pub fn needed_for(answer: &Achieved) -> impl Iterator<Item = &'static str> + use<> {
+    those([
+        (EVENTS, answer.wake_at_ns.is_some()),
+        (DELAYS, answer.changes.iter().any(|change| change.after_ns > 0)),
+        (LOOPS, answer.another_round),
+    ])
+}
+
+fn those(features: [(&'static str, bool); 3]) -> impl Iterator<Item = &'static str> {
+    features.into_iter().filter_map(|(name, is_needed)| is_needed.then_some(name))
 }

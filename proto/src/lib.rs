@@ -31,6 +31,9 @@ mod fuss {
 /// The most that one value, row, message or saved state may hold.
 pub const MAX_PAYLOAD_BYTES: usize = 128 << 20;
 
+/// As a time to wake at, it withdraws the one that was asked for.
+pub const NEVER: u64 = u64::MAX;
+
 /// The phase that runs once, before the first step.
 pub const SETUP: &str = "setup";
 /// Runs in its place when a run goes on from a checkpoint or a recording.

@@ -7,6 +7,7 @@ import { duration, h, render } from "./dom.js";
 import { turnChart } from "./turns.js";
 
 /** @typedef {{name: string, place: string, mother: ?string, members: string[], observers: string[]}} Phase */
+/** @typedef {{name: string, modules: string[], blocks: string[], tolerance: number, limit: number}} Loop */
 /** @typedef {{name: string, host: string, pid: number, connected: boolean, calls: number, seconds: number}} Module */
 
 const SPANS = [1, 3, 10, 30];
@@ -54,6 +55,7 @@ export function mountPhases(element, head) {
         {},
         h("h2", {}, "Phases, in order"),
         sequences.map((phases) => tree(phases, colour)),
+        couplings(outline.loops, outline.blocks),
       ),
       h("article", {}, h("h2", {}, "Modules"), moduleTable(outline.modules, head.isOver)),
     );
@@ -100,6 +102,24 @@ function tree(phases, colour) {
     );
   });
   return h("ol", { class: "tree" }, rows);
+}
+
+/** @param {Loop[]} loops @param {{name: string, delay?: string}[]} blocks */
+function couplings(loops, blocks) {
+  /** @type {(name: string, text: string) => HTMLElement} */
+  const line = (name, text) => h("li", {}, h("b", {}, name), " ", text);
+  const lines = [
+    ...loops.map(({ name, modules, blocks, tolerance, limit }) =>
+      line(
+        name,
+        `repeats ${modules.join(", ")} until ${blocks.join(", ") || "they"} settle ` +
+          `to within ${tolerance}, in at most ${limit} rounds`,
+      ),
+    ),
+    ...blocks.flatMap(({ name, delay }) => (delay ? [line(name, `is ${delay}`)] : [])),
+  ];
+  const list = h("ul", { class: "waits" }, lines.slice(0, MOST_MODULES));
+  return lines.length > 0 && h("div", {}, h("h2", {}, "Loops and delays"), list);
 }
 
 /** @param {Module[]} modules @param {boolean} isOver */

@@ -2,7 +2,7 @@
 
 import { duration, h } from "./dom.js";
 
-/** @typedef {{step: number, module: string, phase: string, began: number, ended: ?number}} Turn */
+/** @typedef {{step: number, time: number, module: string, phase: string, loop: ?string, round: ?number, began: number, ended: ?number}} Turn */
 
 const MOST_LANES = 40;
 
@@ -12,12 +12,13 @@ export function turnChart(turns, colour) {
   const start = Math.min(...turns.map(({ began }) => began));
   const length = Math.max(1e-6, ...turns.map(({ began, ended }) => (ended ?? began) - start));
   /** @param {Turn} turn */
-  const bar = ({ step, phase, began, ended }) => {
+  const bar = ({ step, time, phase, loop, round, began, ended }) => {
     const took = (ended ?? began) - began;
     const [left, width] = [began - start, took].map((seconds) => (100 * seconds) / length);
-    const title = `${phase}, step ${step}: ${ended === null ? "not waited for" : duration(took)}`;
+    const where = `step ${step} at ${time} s${loop ? `, round ${round} of loop ${loop}` : ""}`;
+    const title = `${phase}, ${where}: ${ended === null ? "not waited for" : duration(took)}`;
     const style = `left: ${left}%; width: ${width}%; --colour: ${colour(phase)}`;
-    const label = width > 7 && `${phase} ${duration(took)}`;
+    const label = width > 7 && `${phase}${loop ? ` #${round}` : ""} ${duration(took)}`;
     return h("span", { class: ended === null ? "turn observed" : "turn", title, style }, label);
   };
   const modules = [...new Set(turns.map(({ module }) => module))].sort();

@@ -22,10 +22,10 @@
 // Runs in place of the setup when a run is restored.
 #define FUSS_PHASE_RESTORE "restore"
 
-// Asks for `fuss_save_state`, between steps.
+// Asks for `fuss_save_state`, between steps and before a loop's first round.
 #define FUSS_PHASE_SAVE "save-state"
 
-// Offers `fuss_saved_state` to a module that starts in mid-run.
+// Offers `fuss_saved_state` to a module that starts in mid-run, or repeats a round.
 #define FUSS_PHASE_LOAD "load-state"
 
 // How a call went. Errors are negative, and `fuss_last_error` explains them.
@@ -70,6 +70,9 @@ typedef int FussType;
 
 // Bytes: `Vec<u8>` in Rust, and `bytes` in Python.
 #define FUSS_BYTES 3
+
+// Makes the block a channel of such messages, as in `FUSS_CHANNEL | FUSS_NUMBER`.
+#define FUSS_CHANNEL 16
 
 #ifdef __cplusplus
 extern "C" {
@@ -117,6 +120,10 @@ FussStatus fuss_join_timer(FussLink *link,
                            double offset,
                            int32_t priority);
 
+// Joins a phase that fires at time zero, and then whenever the module is due: the time of
+// `fuss_wake_at` has come, or a block of `fuss_wakes_on` has news. `priority` is as for a timer.
+FussStatus fuss_join_event(FussLink *link, const char *name, int32_t priority);
+
 // Joins a phase that runs before `mother`. Larger `tightness` is closer to it.
 FussStatus fuss_join_before(FussLink *link,
                             const char *name,
@@ -129,11 +136,19 @@ FussStatus fuss_join_after(FussLink *link, const char *name, const char *mother,
 // Joins a phase whose place another module gives, or one of the four `FUSS_PHASE_` ones.
 FussStatus fuss_join_named(FussLink *link, const char *name);
 
-// The module may download the value `block` in the phase that it joined last.
+// The module may read `block` in the phase that it joined last.
 FussStatus fuss_reads(FussLink *link, const char *block, FussType holds);
 
-// The module may upload the value `block` in the phase that it joined last.
+// The module may write `block` in the phase that it joined last.
 FussStatus fuss_writes(FussLink *link, const char *block, FussType holds);
+
+// Like `fuss_reads`, and waits for the block's news: a message, or a change to a value.
+//
+// In an event phase, news makes the module due. In any other, it is skipped while there is none.
+FussStatus fuss_wakes_on(FussLink *link, const char *block, FussType holds);
+
+// Says that in a loop, the module itself undoes the last round whenever `fuss_round` is not zero.
+FussStatus fuss_handles_rounds(FussLink *link);
 
 // Says that all that must last is in blocks, so that the module can simply be restarted.
 //
@@ -172,6 +187,46 @@ FussStatus fuss_upload_array(FussLink *link,
 // Replaces bytes when the phase ends. They are copied at once.
 FussStatus fuss_upload_bytes(FussLink *link, const char *block, const void *bytes, size_t length);
 
+// Gives the number of messages that are new on a channel in this phase.
+FussStatus fuss_messages(FussLink *link, const char *channel, size_t *count);
+
+// Reads one of those messages. The first has `index` zero.
+FussStatus fuss_receive_number(FussLink *link, const char *channel, size_t index, double *number);
+
+// The same for an array, with `capacity` and `length` as for `fuss_download_array`.
+FussStatus fuss_receive_array(FussLink *link,
+                              const char *channel,
+                              size_t index,
+                              double *numbers,
+                              size_t capacity,
+                              size_t *length);
+
+// The same for bytes.
+FussStatus fuss_receive_bytes(FussLink *link,
+                              const char *channel,
+                              size_t index,
+                              void *bytes,
+                              size_t capacity,
+                              size_t *length);
+
+// Sends a number that arrives `after` so many seconds of virtual time. With zero, it arrives when
+// the phase ends.
+FussStatus fuss_send_number(FussLink *link, const char *channel, double number, double after);
+
+// The same for an array. The numbers are copied at once.
+FussStatus fuss_send_array(FussLink *link,
+                           const char *channel,
+                           const double *numbers,
+                           size_t length,
+                           double after);
+
+// The same for bytes.
+FussStatus fuss_send_bytes(FussLink *link,
+                           const char *channel,
+                           const void *bytes,
+                           size_t length,
+                           double after);
+
 // Gives the name of the phase that is open.
 FussStatus fuss_phase(FussLink *link, const char **name);
 
@@ -181,7 +236,21 @@ FussStatus fuss_step(FussLink *link, uint64_t *step);
 // Gives the virtual time, in seconds.
 FussStatus fuss_time(FussLink *link, double *seconds);
 
-// Gives the run's seed.
+// Makes the module due in this event phase at a virtual time, in seconds. From any other phase, it is
+// for the module's only event phase. It replaces an earlier request, and `INFINITY` means never.
+FussStatus fuss_wake_at(FussLink *link,
+                        double seconds);
+
+// The same for a time that is so many seconds from now.
+FussStatus fuss_wake_in(FussLink *link, double seconds);
+
+// In a loop, gives the number of rounds that have gone before this one. Otherwise it is zero.
+FussStatus fuss_round(FussLink *link, uint32_t *round);
+
+// Keeps the module's loop from settling with this round.
+FussStatus fuss_ask_for_another_round(FussLink *link);
+
+// Gives the run's seed. Before the first phase, that is the one with which the run began.
 FussStatus fuss_seed(FussLink *link, uint64_t *seed);
 
 // Draws `count` numbers, evenly from `low` up to `high`.

@@ -1,4 +1,4 @@
-//! Downloads and uploads, in the phase that is open.
+//! Downloads and uploads of values, in the phase that is open.
 
 use std::ffi::{c_char, c_void};
 
@@ -9,8 +9,14 @@ use crate::link::{FussLink, with_link};
 use crate::pointers::{fill, items, place, text};
 use crate::status::{Error, FussStatus, Result};
 
-pub fn value_of<T: Data>(name: &str) -> Shape<'_> {
-    Shape { name, kind: BlockKind::Value, type_name: T::TYPE_NAME }
+pub fn shape_of<T: Data>(name: &str, kind: BlockKind) -> Shape<'_> {
+    Shape { name, kind, type_name: T::TYPE_NAME }
+}
+
+pub fn decode<T: Data>(bytes: &[u8]) -> Result<T> {
+    T::from_bytes(bytes).map_err(|error| {
+        Error::new(FussStatus::FussErrorType, format!("it is no {}: {error}", T::TYPE_NAME))
+    })
 }
 
 unsafe fn download<T: Data>(
@@ -22,10 +28,7 @@ unsafe fn download<T: Data>(
     unsafe {
         with_link(function, link, |link| {
             let name = text(block, "block")?;
-            let invalid = |error| {
-                Error::new(FussStatus::FussErrorType, format!("it is no {}: {error}", T::TYPE_NAME))
-            };
-            let contents = T::from_bytes(link.member.value(value_of::<T>(name))?).map_err(invalid);
+            let contents = decode(link.member.value(shape_of::<T>(name, BlockKind::Value))?);
             contents.and_then(deliver).map_err(|error| error.about("block", name))
         })
     }
@@ -41,7 +44,12 @@ unsafe fn upload<T: Data>(
         with_link(function, link, |link| {
             let name = text(block, "block")?;
             let contents = contents().map_err(|error| error.about("block", name))?;
-            Ok(link.member.upload(value_of::<T>(name), 0, Some(contents.to_bytes()))?)
+            Ok(link.member.upload(
+                shape_of::<T>(name, BlockKind::Value),
+                0,
+                Some(contents.to_bytes()),
+                0,
+            )?)
         })
     }
 }

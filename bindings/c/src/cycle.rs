@@ -44,17 +44,51 @@ pub unsafe extern "C" fn fuss_step(link: *mut FussLink, step: *mut u64) -> FussS
 /// Gives the virtual time, in seconds.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fuss_time(link: *mut FussLink, seconds: *mut f64) -> FussStatus {
+    unsafe { tell("fuss_time", link, (seconds, "seconds"), now) }
+}
+
+fn now(link: &FussLink) -> Result<f64> {
+    Ok(link.member.cycle()?.time().as_nanos() as f64 / 1e9)
+}
+
+/// Makes the module due in this event phase at a virtual time, in seconds. From any other phase, it is
+/// for the module's only event phase. It replaces an earlier request, and `INFINITY` means never.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_wake_at(link: *mut FussLink, seconds: f64) -> FussStatus {
     unsafe {
-        tell("fuss_time", link, (seconds, "seconds"), |link| {
-            Ok(link.member.cycle()?.time().as_nanos() as f64 / 1e9)
+        with_link("fuss_wake_at", link, |link| {
+            let now = now(link)?;
+            Ok(link.member.wake_at(seconds, now)?)
         })
     }
 }
 
-/// Gives the run's seed.
+/// The same for a time that is so many seconds from now.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_wake_in(link: *mut FussLink, seconds: f64) -> FussStatus {
+    unsafe { with_link("fuss_wake_in", link, |link| Ok(link.member.wake_in(seconds)?)) }
+}
+
+/// In a loop, gives the number of rounds that have gone before this one. Otherwise it is zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_round(link: *mut FussLink, round: *mut u32) -> FussStatus {
+    unsafe { tell("fuss_round", link, (round, "round"), |link| Ok(link.member.cycle()?.round())) }
+}
+
+/// Keeps the module's loop from settling with this round.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_ask_for_another_round(link: *mut FussLink) -> FussStatus {
+    unsafe {
+        with_link("fuss_ask_for_another_round", link, |link| {
+            Ok(link.member.ask_for_another_round()?)
+        })
+    }
+}
+
+/// Gives the run's seed. Before the first phase, that is the one with which the run began.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fuss_seed(link: *mut FussLink, seed: *mut u64) -> FussStatus {
-    unsafe { tell("fuss_seed", link, (seed, "seed"), |link| Ok(link.member.cycle()?.seed())) }
+    unsafe { tell("fuss_seed", link, (seed, "seed"), |link| Ok(link.member.seed()?)) }
 }
 
 unsafe fn draw(

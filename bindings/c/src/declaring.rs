@@ -4,9 +4,9 @@ use std::ffi::{c_char, c_int};
 use std::time::Duration;
 
 use fuss_sdk::Phase;
-use fuss_sdk::dynamic::Use;
+use fuss_sdk::dynamic::{BlockKind, Use};
 
-use crate::blocks::value_of;
+use crate::blocks::shape_of;
 use crate::link::{FussLink, with_link};
 use crate::pointers::text;
 use crate::status::{Error, FussStatus, Result, c_string};
@@ -20,6 +20,8 @@ pub const FUSS_NUMBER: FussType = 1;
 pub const FUSS_ARRAY: FussType = 2;
 /// Bytes: `Vec<u8>` in Rust, and `bytes` in Python.
 pub const FUSS_BYTES: FussType = 3;
+/// Makes the block a channel of such messages, as in `FUSS_CHANNEL | FUSS_NUMBER`.
+pub const FUSS_CHANNEL: FussType = 16;
 
 unsafe fn join(
     function: &str,
@@ -38,7 +40,7 @@ unsafe fn join(
 }
 
 /// Rounds as the Python package does, so that both can place the same timer.
-fn duration(seconds: f64, argument: &str, least_nanoseconds: f64) -> Result<Duration> {
+pub fn duration(seconds: f64, argument: &str, least_nanoseconds: f64) -> Result<Duration> {
     let nanoseconds = (seconds * 1e9).round_ties_even();
     if seconds >= 0.0 && (least_nanoseconds..u64::MAX as f64).contains(&nanoseconds) {
         return Ok(Duration::from_nanos(nanoseconds as u64));
@@ -64,6 +66,19 @@ pub unsafe extern "C" fn fuss_join_timer(
             let interval = duration(interval, "interval", 1.0)?;
             Ok(Phase::timer_from(name, interval, duration(offset, "offset", 0.0)?, priority))
         })
+    }
+}
+
+/// Joins a phase that fires at time zero, and then whenever the module is due: the time of
+/// `fuss_wake_at` has come, or a block of `fuss_wakes_on` has news. `priority` is as for a timer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_join_event(
+    link: *mut FussLink,
+    name: *const c_char,
+    priority: i32,
+) -> FussStatus {
+    unsafe {
+        join("fuss_join_event", link, name, |name| Ok(Phase::event_with_priority(name, priority)))
     }
 }
 
@@ -104,10 +119,11 @@ pub unsafe extern "C" fn fuss_join_named(link: *mut FussLink, name: *const c_cha
 }
 
 fn declare(link: &mut FussLink, how: Use, name: &str, holds: FussType) -> Result {
-    let shape = match holds {
-        FUSS_NUMBER => value_of::<f64>(name),
-        FUSS_ARRAY => value_of::<Vec<f64>>(name),
-        FUSS_BYTES => value_of::<Vec<u8>>(name),
+    let kind = if holds & FUSS_CHANNEL == 0 { BlockKind::Value } else { BlockKind::Channel };
+    let shape = match holds & !FUSS_CHANNEL {
+        FUSS_NUMBER => shape_of::<f64>(name, kind),
+        FUSS_ARRAY => shape_of::<Vec<f64>>(name, kind),
+        FUSS_BYTES => shape_of::<Vec<u8>>(name, kind),
         _ => {
             let message = format!("expected FUSS_NUMBER, FUSS_ARRAY or FUSS_BYTES, not {holds}");
             return Err(Error::argument(message).about("block", name));
@@ -121,7 +137,7 @@ fn declare(link: &mut FussLink, how: Use, name: &str, holds: FussType) -> Result
     Ok(link.member.uses(last_phase, how, shape)?)
 }
 
-/// The module may download the value `block` in the phase that it joined last.
+/// The module may read `block` in the phase that it joined last.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fuss_reads(
     link: *mut FussLink,
@@ -135,7 +151,7 @@ pub unsafe extern "C" fn fuss_reads(
     }
 }
 
-/// The module may upload the value `block` in the phase that it joined last.
+/// The module may write `block` in the phase that it joined last.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fuss_writes(
     link: *mut FussLink,
@@ -145,6 +161,32 @@ pub unsafe extern "C" fn fuss_writes(
     unsafe {
         with_link("fuss_writes", link, |link| {
             declare(link, Use::Writes, text(block, "block")?, holds)
+        })
+    }
+}
+
+/// Like `fuss_reads`, and waits for the block's news: a message, or a change to a value.
+///
+/// In an event phase, news makes the module due. In any other, it is skipped while there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_wakes_on(
+    link: *mut FussLink,
+    block: *const c_char,
+    holds: FussType,
+) -> FussStatus {
+    unsafe {
+        with_link("fuss_wakes_on", link, |link| {
+            declare(link, Use::WakesOn, text(block, "block")?, holds)
+        })
+    }
+}
+
+/// Says that in a loop, the module itself undoes the last round whenever `fuss_round` is not zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_handles_rounds(link: *mut FussLink) -> FussStatus {
+    unsafe {
+        with_link("fuss_handles_rounds", link, |link| {
+            Ok(link.member.declaration().map(|me| me.handles_rounds())?)
         })
     }
 }

@@ -4,6 +4,7 @@
 #![allow(clippy::missing_safety_doc, reason = "the header states the rules once, at its top")]
 
 mod blocks;
+mod channels;
 mod cycle;
 mod declaring;
 mod link;

@@ -70,6 +70,7 @@ impl From<Fault> for Error {
         let status = match fault {
             Fault::Block(_) => FussStatus::FussErrorBlock,
             Fault::Type(_) => FussStatus::FussErrorType,
+            Fault::Time(_) => FussStatus::FussErrorArgument,
             Fault::Usage(_) => FussStatus::FussErrorUsage,
             Fault::Connection(_) => FussStatus::FussErrorConnection,
             Fault::Run(_) => FussStatus::FussErrorRun,

@@ -6,15 +6,24 @@ use std::{env, fs};
 use fuss_sdk::Phase;
 
 /// In the order in which a program needs them.
-const SOURCES: [&str; 6] = ["status", "link", "parameters", "declaring", "blocks", "cycle"];
+const SOURCES: [&str; 7] =
+    ["status", "link", "parameters", "declaring", "blocks", "channels", "cycle"];
 
 /// cbindgen cannot see into libfuss, where these names are.
 fn phase_names() -> String {
     let phases = [
         ("SETUP", Phase::SETUP, "Runs once, before the first step."),
         ("RESTORE", Phase::RESTORE, "Runs in place of the setup when a run is restored."),
-        ("SAVE", Phase::SAVE, "Asks for `fuss_save_state`, between steps."),
-        ("LOAD", Phase::LOAD, "Offers `fuss_saved_state` to a module that starts in mid-run."),
+        (
+            "SAVE",
+            Phase::SAVE,
+            "Asks for `fuss_save_state`, between steps and before a loop's first round.",
+        ),
+        (
+            "LOAD",
+            Phase::LOAD,
+            "Offers `fuss_saved_state` to a module that starts in mid-run, or repeats a round.",
+        ),
     ];
     let define = |(name, phase, doc)| format!("\n// {doc}\n#define FUSS_PHASE_{name} \"{phase}\"");
     phases.map(define).join("\n")

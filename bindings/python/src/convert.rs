@@ -24,6 +24,7 @@ pub fn raise(fault: Fault) -> PyErr {
     match fault {
         Fault::Block(text) => PyLookupError::new_err(text),
         Fault::Type(text) => PyTypeError::new_err(text),
+        Fault::Time(text) => PyValueError::new_err(text),
         Fault::Usage(text) => PyRuntimeError::new_err(text),
         Fault::Connection(text) => Error::new_err(text),
         Fault::Run(text) => RunError::new_err(text),

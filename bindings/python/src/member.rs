@@ -12,6 +12,9 @@ use pyo3::prelude::*;
 
 use crate::convert::{Block, raise};
 
+/// A phase's name, its step, its time in nanoseconds, the seed and the round.
+type Call = (String, u64, u64, u64, u32);
+
 #[pyclass(frozen)]
 pub struct Member(Mutex<blocking::Member>);
 
@@ -79,6 +82,14 @@ impl Member {
         self.with(|member| member.is_an_edge())
     }
 
+    fn handles_rounds(&self) -> PyResult<()> {
+        self.with(|member| member.declaration().map(|me| me.handles_rounds()))
+    }
+
+    fn seed(&self) -> PyResult<u64> {
+        self.with(|member| member.seed())
+    }
+
     fn input_file(&self, path: PathBuf) -> PyResult<()> {
         self.with(|member| member.declaration().map(|me| me.input_file(path)))
     }
@@ -100,6 +111,10 @@ impl Member {
     ) -> PyResult<usize> {
         let [interval, offset] = [interval_ns, offset_ns].map(Duration::from_nanos);
         self.with(|member| member.join_phase(Phase::timer_from(name, interval, offset, priority)))
+    }
+
+    fn join_event(&self, name: &str, priority: i32) -> PyResult<usize> {
+        self.with(|member| member.join_phase(Phase::event_with_priority(name, priority)))
     }
 
     fn join_adjunct(
@@ -125,8 +140,8 @@ impl Member {
         self.with(|member| member.uses(phase, Use::Writes, block.shape()))
     }
 
-    fn wakes_on(&self, phase: usize, channel: Block) -> PyResult<()> {
-        self.with(|member| member.uses(phase, Use::WakesOn, channel.shape()))
+    fn wakes_on(&self, phase: usize, block: Block) -> PyResult<()> {
+        self.with(|member| member.uses(phase, Use::WakesOn, block.shape()))
     }
 
     fn wants_rows(&self, table: Block, keys: Vec<u64>) -> PyResult<()> {
@@ -137,12 +152,13 @@ impl Member {
         self.with(|member| member.observes(phase))
     }
 
-    /// The phase's name, its step, its time in nanoseconds, and the seed.
-    fn next_phase(&self, py: Python) -> PyResult<Option<(String, u64, u64, u64)>> {
+    fn next_phase(&self, py: Python) -> PyResult<Option<Call>> {
         waiting(py, |check| {
             let mut member = self.lock()?;
             let cycle = member.next_phase(check)?.then(|| member.cycle()).transpose()?;
-            Ok(cycle.map(|c| (c.phase().into(), c.step(), c.time().as_nanos() as u64, c.seed())))
+            Ok(cycle.map(|c| {
+                (c.phase().into(), c.step(), c.time().as_nanos() as u64, c.seed(), c.round())
+            }))
         })
     }
 
@@ -166,9 +182,27 @@ impl Member {
     }
 
     /// `None` removes a row.
-    fn upload(&self, block: Block, key: u64, item: Option<&Bound<PyAny>>) -> PyResult<()> {
+    fn upload(
+        &self,
+        block: Block,
+        key: u64,
+        item: Option<&Bound<PyAny>>,
+        after_ns: u64,
+    ) -> PyResult<()> {
         let content = item.map(|item| block.encode(item)).transpose()?;
-        self.with(|member| member.upload(block.shape(), key, content))
+        self.with(|member| member.upload(block.shape(), key, content, after_ns))
+    }
+
+    fn wake_at(&self, seconds: f64, now: f64) -> PyResult<()> {
+        self.with(|member| member.wake_at(seconds, now))
+    }
+
+    fn wake_in(&self, seconds: f64) -> PyResult<()> {
+        self.with(|member| member.wake_in(seconds))
+    }
+
+    fn ask_for_another_round(&self) -> PyResult<()> {
+        self.with(|member| member.ask_for_another_round())
     }
 
     fn end_run(&self, outcome: String) -> PyResult<()> {

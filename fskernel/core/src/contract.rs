@@ -45,7 +45,7 @@ fn check_membership(join: &JoinPhase, declaration: &Declaration) -> Result<(), P
     if !join.reads.iter().chain(&join.writes).all(|slot| block(slot).is_some()) {
         return Err(PhaseBreach::UnknownBlock);
     }
-    if !join.wakes_on.iter().all(|slot| is_channel(slot) && join.reads.contains(slot)) {
+    if !join.wakes_on.iter().all(|slot| join.reads.contains(slot)) {
         return Err(PhaseBreach::WakesOnOther);
     }
     if join.observer && !join.writes.is_empty() {

@@ -3,8 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use fuss_proto::NEVER;
 use fuss_proto::recording::Answer;
 use serde::Serialize;
+
+use crate::error::VirtualTime;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Difference {
@@ -38,7 +41,10 @@ impl Difference {
                 (true, false) => format!("did not write block `{block}`, which it wrote before"),
                 (false, _) => format!("wrote block `{block}`, which it did not write before"),
             },
-            (None, then, now) if then == now => return None,
+            (None, then, now) if then == now => match (alarm(recorded), alarm(replayed)) {
+                (then, now) if then == now => return None,
+                (then, now) => format!("asked to wake {now}, and before {then}"),
+            },
             (None, Some(then), None) => format!("did not end the run, as it did with {then:?}"),
             (None, _, now) => format!("ended the run with {:?}", now.unwrap_or_default()),
         };
@@ -55,6 +61,14 @@ impl Difference {
 fn hashes(answer: Option<&Answer>) -> BTreeMap<&str, u64> {
     let hashes = answer.iter().flat_map(|answer| &answer.hashes);
     hashes.map(|hash| (hash.block.as_str(), hash.hash)).collect()
+}
+
+fn alarm(answer: Option<&Answer>) -> String {
+    match answer.and_then(|answer| answer.wake_at_ns) {
+        None => "at no new time".into(),
+        Some(NEVER) => "never".into(),
+        Some(time_ns) => format!("at {}", VirtualTime(time_ns)),
+    }
 }
 
 fn outcome(answer: Option<&Answer>) -> Option<&str> {

@@ -1,6 +1,7 @@
 //! The sequence of phases that is running: which phase it is in, and whose replies it has.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use crate::error::BlockError;
 use crate::memory::Memory;
 use crate::module_id::ModuleId;
 use crate::order::Place;
-use crate::plan::{Participant, Phase, Sequence};
+use crate::plan::{Phase, Seat, Sequence};
 use crate::roster::Roster;
 
 #[derive(Default)]
@@ -19,23 +20,25 @@ pub struct Firing {
     /// `None` between steps.
     sequence: Option<Arc<Sequence>>,
     position: usize,
-    /// When the phase began. `None` until it has.
+    /// The members of its event phase that are due, if it has one.
+    due: Vec<Seat>,
+    /// When the calls under way began: those of the phase, or of a loop's stage. `None` until they have.
     began: Option<Duration>,
-    /// One for each member of the phase that it has turned to.
-    replies: VecDeque<Reply>,
+    /// In the order in which they commit.
+    replies: VecDeque<(Seat, Reply)>,
     /// By module.
     awaited: Vec<Option<Awaited>>,
     awaited_count: usize,
 }
 
-/// A member that the running phase waits for.
+/// A member that is waited for.
 #[derive(Clone, Copy)]
 pub struct Awaited {
     /// Its own index for the phase.
     pub phase: u32,
     /// Whether an instance, this or an earlier one, has been sent the phase.
     pub was_called: bool,
-    /// Its index among the phase's members.
+    /// Its index among the replies.
     index: usize,
 }
 
@@ -47,8 +50,8 @@ pub enum Reply {
 }
 
 impl Firing {
-    pub fn start(&mut self, sequence: Arc<Sequence>) {
-        (self.sequence, self.position, self.began) = (Some(sequence), 0, None);
+    pub fn start(&mut self, sequence: Arc<Sequence>, due: Vec<Seat>) {
+        (self.sequence, self.due, self.position, self.began) = (Some(sequence), due, 0, None);
     }
 
     pub fn sequence(&self) -> Option<&Sequence> {
@@ -67,21 +70,54 @@ impl Firing {
         self.began
     }
 
-    pub fn begin_phase(&mut self, now: Duration) {
+    /// Those that the phase is for: all its members, unless it is an event phase.
+    pub fn members(&self) -> impl Iterator<Item = Seat> {
+        let (all, due) = match self.phase() {
+            Some(Phase { place: Place::Event(_), .. }) | None => (&[][..], &self.due[..]),
+            Some(phase) => (&phase.members[..], &[][..]),
+        };
+        all.iter().map(|member| member.seat).chain(due.iter().copied())
+    }
+
+    /// Waits from `now` on for each of the phase's members that is `wanted`.
+    pub fn begin_phase(&mut self, now: Duration, wanted: impl Fn(Seat) -> bool) {
+        let mut replies = mem::take(&mut self.replies);
+        let first = replies.len();
+        replies
+            .extend(self.members().filter(|&seat| wanted(seat)).map(|seat| (seat, Reply::Passed)));
+        self.replies = replies;
+        self.await_from(first, now);
+    }
+
+    /// The same for the calls of a loop, which come before the phase.
+    pub fn begin_batch(&mut self, now: Duration, seats: Vec<Seat>) {
+        self.replies.extend(seats.into_iter().map(|seat| (seat, Reply::Passed)));
+        self.await_from(0, now);
+    }
+
+    pub fn finish_batch(&mut self) {
+        self.began = None;
+    }
+
+    /// A loop's, which is to commit with the phase that is about to begin.
+    pub fn add_answer(&mut self, seat: Seat, answer: Achieved) {
+        self.replies.push_back((seat, Reply::Answered(answer)));
+    }
+
+    fn await_from(&mut self, first: usize, now: Duration) {
+        for (index, &(Seat { module, phase }, _)) in self.replies.iter().enumerate().skip(first) {
+            if self.awaited.len() <= module.0 {
+                self.awaited.resize(module.0 + 1, None);
+            }
+            self.awaited[module.0] = Some(Awaited { phase, was_called: false, index });
+            self.awaited_count += 1;
+        }
         self.began = Some(now);
     }
 
-    /// Turns to the phase's next member, and waits for it from now on.
-    pub fn await_next(&mut self) -> Option<ModuleId> {
-        let index = self.replies.len();
-        let &Participant { module, membership: phase, .. } = self.phase()?.members.get(index)?;
-        if self.awaited.len() <= module.0 {
-            self.awaited.resize(module.0 + 1, None);
-        }
-        self.awaited[module.0] = Some(Awaited { phase, was_called: false, index });
-        self.awaited_count += 1;
-        self.replies.push_back(Reply::Passed);
-        Some(module)
+    /// The module whose reply has this index.
+    pub fn module_at(&self, index: usize) -> Option<ModuleId> {
+        self.replies.get(index).map(|(seat, _)| seat.module)
     }
 
     pub fn awaited(&self, module: ModuleId) -> Option<Awaited> {
@@ -90,8 +126,10 @@ impl Firing {
 
     /// In the order of their names.
     pub fn all_awaited(&self) -> Vec<ModuleId> {
-        let members = self.phase().into_iter().flat_map(|phase| &phase.members);
-        members.map(|member| member.module).filter(|&it| self.awaited(it).is_some()).collect()
+        self.replies()
+            .map(|(seat, _)| seat.module)
+            .filter(|&it| self.awaited(it).is_some())
+            .collect()
     }
 
     pub fn note_call(&mut self, module: ModuleId) {
@@ -101,7 +139,7 @@ impl Firing {
     /// The phase no longer waits for the module.
     pub fn settle(&mut self, module: ModuleId, reply: Reply) {
         if let Some(awaited) = self.awaited.get_mut(module.0).and_then(Option::take) {
-            self.replies[awaited.index] = reply;
+            self.replies[awaited.index].1 = reply;
             self.awaited_count -= 1;
         }
     }
@@ -115,36 +153,35 @@ impl Firing {
         let is_done_with_this = self.began.is_some() && self.awaited(module).is_none();
         let phases = self.sequence().into_iter().flat_map(|sequence| &sequence.phases);
         let done = phases.take(self.position + usize::from(is_done_with_this));
-        done.flat_map(|phase| &phase.members).any(|member| member.module == module)
+        done.flat_map(|phase| &phase.members).any(|member| member.seat.module == module)
     }
 
-    pub fn replies(&self) -> impl Iterator<Item = (&Participant, &Reply)> {
-        self.phase().into_iter().flat_map(|phase| &phase.members).zip(&self.replies)
+    pub fn replies(&self) -> impl Iterator<Item = (Seat, &Reply)> {
+        self.replies.iter().map(|(seat, reply)| (*seat, reply))
     }
 
-    /// Two members that wrote the same row, the later first.
+    /// Two members that wrote the same row in one phase, the later first.
     pub fn find_clash(
         &self,
         roster: &Roster,
         memory: &Memory,
     ) -> Option<([ModuleId; 2], BlockError)> {
-        let phase = self.phase().filter(|phase| phase.members.len() > 1)?;
-        let mut writers = BTreeMap::<_, &Participant>::new();
-        for (member, reply) in self.replies() {
-            let (Some(binding), Reply::Answered(answer)) = (roster[member.module].binding(), reply)
-            else {
+        let mut writers = BTreeMap::new();
+        for (Seat { module, phase }, reply) in self.replies().filter(|_| self.replies.len() > 1) {
+            let (Some(binding), Reply::Answered(answer)) = (roster[module].binding(), reply) else {
                 continue;
             };
             for change in &answer.changes {
                 let (block, key) = (binding.block(change.block), change.key);
                 if memory.kind(block) == BlockKind::Table
-                    && let Some(other) = writers.insert((block, key), member)
-                    && other.module != member.module
+                    && let phase = &binding.phase(phase)?.phase
+                    && let Some(other) = writers.insert((block, key, phase), module)
+                    && other != module
                 {
-                    let (first, second) = (other.name.clone(), member.name.clone());
-                    let (block, phase) = (memory.name(block).into(), phase.name.clone());
+                    let (first, second) = (roster[other].name().into(), binding.name().into());
+                    let (block, phase) = (memory.name(block).into(), phase.clone());
                     let clash = BlockError::RowClash { first, second, key, block, phase };
-                    return Some(([member.module, other.module], clash));
+                    return Some(([module, other], clash));
                 }
             }
         }
@@ -154,9 +191,8 @@ impl Firing {
     /// The answers in the order in which they commit, once all replies are in.
     pub fn take_answer(&mut self) -> Option<(ModuleId, Achieved)> {
         loop {
-            if let Reply::Answered(answer) = self.replies.pop_front()? {
-                let members = &self.phase()?.members;
-                return Some((members[members.len() - self.replies.len() - 1].module, answer));
+            if let (seat, Reply::Answered(answer)) = self.replies.pop_front()? {
+                return Some((seat.module, answer));
             }
         }
     }

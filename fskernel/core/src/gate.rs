@@ -61,9 +61,14 @@ impl Gate {
         }
     }
 
+    /// Virtual time has got this far.
+    pub fn reach(&mut self, time_ns: u64, now: Duration) {
+        self.pacer.reached(time_ns, now);
+    }
+
     /// A step at this virtual time has started.
     pub fn pass(&mut self, time_ns: u64, now: Duration) {
-        self.pacer.reached(time_ns, now);
+        self.reach(time_ns, now);
         self.steps_allowed = self.steps_allowed.map(|steps| steps.saturating_sub(1));
     }
 
@@ -90,11 +95,6 @@ impl Gate {
     /// The next step may start at once, and the pace counts from there.
     pub fn set_pace(&mut self, pace: Pace) {
         self.pacer = Pacer::new(pace);
-    }
-
-    /// Virtual time zero is now.
-    pub fn start_pacing(&mut self, now: Duration) {
-        self.pacer.reached(0, now);
     }
 
     pub fn hold(&mut self, module: ModuleId, hold: &proto::Hold, now: Duration) {

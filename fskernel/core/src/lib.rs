@@ -16,6 +16,7 @@ mod gate;
 mod journal;
 mod kernel;
 mod lifecycle;
+mod loops;
 mod memory;
 mod module_id;
 mod order;
@@ -30,7 +31,6 @@ mod saving;
 mod scenario;
 mod schema;
 mod settings;
-mod timetable;
 mod uploads;
 
 pub use contract::check_name;

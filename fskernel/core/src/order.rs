@@ -3,14 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::time::Duration;
 
-use fuss_proto::kernel::{Adjunct, Timer};
+use fuss_proto::kernel::{Adjunct, Event, Timer};
 use fuss_proto::{LOAD, RESTORE, SAVE, SETUP};
 use fuss_text::did_you_mean;
-use humantime::format_duration;
 
-use crate::error::PlanError;
+use crate::error::{PlanError, VirtualTime};
 
 /// The phases that every run has.
 pub const BUILT_IN: [(&str, Place); 4] =
@@ -26,6 +24,7 @@ pub enum Place {
     Save,
     Load,
     Timer(Timer),
+    Event(Event),
     Request { channel: String },
     Adjunct(Adjunct),
 }
@@ -37,11 +36,17 @@ impl Place {
             _ => None,
         }
     }
+
+    pub fn priority(&self) -> i32 {
+        match self {
+            Self::Timer(Timer { priority, .. }) | Self::Event(Event { priority }) => *priority,
+            _ => 0,
+        }
+    }
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let time = |ns| format_duration(Duration::from_nanos(ns));
         match self {
             Self::Setup => write!(f, "once, before the first step"),
             Self::Restore => write!(f, "once, when a run is restored"),
@@ -52,16 +57,17 @@ impl fmt::Display for Place {
                 let side = if *after { "after" } else { "before" };
                 write!(f, "{side} {mother}, tightness {tightness}")
             }
-            Self::Timer(timer) => {
-                write!(f, "every {}", time(timer.interval_ns))?;
-                if timer.offset_ns != 0 {
-                    write!(f, " from {}", time(timer.offset_ns))?;
-                }
-                if timer.priority != 0 {
-                    write!(f, ", priority {}", timer.priority)?;
-                }
-                Ok(())
+            Self::Event(_) => write!(f, "when a member is due"),
+            Self::Timer(Timer { interval_ns, offset_ns: 0, .. }) => {
+                write!(f, "every {}", VirtualTime(*interval_ns))
             }
+            Self::Timer(Timer { interval_ns, offset_ns, .. }) => {
+                write!(f, "every {} from {}", VirtualTime(*interval_ns), VirtualTime(*offset_ns))
+            }
+        }?;
+        match self.priority() {
+            0 => Ok(()),
+            priority => write!(f, ", priority {priority}"),
         }
     }
 }

@@ -41,8 +41,12 @@ pub struct Checkpoint {
 pub struct Turn {
     /// The step that it led up to, counted from one.
     pub step: u64,
+    /// Virtual time.
+    pub time_ns: u64,
     pub module: String,
     pub phase: String,
+    /// In a loop, its name and the round, counted from one.
+    pub round: Option<(String, u32)>,
     pub began: Duration,
     /// `None` for an observer, whom nobody waits for.
     pub ended: Option<Duration>,

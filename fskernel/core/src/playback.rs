@@ -1,6 +1,6 @@
 //! A recording or a checkpoint that decides what happens, and where the run first parts from it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::iter::Peekable;
 use std::mem;
 use std::time::Duration;
@@ -138,21 +138,29 @@ impl Playback {
         }
     }
 
+    /// A loop commits its answers to several phases at once, so those of a module that `is_in_loop`
+    /// are not missed before the firing is over.
     pub fn compare_phase(
         &mut self,
         phase: &str,
         replayed: &[Answer],
+        is_in_loop: impl Fn(&str) -> bool,
         step: u64,
     ) -> Option<Difference> {
-        let recorded = self.cued.as_mut()?.answers.remove(phase).unwrap_or_default();
-        if self.difference.is_some() || recorded.values().eq(replayed) {
-            return None;
-        }
-        let modules = recorded.keys().chain(replayed.iter().map(|answer| &answer.module));
-        BTreeSet::from_iter(modules).into_iter().find_map(|module| {
-            let replayed = replayed.iter().find(|answer| answer.module == *module);
-            Difference::between(step, recorded.get(module), replayed)
-        })
+        let cued = &mut self.cued.as_mut()?.answers;
+        let mut pairs = Vec::from_iter(replayed.iter().map(|answer| {
+            let recorded = cued.get_mut(&answer.phase).and_then(|it| it.remove(&answer.module));
+            (recorded, Some(answer))
+        }));
+        let missed =
+            cued.get_mut(phase).map(|it| it.extract_if(.., |module, _| !is_in_loop(module)));
+        pairs.extend(missed.into_iter().flatten().map(|(_, recorded)| (Some(recorded), None)));
+        pairs.retain(|(recorded, replayed)| {
+            self.difference.is_none() && recorded.as_ref() != *replayed
+        });
+        let differences =
+            pairs.iter().flat_map(|(then, now)| Difference::between(step, then.as_ref(), *now));
+        differences.min_by(|a, b| a.module.cmp(&b.module))
     }
 
     /// Answers that are left belong to phases that the replay does not have.

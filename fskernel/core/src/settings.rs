@@ -10,6 +10,8 @@ use crate::pacing::Pace;
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub seed: u64,
+    /// The seed with which the run began, if it has forked since.
+    pub first_seed: Option<u64>,
     /// [`fuss_proto::EDITION`], unless the run began with an earlier one.
     pub edition: u32,
     pub limits: Limits,
@@ -25,6 +27,14 @@ pub struct Settings {
     pub checkpoints: Option<Period>,
     /// The blocks whose writes are wanted among the outputs.
     pub logged: Vec<String>,
+}
+
+impl Settings {
+    /// The run goes on with this seed.
+    pub(crate) fn fork(&mut self, seed: u64) {
+        self.first_seed = Some(self.first_seed.unwrap_or(self.seed)).filter(|&first| first != seed);
+        self.seed = seed;
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -8,14 +8,15 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{iter, mem};
 
-use fskernel_core::{Limits, Scenario, Script};
+use fskernel_core::{Limits, Scenario, Script, Settings};
 use fuss_proto::SAVE;
 use fuss_proto::recording::{Start, entry};
 
 use super::claim::open_shared;
+use super::format::FORMAT;
 use super::read_ahead::read_ahead;
 use super::reader::{Flaw, Reader};
-use super::{CHECKPOINT, FORMAT, FORMAT_KEY, KIND_KEY, RECORDING, moved};
+use super::{CHECKPOINT, KIND_KEY, RECORDING, moved};
 
 /// A recording or a checkpoint whose start has been read.
 pub struct Archive {
@@ -40,7 +41,7 @@ impl Archive {
         let cannot_read = |error| format!("cannot read {name}: {error}");
         let mut reader = open_shared(path).and_then(Reader::new).map_err(cannot_read)?;
         let first = reader.next_entry();
-        let format = reader.metadata.get(FORMAT_KEY).and_then(|text| text.parse::<u32>().ok());
+        let format = reader.format();
         let kind = reader.metadata.get(KIND_KEY).map(String::as_str);
         let is_checkpoint = kind == Some(CHECKPOINT);
         match (format, kind, first) {
@@ -62,12 +63,10 @@ impl Archive {
         moved::scenario_of(&self.start, &self.path)
     }
 
-    pub fn has_history(&self) -> bool {
-        self.start.history
-    }
-
-    pub fn edition(&self) -> u32 {
-        self.start.edition
+    /// `given`, with what must stay as the saved run had it.
+    pub fn settings(&self, given: Settings) -> Settings {
+        let Start { seed, first_seed, edition, history, .. } = self.start;
+        Settings { seed, first_seed, edition, history: history || given.history, ..given }
     }
 
     pub fn seed(&self) -> u64 {

@@ -9,6 +9,7 @@ mod disk;
 mod dispatcher;
 mod draft;
 mod files;
+mod format;
 mod log;
 mod log_file;
 mod moved;
@@ -30,10 +31,7 @@ pub use self::reader::Flaw;
 pub use self::run_dir::announce;
 pub use self::writer::write_checkpoint;
 
-/// The version of the files that this release writes. It reads this one and all before.
-const FORMAT: u32 = 1;
-
-/// The MCAP metadata record that has the two keys below.
+/// The MCAP metadata record that has the two keys below. Of several, the last counts.
 const METADATA: &str = "fuss";
 const FORMAT_KEY: &str = "format";
 const KIND_KEY: &str = "kind";

@@ -12,8 +12,9 @@ use mcap::sans_io::{LinearReadEvent, LinearReader, LinearReaderOptions};
 use mcap::{MAGIC, McapError};
 use prost::Message;
 
+use super::format::FORMAT;
 use super::writer::cause;
-use super::{MAX_ENTRY_BYTES, METADATA};
+use super::{FORMAT_KEY, MAX_ENTRY_BYTES, METADATA};
 
 /// A damaged length must not make us set aside that much at once.
 const MOST_READ_AT_ONCE: usize = 1 << 20;
@@ -25,6 +26,8 @@ const MAX_RECORD_BYTES: usize = MAX_ENTRY_BYTES + (16 << 20);
 pub enum Flaw {
     CutShort,
     Damaged(String),
+    /// From here on it has this format, which a later release has written.
+    TooNew(u32),
 }
 
 pub struct Reader {
@@ -52,6 +55,11 @@ impl Reader {
         })
     }
 
+    /// As far as it has been read.
+    pub fn format(&self) -> Option<u32> {
+        self.metadata.get(FORMAT_KEY)?.parse().ok()
+    }
+
     pub fn next_entry(&mut self) -> Result<Option<entry::Kind>, Flaw> {
         self.read_entry().map_err(|flaw| match flaw {
             Flaw::CutShort if self.was_closed => Flaw::Damaged("a length is wrong".into()),
@@ -73,7 +81,12 @@ impl Reader {
                 LinearReadEvent::Record { .. } => continue,
             };
             match record {
-                Record::Metadata(found) if found.name == METADATA => self.metadata = found.metadata,
+                Record::Metadata(found) if found.name == METADATA => {
+                    self.metadata = found.metadata;
+                    if let Some(format) = self.format().filter(|&format| format > FORMAT) {
+                        return Err(Flaw::TooNew(format));
+                    }
+                }
                 Record::Message { header, data } => {
                     self.sequence = self.sequence.wrapping_add(1);
                     if header.sequence != self.sequence {
@@ -113,6 +126,9 @@ impl fmt::Display for Flaw {
         match self {
             Self::CutShort => f.write_str("truncated"),
             Self::Damaged(cause) => write!(f, "corrupt ({cause})"),
+            Self::TooNew(format) => {
+                write!(f, "partly of format {format}, which only a later release reads")
+            }
         }
     }
 }

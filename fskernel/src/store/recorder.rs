@@ -11,6 +11,7 @@ use super::RECORDING;
 use super::disk::Disk;
 use super::draft::sync_folder_of;
 use super::files::Destination;
+use super::format::FIRST;
 use super::writer::Writer;
 
 const SYNC_EVERY: Duration = Duration::from_secs(1);
@@ -36,7 +37,7 @@ impl Recorder {
             }
         };
         let target = file.as_ref().map(|(target, _)| &**target);
-        let writer = Some(Writer::new(BufWriter::new(sink), RECORDING, target)?);
+        let writer = Some(Writer::new(BufWriter::new(sink), RECORDING, FIRST, target)?);
         Ok(Self { path, writer, file, last_sync: None })
     }
 

@@ -11,7 +11,8 @@ use mcap::write::NoSeek;
 use mcap::{Compression, McapError, WriteOptions};
 use prost::Message;
 
-use super::{CHECKPOINT, FORMAT, FORMAT_KEY, KIND_KEY, MAX_ENTRY_BYTES, METADATA};
+use super::format::{FIRST, format_of};
+use super::{CHECKPOINT, FORMAT_KEY, KIND_KEY, MAX_ENTRY_BYTES, METADATA};
 
 const SCHEMA: &str = "fuss.recording.v1.Entry";
 const TOPIC: &str = "fuss/entries";
@@ -21,29 +22,39 @@ pub struct Writer<W: Write> {
     channel_id: u16,
     sequence: u32,
     folder: String,
+    kind: &'static str,
+    format: u32,
 }
 
 impl<W: Write> Writer<W> {
     /// `target` is the absolute path of the file, if it has one.
-    pub fn new(sink: W, kind: &str, target: Option<&Path>) -> io::Result<Self> {
+    pub fn new(
+        sink: W,
+        kind: &'static str,
+        format: u32,
+        target: Option<&Path>,
+    ) -> io::Result<Self> {
         // With no seeking a file only grows, so that whatever a crash leaves is a prefix of it.
         let options = WriteOptions::new().disable_seeking(true).compression(Some(Compression::Lz4));
         let options = options.library(concat!("fuss ", env!("CARGO_PKG_VERSION")));
         let mut mcap = options.create(NoSeek::new(sink)).map_err(cause)?;
-        let metadata = [(FORMAT_KEY.into(), FORMAT.to_string()), (KIND_KEY.into(), kind.into())];
-        let metadata = Metadata { name: METADATA.into(), metadata: metadata.into() };
-        mcap.write_metadata(&metadata).map_err(cause)?;
+        mcap.write_metadata(&metadata(kind, format)).map_err(cause)?;
         let schema = mcap.add_schema(SCHEMA, "protobuf", DESCRIPTORS).map_err(cause)?;
         let channel_id =
             mcap.add_channel(schema, TOPIC, "protobuf", &BTreeMap::new()).map_err(cause)?;
         let folder =
             target.and_then(Path::parent).and_then(Path::to_str).unwrap_or_default().into();
-        Ok(Self { mcap, channel_id, sequence: 0, folder })
+        Ok(Self { mcap, channel_id, sequence: 0, folder, kind, format })
     }
 
     pub fn write(&mut self, time_ns: u64, mut entry: entry::Kind) -> io::Result<()> {
         if let entry::Kind::Start(start) = &mut entry {
             start.folder.clone_from(&self.folder);
+        }
+        // What a run will use is not known when its recording begins.
+        if format_of(&entry) > self.format {
+            self.format = format_of(&entry);
+            self.mcap.write_metadata(&metadata(self.kind, self.format)).map_err(cause)?;
         }
         let bytes = Entry { kind: Some(entry) }.encode_to_vec();
         if bytes.len() > MAX_ENTRY_BYTES {
@@ -68,6 +79,11 @@ impl<W: Write> Writer<W> {
     }
 }
 
+fn metadata(kind: &str, format: u32) -> Metadata {
+    let metadata = [(FORMAT_KEY.into(), format.to_string()), (KIND_KEY.into(), kind.into())];
+    Metadata { name: METADATA.into(), metadata: metadata.into() }
+}
+
 /// The library's own words for an I/O error leave out what it was.
 pub fn cause(error: McapError) -> io::Error {
     match error {
@@ -81,7 +97,8 @@ pub fn write_checkpoint<W: Write>(
     target: Option<&Path>,
     sink: W,
 ) -> io::Result<W> {
-    let mut writer = Writer::new(sink, CHECKPOINT, target)?;
+    let format = checkpoint.entries.iter().map(format_of).max().unwrap_or(FIRST);
+    let mut writer = Writer::new(sink, CHECKPOINT, format, target)?;
     for entry in &checkpoint.entries {
         writer.write(checkpoint.time_ns, entry.clone())?;
     }

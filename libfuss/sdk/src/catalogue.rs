@@ -83,7 +83,7 @@ impl Maker {
                 (self.make)(&parameters).or(Err(failure))
             });
             Ok(made.map(|made| {
-                let declaration = Declaration::of(|me| match &made {
+                let declaration = Declaration::of(registered.seed, |me| match &made {
                     Made::Module(module) => module.declare(me),
                     Made::Edge(edge) => edge.declare(me),
                 });

@@ -10,7 +10,7 @@ use crate::content::{Content, payload_of};
 use crate::panics::without_panic;
 use crate::phase::nanoseconds;
 use crate::replica::Replica;
-use crate::{Block, Data, Phase, Random, Result, Table};
+use crate::{Block, Channel, Data, Phase, Random, Result, Table};
 
 /// One phase, as one member has it. Downloads show memory as it stood when the phase began, and
 /// uploads commit when it ends.
@@ -39,7 +39,14 @@ impl<'a> Cycle<'a> {
 
     /// Says where in the run an error has arisen.
     pub(crate) fn place(&self, error: impl Display) -> String {
-        format!("in phase `{}` of step {}: {error}", self.phase(), self.step())
+        let (phase, step) = (self.phase(), self.step());
+        match self.round() {
+            0 => format!("in phase `{phase}` of step {step}: {error}"),
+            past => format!(
+                "in phase `{phase}` of step {step}, in round {} of its loop: {error}",
+                u64::from(past) + 1
+            ),
+        }
     }
 
     /// The name of the phase.
@@ -55,6 +62,11 @@ impl<'a> Cycle<'a> {
     /// The virtual time.
     pub fn time(&self) -> Duration {
         self.replica.time
+    }
+
+    /// In a loop, how many rounds have gone before this one. Otherwise zero.
+    pub fn round(&self) -> u32 {
+        self.replica.round
     }
 
     /// The run's seed.
@@ -87,7 +99,17 @@ impl<'a> Cycle<'a> {
     /// Replaces a value, sets a table's row from `(key, row)`, or sends a message on a channel.
     pub fn upload<B: Block>(&mut self, block: B, item: B::Item) -> Result {
         let (key, data) = B::keyed(item);
-        self.change(block, key, Some(payload_of(data)))
+        self.change(block, key, Some(payload_of(data)), 0)
+    }
+
+    /// Sends a message that arrives `delay` later, in virtual time.
+    pub fn upload_after<T: Data>(
+        &mut self,
+        channel: Channel<T>,
+        message: T,
+        delay: Duration,
+    ) -> Result {
+        self.change(channel, 0, Some(payload_of(message)), nanoseconds(delay))
     }
 
     /// Sets a table's row unless it is that already, so that only changes travel. The module must
@@ -106,7 +128,25 @@ impl<'a> Cycle<'a> {
 
     /// Removes a table's row, if it is there.
     pub fn remove<T: Data>(&mut self, table: Table<T>, key: u64) -> Result {
-        self.change(table, key, None)
+        self.change(table, key, None, 0)
+    }
+
+    /// Makes the module due in this [event phase](Phase::event) at `time`. From any other phase, it is
+    /// for the module's only event phase. It replaces an earlier request, and `Duration::MAX` means never.
+    pub fn wake_at(&mut self, time: Duration) -> Result {
+        self.replica.check_alarm(self.join, time)?;
+        self.answer.wake_at_ns = Some(nanoseconds(time));
+        Ok(())
+    }
+
+    /// The same for a time that is `wait` from now.
+    pub fn wake_in(&mut self, wait: Duration) -> Result {
+        self.wake_at(self.time().saturating_add(wait))
+    }
+
+    /// Keeps the module's loop from settling with this round.
+    pub fn ask_for_another_round(&mut self) {
+        self.answer.another_round = true;
     }
 
     /// Keeps the next step from starting until [`Link::release`](crate::Link::release), or until
@@ -140,9 +180,15 @@ impl<'a> Cycle<'a> {
         Ok(&self.replica.contents[self.slot(block, &self.join.reads, "reads")? as usize])
     }
 
-    fn change(&mut self, block: impl Block, key: u64, payload: Option<Payload>) -> Result {
+    fn change(
+        &mut self,
+        block: impl Block,
+        key: u64,
+        payload: Option<Payload>,
+        after_ns: u64,
+    ) -> Result {
         let block = self.slot(block, &self.join.writes, "writes")?;
-        self.answer.changes.push(Change { block, key, payload });
+        self.answer.changes.push(Change { block, key, payload, after_ns });
         Ok(())
     }
 

@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use fuss_proto::features;
 use fuss_proto::kernel::{self as proto, InputFile, JoinPhase, join_phase};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -17,15 +19,26 @@ pub struct Declaration {
     pub(crate) wire: proto::Declaration,
     /// One for each declared block.
     pub(crate) contents: Vec<Content>,
+    seed: u64,
+    /// An old kernel gives none, which matters only if it is used.
+    has_used_seed: AtomicBool,
 }
 
 impl Declaration {
+    /// The seed with which the run began, for drawing such things as a timer's offset. Unlike
+    /// [`Cycle::seed`](crate::Cycle::seed), it stays the same when a restored run forks.
+    pub fn seed(&self) -> u64 {
+        self.has_used_seed.store(true, Ordering::Relaxed);
+        self.seed
+    }
+
     /// Makes the module a member of `phase`.
     pub fn join_phase(&mut self, phase: Phase) -> Membership<'_> {
         let mut reads = Vec::new();
         let place = match phase.place {
             Place::GivenElsewhere => None,
             Place::Timer(timer) => Some(join_phase::Place::Timer(timer)),
+            Place::Event(event) => Some(join_phase::Place::Event(event)),
             Place::Adjunct(adjunct) => Some(join_phase::Place::Adjunct(adjunct)),
             Place::Request(block, content, descriptors) => {
                 let channel = self.add_block(block, content, descriptors);
@@ -50,6 +63,13 @@ impl Declaration {
         self.wire.private_state = true;
     }
 
+    /// Says that in a loop, the module itself undoes the last round whenever
+    /// [`Cycle::round`](crate::Cycle::round) is not zero. Its private state is then not saved and
+    /// loaded for that.
+    pub fn handles_rounds(&mut self) {
+        self.wire.handles_rounds = true;
+    }
+
     /// For an [`Edge`](crate::Edge) that joins [`Phase::SAVE`], and whose state follows from what it
     /// saved and the phases since. A new instance loads that state and repeats those phases, with
     /// [`Cycle::is_catching_up`](crate::Cycle::is_catching_up). Then it is called to
@@ -68,10 +88,16 @@ impl Declaration {
         self.wire.input_files.push(InputFile { path: path.as_ref().display().to_string(), hash });
     }
 
-    pub(crate) fn of(declare: impl FnOnce(&mut Self)) -> Self {
-        let mut me = Self::default();
+    pub(crate) fn of(seed: u64, declare: impl FnOnce(&mut Self)) -> Self {
+        let mut me = Self { seed, ..Self::default() };
         declare(&mut me);
         me
+    }
+
+    /// The protocol's optional features that it has used.
+    pub(crate) fn features(&self) -> impl Iterator<Item = &'static str> {
+        let seed = self.has_used_seed.load(Ordering::Relaxed).then_some(features::SEED);
+        features::needed_by(&self.wire).chain(seed)
     }
 
     fn slot<B: Block>(&mut self, block: B) -> u32 {
@@ -131,9 +157,15 @@ impl Membership<'_> {
         self.reads(block).writes(block)
     }
 
-    /// Reads `channel`, and skips the module while this and any other such channel are empty.
+    /// Reads `channel`, and waits for news. In an event phase, a message makes the module due. In any
+    /// other, the module is skipped while none of the blocks that it wakes on has news.
     pub fn wakes_on<T: Data>(self, channel: Channel<T>) -> Self {
-        self.reads(channel).list(channel, |join| &mut join.wakes_on)
+        self.wakes_on_change(channel)
+    }
+
+    /// The same for any block. A value or a table has news when a write has changed it.
+    pub fn wakes_on_change(self, block: impl Block) -> Self {
+        self.reads(block).list(block, |join| &mut join.wakes_on)
     }
 
     /// The phase does not wait for the module, which therefore cannot write in it. The run waits

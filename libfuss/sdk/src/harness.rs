@@ -1,10 +1,11 @@
 //! Testing a module with no kernel.
 
+use std::collections::VecDeque;
 use std::mem;
 use std::time::Duration;
 
-use fuss_proto::Payload;
 use fuss_proto::kernel::Change;
+use fuss_proto::{NEVER, Payload};
 
 use crate::replica::Replica;
 use crate::{Block, Cycle, Data, Declaration, Module, Phase, Result};
@@ -19,31 +20,41 @@ pub struct Harness<M> {
     /// What the test can see.
     memory: Replica,
     unsent: Vec<Change>,
+    /// Delayed messages, each with the time of its arrival, in that order.
+    in_transit: VecDeque<(Duration, Change)>,
+    alarm: Option<Duration>,
     outcome: Option<String>,
 }
 
 impl<M: Module> Harness<M> {
     /// Starts with empty memory, at time zero, with seed zero.
     pub fn new(module: M) -> Self {
-        let blank = || Replica::new(Declaration::of(|me| module.declare(me)));
-        Self { replica: blank(), memory: blank(), module, unsent: Vec::new(), outcome: None }
+        let blank = || Replica::new(Declaration::of(0, |me| module.declare(me)));
+        let (unsent, in_transit, alarm, outcome) = Default::default();
+        Self { replica: blank(), memory: blank(), module, unsent, in_transit, alarm, outcome }
     }
 
-    /// Sets the seed.
+    /// Sets the seed of the phases that follow.
     pub fn set_seed(&mut self, seed: u64) {
         self.replica.seed = seed;
     }
 
-    /// Sets the step and the virtual time of the phases that follow.
+    /// Sets the step and the virtual time of the phases that follow. Delayed messages arrive when
+    /// their time has come.
     pub fn set_time(&mut self, step: u64, time: Duration) {
         (self.replica.step, self.replica.time) = (step, time);
+        while let Some((_, message)) = self.in_transit.pop_front_if(|(arrival, _)| *arrival <= time)
+        {
+            // Only a table's row can be refused.
+            self.commit(message).ok();
+        }
     }
 
     /// Writes a block, as another module would.
     pub fn upload<B: Block>(&mut self, block: B, item: B::Item) -> Result {
         let (key, data) = B::keyed(item);
         let payload = Some(Payload::from_bytes(data.to_bytes()));
-        self.commit(Change { block: self.slot(block)?, key, payload })
+        self.commit(Change { block: self.slot(block)?, key, payload, after_ns: 0 })
     }
 
     /// Runs the module in one phase, and commits what it wrote.
@@ -73,10 +84,14 @@ impl<M: Module> Harness<M> {
         let answer = cycle.run(|cycle| self.module.cycle(cycle))?;
         self.replica.conclude(&answer)?;
         self.outcome = self.outcome.take().or(answer.outcome);
+        self.alarm.take_if(|alarm| *alarm <= self.replica.time);
+        if let Some(time_ns) = answer.wake_at_ns {
+            self.alarm = (time_ns != NEVER).then(|| Duration::from_nanos(time_ns));
+        }
         self.memory.contents.iter_mut().for_each(|content| content.messages.clear());
         answer.changes.into_iter().try_for_each(|change| {
             let payload = change.payload.map(|typed| Payload::from_bytes(typed.bytes().clone()));
-            self.commit(Change { payload, ..change })
+            self.send(Change { payload, ..change })
         })?;
         Ok(answer.state)
     }
@@ -89,6 +104,21 @@ impl<M: Module> Harness<M> {
     /// The outcome with which the module ended the run, if it has.
     pub fn outcome(&self) -> Option<&str> {
         self.outcome.as_deref()
+    }
+
+    /// The time that the module has asked to wake at, until a phase has run at that time.
+    pub fn wakes_at(&self) -> Option<Duration> {
+        self.alarm
+    }
+
+    fn send(&mut self, change: Change) -> Result {
+        if change.after_ns == 0 {
+            return self.commit(change);
+        }
+        let arrival = self.replica.time.saturating_add(Duration::from_nanos(change.after_ns));
+        let place = self.in_transit.partition_point(|&(earlier, _)| earlier <= arrival);
+        self.in_transit.insert(place, (arrival, change));
+        Ok(())
     }
 
     fn commit(&mut self, change: Change) -> Result {

@@ -3,6 +3,7 @@
 use std::future::poll_fn;
 use std::pin::Pin;
 
+use fuss_proto::features;
 use fuss_proto::kernel::{
     AchievePhase, Change, Failure, LostInput, Registered, Release, Uploads, from_module, to_module,
 };
@@ -107,7 +108,8 @@ impl Link {
             )
         })?;
         let (key, data) = B::keyed(item);
-        let changes = vec![Change { block: slot, key, payload: Some(payload_of(data)) }];
+        let changes =
+            vec![Change { block: slot, key, payload: Some(payload_of(data)), after_ns: 0 }];
         self.send(from_module::Kind::Uploads(Uploads { changes }));
         Ok(())
     }
@@ -128,8 +130,9 @@ impl Link {
                 format!("phase `{phase}` reads blocks, so it cannot be answered ahead").into()
             );
         }
-        let ahead = Some(Cycle::new(replica, index, None)?.run(work)?);
-        self.send(from_module::Kind::Release(Release { ahead }));
+        let ahead = Cycle::new(replica, index, None)?.run(work)?;
+        self.session.require(features::needed_for(&ahead))?;
+        self.send(from_module::Kind::Release(Release { ahead: Some(ahead) }));
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fuss_proto::kernel::{self as proto, Adjunct, BlockKind, Timer};
+use fuss_proto::kernel::{self as proto, Adjunct, BlockKind, Event, Timer};
 
 use crate::block::sealed::Described;
 use crate::content::Content;
@@ -17,6 +17,7 @@ pub struct Phase {
 pub(crate) enum Place {
     GivenElsewhere,
     Timer(Timer),
+    Event(Event),
     Adjunct(Adjunct),
     /// With the channel, its empty content and its descriptors.
     Request(proto::Block, Content, &'static [u8]),
@@ -37,7 +38,8 @@ impl Phase {
 
     /// The name of the phase with which an instance starts if the run is already under way. It can
     /// take a hold and, in an [`Edge`](crate::Edge), read values and tables.
-    /// [`Cycle::saved_state`](crate::Cycle::saved_state) has what was saved.
+    /// [`Cycle::saved_state`](crate::Cycle::saved_state) has what was saved. In a loop, it also puts
+    /// that state back before each round but the first.
     pub const LOAD: &str = fuss_proto::LOAD;
 
     /// A phase whose place another module gives, or one of the four above.
@@ -55,6 +57,19 @@ impl Phase {
     pub fn timer_from(name: &str, interval: Duration, offset: Duration, priority: i32) -> Self {
         let (interval_ns, offset_ns) = (nanoseconds(interval), nanoseconds(offset));
         Self { name: name.into(), place: Place::Timer(Timer { interval_ns, offset_ns, priority }) }
+    }
+
+    /// Fires at virtual time zero, and then whenever a member is due: the time that it asked for with
+    /// [`Cycle::wake_at`](crate::Cycle::wake_at) has come, or a block that it
+    /// [wakes on](crate::Membership::wakes_on_change) has news. Only those members are called.
+    pub fn event(name: &str) -> Self {
+        Self::event_with_priority(name, 0)
+    }
+
+    /// An event phase with a `priority` like a timer's. One that is woken by a phase of higher
+    /// priority runs in the same round. Otherwise it runs in the next, after all that is due in this.
+    pub fn event_with_priority(name: &str, priority: i32) -> Self {
+        Self { name: name.into(), place: Place::Event(Event { priority }) }
     }
 
     /// Runs before `mother`. Larger `tightness` is closer to it, and ties go by name.

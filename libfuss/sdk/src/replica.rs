@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fuss_proto::kernel::{self as proto, AchievePhase, Achieved, Change, JoinPhase};
-use fuss_proto::{EDITION, SAVE};
+use fuss_proto::{EDITION, LOAD, SAVE};
 
 use crate::content::Content;
 use crate::{Block, Data, Declaration, Result, did_you_mean};
@@ -16,13 +16,14 @@ pub struct Replica {
     pub edition: u32,
     pub step: u64,
     pub time: Duration,
+    pub round: u32,
     pub is_catching_up: bool,
 }
 
 impl Replica {
-    pub fn new(Declaration { wire: declaration, contents }: Declaration) -> Self {
-        let (seed, step, time, is_catching_up) = Default::default();
-        Self { declaration, contents, seed, edition: EDITION, step, time, is_catching_up }
+    pub fn new(Declaration { wire: declaration, contents, .. }: Declaration) -> Self {
+        let (seed, step, time, round, is_catching_up) = Default::default();
+        Self { declaration, contents, seed, edition: EDITION, step, time, round, is_catching_up }
     }
 
     /// Which of `slots` is this block.
@@ -56,10 +57,28 @@ impl Replica {
 
     /// Brings the copy up to the start of the phase.
     pub fn take_in(&mut self, call: &mut AchievePhase) -> Result {
-        (self.step, self.time) = (call.step, Duration::from_nanos(call.time_ns));
+        (self.step, self.time, self.round) =
+            (call.step, Duration::from_nanos(call.time_ns), call.round);
         (self.seed, self.edition, self.is_catching_up) =
             (call.seed, call.edition, call.catching_up);
         call.changes.drain(..).try_for_each(|change| self.apply(change))
+    }
+
+    /// The kernel would refuse the same, but could not say where in the module it was asked for.
+    pub fn check_alarm(&self, join: &JoinPhase, time: Duration) -> Result {
+        if join.observer || [SAVE, LOAD].contains(&&*join.phase) {
+            return Err(
+                "a time to wake at cannot be asked for while observing, saving or loading".into()
+            );
+        } else if time < self.time {
+            let now = self.time;
+            return Err(format!(
+                "it asked to wake at {time:?}, but the time is {now:?} already. Ask for that or a later \
+                 one, or use `wake_in` for a time from now."
+            )
+            .into());
+        }
+        Ok(())
     }
 
     /// The phase is over, and this is about to be its answer.

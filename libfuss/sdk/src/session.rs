@@ -16,6 +16,8 @@ pub struct Session {
     name: String,
     /// Empty until the module has declared itself.
     replica: Replica,
+    /// The features of ours that the kernel does not know.
+    kernel_lacks: Vec<String>,
     end: Option<End>,
 }
 
@@ -41,7 +43,10 @@ impl Session {
         let (pid, features) = (process::id(), features::known());
         let register = Register { name: name.into(), pid, host: host.into(), features };
         let replica = Replica::new(Declaration::default());
-        (Self { name: name.into(), replica, end: None }, from_module::Kind::Register(register))
+        (
+            Self { name: name.into(), replica, kernel_lacks: Vec::new(), end: None },
+            from_module::Kind::Register(register),
+        )
     }
 
     pub fn name(&self) -> &str {
@@ -70,18 +75,26 @@ impl Session {
         None
     }
 
-    /// A kernel skips what it does not know, so one that is too old for the module is refused here.
     pub fn declare(&mut self, me: Declaration, kernel: &Registered) -> Result<from_module::Kind> {
-        let is_unknown = |feature: &&str| !kernel.features.iter().any(|known| known == feature);
-        if let Some(feature) = features::needed_by(&me.wire).find(is_unknown) {
-            return Err(format!(
-                "it needs the feature `{feature}`, which this kernel is too old to know. Start the \
-                 run with a later release of FUSS."
-            )
-            .into());
-        }
+        self.kernel_lacks = features::known();
+        self.kernel_lacks.retain(|feature| !kernel.features.contains(feature));
+        self.require(me.features())?;
         self.replica = Replica::new(me);
         Ok(from_module::Kind::Declaration(self.replica.declaration.clone()))
+    }
+
+    /// A kernel skips what it does not know, so one that is too old for the module is refused here.
+    pub fn require(&self, mut features: impl Iterator<Item = &'static str>) -> Result {
+        let Some(feature) =
+            features.find(|feature| self.kernel_lacks.iter().any(|it| it == feature))
+        else {
+            return Ok(());
+        };
+        Err(format!(
+            "it needs the feature `{feature}`, which this kernel is too old to know. Start the run with \
+             a later release of FUSS."
+        )
+        .into())
     }
 
     /// Does the work of a phase, and returns the answer if the kernel wants one.
@@ -109,6 +122,9 @@ impl Session {
         call: &AchievePhase,
         answer: Achieved,
     ) -> Result<Option<from_module::Kind>> {
+        if !self.kernel_lacks.is_empty() {
+            self.require(features::needed_for(&answer))?;
+        }
         self.replica.conclude(&answer)?;
         Ok((!call.unanswered).then_some(from_module::Kind::Achieved(answer)))
     }
@@ -119,15 +135,64 @@ pub fn failure(error: impl ToString) -> Failure {
     Failure { message: error.to_string(), parameter: String::new() }
 }
 
-#[test]
-fn a_kernel_that_lacks_a_feature_is_refused_by_its_name() {
-    let declare = |catches_up, features| {
-        let me = Declaration::of(|me| me.wire.catches_up = catches_up);
-        let declared =
-            Session::begin("a", "").0.declare(me, &Registered { features, ..Default::default() });
-        declared.err().map(|error| error.to_string())
-    };
-    assert!(declare(true, Vec::new()).unwrap().contains("needs the feature `catching-up`"));
-    assert_eq!(declare(false, Vec::new()), None);
-    assert_eq!(declare(true, features::known()), None);
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::{Channel, Phase, Value};
+
+    const MAIL: Channel<f64> = Channel::new("mail");
+
+    /// What a kernel with these features is refused for.
+    fn refusal(
+        known: &[String],
+        declare: fn(&mut Declaration),
+        work: fn(&mut Cycle) -> Result,
+    ) -> Option<String> {
+        let me = Declaration::of(0, |me| {
+            me.join_phase(Phase::named("work")).writes(MAIL);
+            declare(me);
+        });
+        let (mut session, kernel) = (
+            Session::begin("a", "").0,
+            Registered { features: known.into(), ..Default::default() },
+        );
+        let done = session
+            .declare(me, &kernel)
+            .and_then(|_| session.achieve(AchievePhase::default(), work));
+        done.err().map(|error| error.to_string())
+    }
+
+    #[track_caller]
+    fn check(feature: &str, declare: fn(&mut Declaration), work: fn(&mut Cycle) -> Result) {
+        assert!(
+            refusal(&[], declare, work)
+                .unwrap()
+                .contains(&format!("needs the feature `{feature}`"))
+        );
+        assert_eq!(refusal(&[feature.into()], declare, work), None);
+    }
+
+    #[test]
+    fn a_kernel_that_lacks_a_feature_is_refused_by_its_name() {
+        let nothing: fn(&mut Declaration) = |_| {};
+        let idle: fn(&mut Cycle) -> Result = |_| Ok(());
+        assert_eq!(refusal(&[], nothing, |cycle| cycle.upload(MAIL, 1.0)), None);
+        check("catching-up", Declaration::catches_up, idle);
+        check("events", |me| _ = me.join_phase(Phase::event("e")), idle);
+        check(
+            "events",
+            |me| _ = me.join_phase(Phase::named("e")).wakes_on_change(Value::<f64>::new("v")),
+            idle,
+        );
+        check("events", nothing, |cycle| cycle.wake_in(Duration::ZERO));
+        check("delays", nothing, |cycle| cycle.upload_after(MAIL, 1.0, Duration::from_secs(1)));
+        check("loops", Declaration::handles_rounds, idle);
+        check("loops", nothing, |cycle| {
+            cycle.ask_for_another_round();
+            Ok(())
+        });
+        check("seed", |me| _ = me.seed(), idle);
+    }
 }

@@ -117,6 +117,6 @@ fn a_newer_format_is_refused() {
     bytes[at + field.len() - 1] = b'9';
     sandbox.write("newer", bytes);
     for command in ["replay newer", "run --restore newer"] {
-        sandbox.rig(command).fails_with("newer has format 9, and this release reads up to 1");
+        sandbox.rig(command).fails_with("newer has format 9, and this release reads up to 2");
     }
 }

@@ -55,7 +55,12 @@ impl Guest {
     /// Waits to be called, and answers with a write to its value.
     pub fn answer(&mut self, bytes: Vec<u8>) {
         assert!(matches!(self.next(), to_module::Kind::AchievePhase(_)));
-        let changes = vec![Change { block: 0, key: 0, payload: Some(Payload::from_bytes(bytes)) }];
+        let changes = vec![Change {
+            block: 0,
+            key: 0,
+            payload: Some(Payload::from_bytes(bytes)),
+            after_ns: 0,
+        }];
         self.send(from_module::Kind::Achieved(Achieved { changes, ..Default::default() }));
     }
 

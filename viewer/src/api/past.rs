@@ -137,7 +137,8 @@ pub async fn turns(shown: State, Query(Steps { from, to }): Query<Steps>) -> Jso
         shown.tape.lock().turns(from..=to).rev().take(MOST_TURNS).cloned().collect();
     let json = turns.into_iter().rev().map(|turn| {
         json!({
-            "step": turn.step, "module": turn.module, "phase": turn.phase,
+            "step": turn.step, "time": seconds(turn.time_ns), "module": turn.module, "phase": turn.phase,
+            "loop": turn.round.as_ref().map(|(name, _)| name), "round": turn.round.as_ref().map(|(_, it)| it),
             "began": turn.began.as_secs_f64(), "ended": turn.ended.map(|at| at.as_secs_f64()),
         })
     });

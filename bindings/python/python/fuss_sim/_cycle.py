@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeVar, ov
 
 from . import _native
 from ._blocks import Block, Channel, Table, Value, not_a_block
-from ._numbers import U64, whole
+from ._numbers import U64, Time, nanoseconds, seconds, whole
 
 if TYPE_CHECKING:
     import numpy as np
@@ -22,7 +22,7 @@ T = TypeVar("T")
 class Cycle:
     """One phase. Downloads show memory as it stood when it began, and uploads commit when it ends."""
 
-    __slots__ = ("_member", "_time_ns", "phase", "seed", "step")
+    __slots__ = ("_member", "_time_ns", "phase", "round", "seed", "step")
 
     phase: str
     """The name of the phase."""
@@ -30,12 +30,15 @@ class Cycle:
     """The number of steps that were completed before this one."""
     seed: int
     """The run's seed."""
+    round: int
+    """In a loop, how many rounds have gone before this one. Otherwise 0."""
 
     def __init__(
-        self, member: _native.Member, phase: str, step: int, time_ns: int, seed: int
+        self, member: _native.Member, phase: str, step: int, time_ns: int, seed: int, round: int
     ) -> None:
         self._member: _native.Member | None = member
         self.phase, self.step, self._time_ns, self.seed = phase, step, time_ns, seed
+        self.round = round
 
     @property
     def time(self) -> float:
@@ -65,33 +68,59 @@ class Cycle:
         raise not_a_block(block)
 
     @overload
-    def upload(self, block: Value[float] | Channel[float], item: SupportsFloat) -> None: ...
+    def upload(self, block: Value[float] | Channel[float], item: SupportsFloat, *, after: Time = 0) -> None: ...
     @overload
-    def upload(self, block: Value[int] | Channel[int], item: SupportsIndex) -> None: ...
+    def upload(self, block: Value[int] | Channel[int], item: SupportsIndex, *, after: Time = 0) -> None: ...
     @overload
-    def upload(self, block: Value[bool] | Channel[bool], item: bool | np.bool_) -> None: ...
+    def upload(self, block: Value[bool] | Channel[bool], item: bool | np.bool_, *, after: Time = 0) -> None: ...
     @overload
-    def upload(self, block: Value[Doubles] | Channel[Doubles], item: ArrayLike) -> None: ...
+    def upload(self, block: Value[Doubles] | Channel[Doubles], item: ArrayLike, *, after: Time = 0) -> None: ...
     @overload
-    def upload(self, block: Value[T] | Channel[T], item: T) -> None: ...
+    def upload(self, block: Value[T] | Channel[T], item: T, *, after: Time = 0) -> None: ...
     @overload
     def upload(self, block: Table[T], item: tuple[int, T]) -> None: ...
-    def upload(self, block: Block[Any], item: Any) -> None:
-        """Replaces a value, sets a table's row from `(key, row)`, or sends a message on a channel."""
-        key = 0
+    def upload(self, block: Block[Any], item: Any, *, after: Time = 0) -> None:
+        """Replaces a value, sets a table's row from `(key, row)`, or sends a message on a channel.
+
+        A message may arrive `after` some virtual time. Numbers are seconds.
+        """
+        key = after_ns = 0
         if isinstance(block, Table):
             if not (isinstance(item, tuple) and len(item) == 2):
                 raise TypeError(f"block `{block.name}` is a table, and takes a pair (key, row)")
             key, item = block._key(item[0]), item[1]
         elif not isinstance(block, Block):
             raise not_a_block(block)
-        self._open().upload(block._shape, key, block._codec._encode(item, block.name))
+        if after != 0:
+            after_ns = nanoseconds(after, f"block `{block.name}`: `after`")
+            if not isinstance(block, Channel):
+                raise TypeError(
+                    f"block `{block.name}` is no channel, and only a message can be sent with "
+                    "`after`. To delay all writes to it, name it under [delays] in the scenario."
+                )
+        self._open().upload(block._shape, key, block._codec._encode(item, block.name), after_ns)
 
     def remove(self, table: Table[Any], key: int) -> None:
         """Removes a table's row, if it is there."""
         if not isinstance(table, Table):
             raise not_a_block(table, "a Table")
-        self._open().upload(table._shape, table._key(key), None)
+        self._open().upload(table._shape, table._key(key), None, 0)
+
+    def wake_at(self, time: Time) -> None:
+        """Makes the module due in this event phase at a virtual time. Numbers are seconds.
+
+        From any other phase, it is for the module's only event phase. It replaces an earlier
+        request, and `math.inf` means never.
+        """
+        self._open().wake_at(seconds(time, "the time to wake at"), self.time)
+
+    def wake_in(self, wait: Time) -> None:
+        """The same for a time that is `wait` from now."""
+        self._open().wake_in(seconds(wait, "the time to wake in"))
+
+    def ask_for_another_round(self) -> None:
+        """Keeps the module's loop from settling with this round."""
+        self._open().ask_for_another_round()
 
     def end_run(self, outcome: str) -> None:
         """Ends the run after this step. Of several outcomes in one phase, the last counts."""

@@ -53,6 +53,15 @@ class Phase:
         return cls(lambda me: me._member.join_timer(name, *times, priority))
 
     @classmethod
+    def event(cls, name: str, *, priority: int = 0) -> Self:
+        """Fires at time zero, and then whenever a member is due. Only those members are called.
+
+        A member is due at the time of its `wake_at`, and when a block that it `wakes_on` has news.
+        """
+        priority = whole(priority, I32, f"phase `{name}`: `priority`")
+        return cls(lambda me: me._member.join_event(name, priority))
+
+    @classmethod
     def before(cls, name: str, mother: str, tightness: int) -> Self:
         """Runs before `mother`. Larger `tightness` is closer to it."""
         return cls._adjunct(name, mother, tightness, after=False)
@@ -79,6 +88,11 @@ class Declaration:
     def __init__(self, member: _native.Member) -> None:
         self._member = member
 
+    @property
+    def seed(self) -> int:
+        """While declaring, the seed with which the run began. `Random` makes chance of it."""
+        return self._member.seed()
+
     def join_phase(self, phase: Phase) -> Membership:
         """Makes the module a member of `phase`."""
         if not isinstance(phase, Phase):
@@ -92,6 +106,10 @@ class Declaration:
     def keeps_no_state(self) -> None:
         """Says that all that must last is in blocks, so that the module can simply be restarted."""
         self._member.keeps_no_state()
+
+    def handles_rounds(self) -> None:
+        """Says that in a loop, the module undoes the last round whenever `Cycle.round` is not 0."""
+        self._member.handles_rounds()
 
     def is_an_edge(self) -> None:
         """Says that the module faces the outside, so that a replay uses its recorded writes."""
@@ -131,8 +149,11 @@ class Membership:
         """Both `reads` and `writes`."""
         return self.reads(*blocks).writes(*blocks)
 
-    def wakes_on(self, *channels: Channel[Any]) -> Self:
-        """Reads these, and skips the module while all of them are empty."""
+    def wakes_on(self, *channels: Block[Any]) -> Self:
+        """Reads these, and waits for news: a channel's message, or a change to a value or a table.
+
+        In an event phase, news makes the module due. In any other, it is skipped while there is none.
+        """
         return self._each(self._member.wakes_on, channels)
 
     def observes(self) -> Self:

@@ -29,7 +29,7 @@ class Module(ABC):
         raise NotImplementedError
 
     def load(self, state: bytes) -> None:
-        """The reverse of `save`, on a module that has just been made."""
+        """The reverse of `save`: on a module that has just been made, or between a loop's rounds."""
         raise NotImplementedError
 
     @classmethod

@@ -2,7 +2,9 @@
 
 import numbers
 from datetime import timedelta
-from typing import SupportsIndex
+from typing import SupportsIndex, TypeAlias
+
+Time: TypeAlias = float | timedelta
 
 U64 = range(2**64)
 I32 = range(-(2**31), 2**31)
@@ -16,12 +18,21 @@ def whole(number: SupportsIndex, allowed: range, what: str) -> int:
     raise (ValueError if is_whole else TypeError)(f"{what} is {number!r}. {advice}")
 
 
-def nanoseconds(time: float | timedelta, what: str) -> int:
-    if not isinstance(time, numbers.Real | timedelta):
+def seconds(time: Time, what: str) -> float:
+    if isinstance(time, timedelta):
+        return time.total_seconds()
+    # Asking for `numbers.Real` alone takes ten times as long.
+    if not isinstance(time, (float, int, numbers.Real)):
         raise TypeError(f"{what} is {time!r}. Give a time as seconds or a timedelta.")
-    count = (
-        time // timedelta(microseconds=1) * 1000 if isinstance(time, timedelta) else time * 10**9
-    )
+    return time
+
+
+def nanoseconds(time: Time, what: str) -> int:
+    count: float
+    if isinstance(time, timedelta):
+        count = time // timedelta(microseconds=1) * 1000
+    else:
+        count = seconds(time, what) * 10**9
     if not 0 <= count < 2**64:
         raise ValueError(f"{what} is {time}. Give seconds, from 0 up to 584 years.")
     return round(count)

@@ -3,22 +3,28 @@
 use std::collections::BTreeMap;
 
 use fuss_proto::kernel::{Achieved, Change};
-use fuss_proto::recording::{Answer, answer};
+use fuss_proto::recording::{self, Answer, answer};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Binding;
 use crate::contract::check_size;
-use crate::error::{Breach, PlaybackError, Result};
+use crate::error::{BlockError, Breach, PlaybackError, Result};
 use crate::memory::{Memory, Write, hash_parts};
 
 impl Binding {
     /// Checks that the answer writes only what was declared, and what fits.
     pub fn check_answer(&self, answer: &Achieved, memory: &Memory, trusted: bool) -> Result {
         let join = self.phase(answer.phase).ok_or(Breach::AnsweredUnknownPhase)?;
-        for Change { block: slot, payload, .. } in &answer.changes {
+        for Change { block: slot, payload, after_ns, .. } in &answer.changes {
             if !join.writes.contains(slot) {
                 let (block, phase) = (self.describe(*slot), join.phase.clone());
                 return Err(Breach::UndeclaredWrite { block, phase }.into());
+            }
+            if *after_ns > 0 && !memory.is_channel(self.block(*slot)) {
+                return Err(BlockError::DelayOfState {
+                    block: memory.name(self.block(*slot)).into(),
+                }
+                .into());
             }
             memory.check_payload(self.block(*slot), payload.as_ref(), trusted)?;
         }
@@ -27,7 +33,10 @@ impl Binding {
 
     /// The same for a write from outside a phase.
     pub fn check_upload(&self, change: Change, memory: &Memory, trusted: bool) -> Result<Write> {
-        let Change { block: slot, key, payload } = change;
+        let Change { block: slot, key, payload, after_ns } = change;
+        if after_ns > 0 {
+            return Err(Breach::DelayedUpload.into());
+        }
         if !self.declaration.blocks.get(slot as usize).is_some_and(|block| block.uploads) {
             return Err(Breach::UndeclaredUpload { block: self.describe(slot) }.into());
         }
@@ -39,9 +48,10 @@ impl Binding {
     pub fn record_whole(&self, answer: &Achieved, memory: &Memory) -> Answer {
         let writes = answer.changes.iter().map(|change| {
             let (block, key) = (self.block(change.block), change.key);
-            memory.by_name(Write { block, key, payload: change.payload.clone() })
+            let write = memory.by_name(Write { block, key, payload: change.payload.clone() });
+            recording::Write { after_ns: change.after_ns, ..write }
         });
-        Answer { writes: writes.collect(), outcome: answer.outcome.clone(), ..Answer::default() }
+        Answer { writes: writes.collect(), ..without_writes(answer) }
     }
 
     /// With a hash for each block, for a module that a replay runs again.
@@ -54,12 +64,16 @@ impl Binding {
                 let bytes = change.payload.as_ref().map_or(&[][..], |payload| payload.bytes());
                 let hash = hashes.entry(memory.name(block)).or_default();
                 hash_parts(hash, [&change.key.to_le_bytes()[..], &is_there, bytes]);
+                hash_parts(
+                    hash,
+                    (change.after_ns > 0).then_some(&change.after_ns.to_le_bytes()[..]),
+                );
             }
         }
         let finish =
             |(block, hash): (&str, Xxh3)| answer::Hash { block: block.into(), hash: hash.digest() };
         let hashes = hashes.into_iter().map(finish).collect();
-        Answer { hashes, outcome: answer.outcome.clone(), ..Answer::default() }
+        Answer { hashes, ..without_writes(answer) }
     }
 
     /// The reverse of [`Self::record_whole`].
@@ -74,14 +88,20 @@ impl Binding {
         let changes = answer.writes.iter().map(|write| {
             let slot = self.blocks.iter().position(|&block| memory.name(block) == write.block);
             let slot = slot.ok_or_else(|| misfit("block", &write.block))?;
-            Ok(Change { block: slot as u32, key: write.key, payload: write.payload.clone() })
+            let recording::Write { key, payload, after_ns, .. } = write.clone();
+            Ok(Change { block: slot as u32, key, payload, after_ns })
         });
         let changes = changes.collect::<Result<_>>()?;
-        Ok(Achieved { phase, changes, outcome: answer.outcome.clone(), ..Achieved::default() })
+        let (outcome, wake_at_ns) = (answer.outcome.clone(), answer.wake_at_ns);
+        Ok(Achieved { phase, changes, outcome, wake_at_ns, ..Achieved::default() })
     }
 
     fn describe(&self, slot: u32) -> String {
         let block = self.declaration.blocks.get(slot as usize);
         block.map_or(format!("block number {slot}"), |block| format!("block `{}`", block.name))
     }
+}
+
+fn without_writes(answer: &Achieved) -> Answer {
+    Answer { outcome: answer.outcome.clone(), wake_at_ns: answer.wake_at_ns, ..Answer::default() }
 }

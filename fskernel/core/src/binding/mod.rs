@@ -9,7 +9,7 @@ use fuss_proto::kernel::{BlockKind, Change, Declaration, JoinPhase};
 use fuss_text::did_you_mean;
 
 use crate::error::{Error, Result, ScenarioError};
-use crate::memory::{BlockId, Memory, Reader};
+use crate::memory::{BlockId, Memory, Reader, Rows};
 use crate::module_id::ModuleId;
 use crate::scenario::Scenario;
 
@@ -71,6 +71,23 @@ impl Binding {
         self.blocks[slot as usize]
     }
 
+    /// The block, or else each of the rows that the module wants of it.
+    pub fn rows_read(&self, slot: u32) -> impl Iterator<Item = Rows> {
+        let (block, declared) = (self.block(slot), &self.declaration.blocks[slot as usize]);
+        let keys = if declared.kind() == BlockKind::Table { &declared.keys[..] } else { &[] };
+        keys.iter()
+            .copied()
+            .map(Some)
+            .chain(keys.is_empty().then_some(None))
+            .map(move |key| (block, key))
+    }
+
+    /// The blocks that it may write outside its phases.
+    pub fn uploaded(&self) -> impl Iterator<Item = BlockId> {
+        let blocks = self.declaration.blocks.iter().zip(&self.blocks);
+        blocks.filter(|(declared, _)| declared.uploads).map(|(_, &block)| block)
+    }
+
     pub fn phase(&self, phase: u32) -> Option<&JoinPhase> {
         self.declaration.phases.get(phase as usize)
     }
@@ -129,9 +146,26 @@ impl Binding {
             let keys = &self.declaration.blocks[slot as usize].keys;
             let rows = memory.rows(self.block(slot)).into_iter();
             let rows = rows.filter(move |row| keys.is_empty() || keys.contains(&row.key));
-            rows.map(move |row| Change { block: slot, key: row.key, payload: row.payload })
+            rows.map(move |row| Change {
+                block: slot,
+                key: row.key,
+                payload: row.payload,
+                after_ns: 0,
+            })
         });
         changes.collect()
+    }
+
+    /// Those that a call to the phase would bring. They count as read.
+    pub fn take_messages(&self, phase: u32, memory: &mut Memory) -> Vec<Change> {
+        let mut messages = Vec::new();
+        for slot in self.reads(phase) {
+            if memory.is_channel(self.block(slot)) {
+                memory.catch_up(self.block(slot), self.reader(slot), &mut messages);
+            }
+        }
+        self.finish_reading(phase, memory);
+        messages
     }
 
     /// The module is done with the messages that the phase has brought.
@@ -156,21 +190,23 @@ impl Binding {
         }
     }
 
-    /// Whether it has asked to be skipped while some channels are empty, and they are.
-    pub fn sleeps_through(&self, phase: u32, memory: &mut Memory) -> bool {
-        let has_news = |&slot: &u32| {
-            let channel = memory.channel(self.block(slot));
-            channel.is_some_and(|channel| channel.has_news_for(self.reader(slot)))
-        };
-        let wakes_on = self.phase(phase).map_or(&[][..], |join| &join.wakes_on);
-        !wakes_on.is_empty() && !wakes_on.iter().any(has_news)
+    /// The slots that it wakes on.
+    pub fn wakes_on(&self, phase: u32) -> &[u32] {
+        self.phase(phase).map_or(&[], |join| &join.wakes_on)
     }
 
-    fn reader(&self, slot: u32) -> Reader {
+    /// Whether a channel that it wakes on has a message for it.
+    pub fn has_messages(&self, phase: u32, memory: &Memory) -> bool {
+        self.wakes_on(phase)
+            .iter()
+            .any(|&slot| memory.has_message(self.block(slot), self.reader(slot)))
+    }
+
+    pub fn reader(&self, slot: u32) -> Reader {
         Reader { module: self.module, slot }
     }
 
-    fn reads(&self, phase: u32) -> impl Iterator<Item = u32> {
+    pub fn reads(&self, phase: u32) -> impl Iterator<Item = u32> {
         self.phase(phase).into_iter().flat_map(|join| &join.reads).copied()
     }
 

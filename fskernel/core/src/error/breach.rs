@@ -2,6 +2,8 @@
 
 use fuss_proto::{LOAD, SAVE};
 
+use super::time::VirtualTime;
+
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Breach {
     #[error("{name:?} cannot name a {what}. Use 1 to {most} letters, digits and `-_./`.")]
@@ -43,10 +45,30 @@ pub enum Breach {
     #[error("it answered ahead twice before the phase came")]
     AheadTwice,
 
+    #[error(
+        "it asked to wake at {asked}, but the time is {now} already. Ask for that or a later one."
+    )]
+    WakesInThePast { asked: VirtualTime, now: VirtualTime },
+    #[error("it asked for a time to wake at, but has joined no event phase in which to be called")]
+    WakesInNoPhase,
+    #[error(
+        "it asked for a time to wake at, which could be for event phase `{}`. Ask in the one that \
+         is meant.",
+        .0.join("` or `")
+    )]
+    WakesInWhichPhase(Vec<String>),
+    #[error(
+        "it asked for another round where no loop repeats it. Name it under [loops] in the \
+         scenario, and ask in a step."
+    )]
+    RoundWithoutLoop,
+
     #[error("the module has not joined the run yet")]
     UploadedBeforeJoining,
     #[error("{block} is not declared for uploads")]
     UndeclaredUpload { block: String },
+    #[error("only a message that is sent in a phase can have a delay of its own")]
+    DelayedUpload,
 
     /// `task` is such as "joined".
     #[error(
@@ -60,7 +82,7 @@ pub enum Breach {
 pub enum PhaseBreach {
     #[error("a block's index is past the end of the declared blocks")]
     UnknownBlock,
-    #[error("it can wake only on channels that it reads")]
+    #[error("it can wake only on blocks that it reads")]
     WakesOnOther,
     #[error("it is an observer, and cannot write")]
     ObserverWrites,

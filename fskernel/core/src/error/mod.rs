@@ -6,6 +6,7 @@ mod plan;
 mod playback;
 mod run;
 mod scenario;
+mod time;
 
 pub use self::block::BlockError;
 pub use self::breach::{Breach, PhaseBreach};
@@ -13,6 +14,7 @@ pub use self::plan::PlanError;
 pub use self::playback::PlaybackError;
 pub use self::run::RunError;
 pub use self::scenario::ScenarioError;
+pub use self::time::VirtualTime;
 
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 

@@ -40,4 +40,9 @@ pub enum PlanError {
          off. Write it from a timer's phase, or upload to it."
     )]
     EndlessRequests { module: String, channel: String, phase: String },
+    #[error(
+        "loop `{reader}` reads channel `{channel}` within its rounds, so loop `{other}` cannot write \
+         it too. Give each loop a channel of its own, or make them one loop."
+    )]
+    ChannelOfTwoLoops { channel: String, reader: String, other: String },
 }

@@ -1,5 +1,7 @@
 //! What the state of a run as a whole does not allow.
 
+use super::time::VirtualTime;
+
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RunError {
     #[error("a run has room for {0} module names")]
@@ -27,4 +29,23 @@ pub enum RunError {
          repeat what it did, so go on with --restore."
     )]
     EdgeLost { module: String, step: u64 },
+    /// `circle` is who woke whom, in words.
+    #[error(
+        "time stands still at {time}, after {rounds} rounds of events: {circle}. Write only what \
+         has changed, give one of the blocks a delay, or put modules that must agree in a loop."
+    )]
+    EndlessInstant { time: VirtualTime, rounds: u64, circle: String },
+    /// `changes` is what the last round changed, in words.
+    #[error(
+        "loop `{name}` has not settled at time {time}. In round {rounds}, its last, {changes}. The \
+         tolerance is {tolerance:e}. Raise `limit` or `tolerance`, or look for a switch in a model \
+         that leaves the loop with no solution."
+    )]
+    Unsettled { name: String, time: VirtualTime, rounds: u32, changes: String, tolerance: f64 },
+    #[error(
+        "loop `{name}` cannot settle at time {time}: in round {round}, block `{block}` got a number \
+         that is not finite. Give the loop's blocks better first values under [blocks], or keep \
+         the model's inputs within its range."
+    )]
+    NotFinite { name: String, time: VirtualTime, round: u32, block: String },
 }

@@ -18,6 +18,48 @@ pub enum ScenarioError {
     UnknownPhase { phase: String, hint: String },
     #[error("phase `{0}` can have no deadline")]
     DeadlineOfBuiltIn(String),
+    #[error(
+        "event phase `{0}` can have no deadline, since a member that missed it would not ask for \
+         its next time"
+    )]
+    DeadlineOfEvent(String),
+    #[error("phase `{phase}` can have no deadline, since module `{module}` is in a loop")]
+    DeadlineInLoop { phase: String, module: String },
+    #[error(
+        "a delay has `by`, `jitter` and `loss`, and no `{0}`. If a block's name has a dot, put it \
+         in quotes."
+    )]
+    NotOfADelay(String),
+    #[error(
+        "`loss` is the share of writes that are lost. Give a number from 0 to 1, such as 0.01."
+    )]
+    BadLoss,
+    #[error(
+        "`jitter` goes both ways, so a write could arrive before it was made. Give a `by` that is \
+         at least as long."
+    )]
+    TooMuchJitter,
+    #[error("a delay must be less than 584 years")]
+    DelayTooLong,
+    #[error("a loop needs modules. Name those that are to be repeated.")]
+    EmptyLoop,
+    #[error("a tolerance must be zero or more, such as 1e-9")]
+    BadTolerance,
+    #[error("the scenario has no module `{module}`. {hint}")]
+    UnknownModule { module: String, hint: String },
+    #[error("module `{module}` is in loop `{other}` already. Name it once, and in one loop.")]
+    InTwoLoops { module: String, other: String },
+    #[error("module `{0}` is optional, and a loop cannot do without one of its modules")]
+    OptionalInLoop(String),
+    #[error(
+        "module `{0}` is an edge, and what it does outside cannot be undone. Leave it out of the loop."
+    )]
+    EdgeInLoop(String),
+    #[error(
+        "module `{0}` has private state that cannot be put back between rounds. Let it save and \
+         load that state, or declare `keeps_no_state` or `handles_rounds` if that is true of it."
+    )]
+    UnsavableInLoop(String),
     #[error("a deadline must be more than zero")]
     ZeroDeadline,
     #[error("a number must be finite, not inf or nan")]

@@ -2,15 +2,13 @@
 
 use fuss_proto::SETUP;
 use fuss_proto::kernel::Declaration;
-use fuss_text::did_you_mean;
 
 use super::Kernel;
 use crate::binding::Binding;
-use crate::error::{Error, PlanError, Result, ScenarioError};
+use crate::error::{Error, PlanError, Result};
 use crate::lifecycle::Ending;
 use crate::memory::Write;
 use crate::module_id::ModuleId;
-use crate::order::BUILT_IN;
 use crate::plan::Plan;
 use crate::roster::Member;
 
@@ -22,7 +20,7 @@ impl Kernel {
         }
         let recorded = self.first_recorded_members()?;
         self.replan(recorded)?;
-        self.check_deadlines()?;
+        self.check_scenario()?;
         for name in &self.settings.logged {
             let block = self.memory.find(name).map_err(|fault| Error::at("--log".into(), fault))?;
             self.memory.log(block);
@@ -35,7 +33,7 @@ impl Kernel {
             return Ok(true);
         }
         self.write_initial_values()?;
-        self.warn_of_unwritten_blocks();
+        self.advise();
         if self.settings.plan_only {
             self.end(Ending::Completed("the plan is sound".into()));
         } else {
@@ -64,7 +62,7 @@ impl Kernel {
             }
         }
         let plan = self.plan_without(&[]).or_else(|_| self.drop_misfits(&newcomers))?;
-        self.agenda.follow(plan, &mut self.memory);
+        self.agenda.follow(plan, &newcomers, &mut self.memory);
         if !self.is_gathering() && !self.is_restoring() {
             newcomers.into_iter().for_each(|module| self.load(module));
         }
@@ -105,28 +103,6 @@ impl Kernel {
     fn plan_without(&self, left_out: &[ModuleId]) -> Result<Plan, PlanError> {
         let bindings = self.roster.bindings().filter(|it| !left_out.contains(&it.module()));
         Plan::new(&Vec::from_iter(bindings), &self.memory, &self.scenario)
-    }
-
-    fn check_deadlines(&self) -> Result {
-        let is_built_in = |name: &str| BUILT_IN.iter().any(|&(built_in, _)| built_in == name);
-        let names = || self.agenda.plan().phases().map(|phase| phase.name.as_str());
-        let known = || names().filter(|name| !is_built_in(name));
-        // An optional module may yet bring the phase.
-        let all_are_here = self.scenario.modules.keys().all(|name| self.has_joined(name));
-        for name in self.scenario.phases.keys() {
-            let fault = if is_built_in(name) {
-                ScenarioError::DeadlineOfBuiltIn(name.clone())
-            } else if all_are_here && !known().any(|phase| phase == name) {
-                ScenarioError::UnknownPhase {
-                    phase: name.clone(),
-                    hint: did_you_mean(name, known()),
-                }
-            } else {
-                continue;
-            };
-            return Err(self.scenario.mistake(&["phases", name], fault));
-        }
-        Ok(())
     }
 
     fn write_initial_values(&mut self) -> Result {

@@ -8,17 +8,50 @@ use fuss_text::did_you_mean;
 use super::Kernel;
 
 impl Kernel {
+    pub(super) fn advise(&self) {
+        self.warn_of_unwritten_blocks();
+        self.warn_of_delayed_state();
+        self.warn_of_idle_loops();
+    }
+
+    fn warn_of_delayed_state(&self) {
+        for binding in self.roster.bindings() {
+            let (module, phases) = (binding.name(), &binding.declaration().phases);
+            let read = BTreeSet::from_iter(phases.iter().flat_map(|join| &join.reads));
+            let written = BTreeSet::from_iter(phases.iter().flat_map(|join| &join.writes));
+            for block in read.intersection(&written).map(|&&slot| binding.block(slot)) {
+                if self.agenda.plan().delays.contains_key(&block) && !self.memory.is_channel(block)
+                {
+                    let name = self.memory.name(block);
+                    tracing::warn!(
+                        module,
+                        "module `{module}` reads and writes block `{name}`, which is delayed, so it sees \
+                         its own writes late too. If that is its state, keep the state in another block."
+                    );
+                }
+            }
+        }
+    }
+
+    fn warn_of_idle_loops(&self) {
+        let loops = self.agenda.plan().loops.iter().filter(|it| it.spec.modules.len() > 1);
+        for name in loops.filter(|it| it.exchanged.is_empty()).map(|it| &it.name) {
+            tracing::warn!(
+                "the modules of loop `{name}` exchange no block, or only delayed ones, so there is \
+                 nothing to settle"
+            );
+        }
+    }
+
     /// A reader that misspells a block would get zeros for the whole run. Requests are left out,
     /// since tools often send them.
-    pub(super) fn warn_of_unwritten_blocks(&self) {
+    fn warn_of_unwritten_blocks(&self) {
         let mut written: BTreeSet<&str> = self.scenario.blocks.keys().map(String::as_str).collect();
         for binding in self.roster.bindings() {
-            let uploads =
-                (0..).zip(&binding.declaration().blocks).filter(|(_, block)| block.uploads);
             let writes =
                 binding.declaration().phases.iter().flat_map(|join| join.writes.iter().copied());
-            let slots = uploads.map(|(slot, _)| slot).chain(writes);
-            written.extend(slots.map(|slot| self.memory.name(binding.block(slot))));
+            let blocks = binding.uploaded().chain(writes.map(|slot| binding.block(slot)));
+            written.extend(blocks.map(|block| self.memory.name(block)));
         }
         let mut told: BTreeSet<_> = self.agenda.plan().request_channels().collect();
         for binding in self.roster.bindings() {

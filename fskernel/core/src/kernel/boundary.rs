@@ -1,10 +1,14 @@
-//! What comes next between steps: a join, a save, the end, a request, uploads or a step.
+//! What comes next between steps: a join, a save, the end, a request, uploads, delayed writes or
+//! a step.
 
 use super::Kernel;
-use crate::error::Result;
+use crate::agenda::{MOST_ROUNDS, Step, Waking};
+use crate::error::{Result, RunError, VirtualTime};
 use crate::gate::Passage;
 use crate::lifecycle::Ending;
 use crate::output::Output;
+
+const MOST_WAKINGS_NAMED: usize = 12;
 
 impl Kernel {
     /// Takes the next action between steps, and says whether there was one.
@@ -17,7 +21,7 @@ impl Kernel {
         if self.playback.is_playing() {
             return self.follow_script();
         }
-        let exhausted = || self.agenda.is_exhausted().then_some("no timer is left to fire");
+        let exhausted = || self.agenda.exhausted().filter(|_| self.uploads.waiting().is_empty());
         let ending = self.due_ending(self.agenda.reached(self.settings.limits).or_else(exhausted));
         if self.save_if_due(ending.is_some()) {
             return Ok(true);
@@ -31,10 +35,10 @@ impl Kernel {
         }
         let step_is_due = self.step_is_due();
         if let Some(writes) = self.uploads.take(step_is_due.then_some(self.agenda.steps_done())) {
-            self.write_between_steps(writes);
+            self.write_between_steps(writes)?;
             return Ok(true);
         }
-        Ok(step_is_due && self.take_step())
+        Ok(step_is_due && self.move_on()?)
     }
 
     /// The verdict, or else this `outcome`. Requests belong to the step that made them, so the run
@@ -46,7 +50,7 @@ impl Kernel {
 
     /// Says whether one was waiting.
     pub(super) fn serve_request(&mut self) -> bool {
-        self.agenda.admit_request(&mut self.memory).map(|sequence| self.fire(sequence)).is_some()
+        self.agenda.admit_request(&mut self.memory).map(|it| self.fire(it, Vec::new())).is_some()
     }
 
     /// If only time stands in the way, asks to be woken when it has passed.
@@ -60,13 +64,36 @@ impl Kernel {
         is_due
     }
 
-    /// Says whether there was a timer left.
-    pub(super) fn take_step(&mut self) -> bool {
-        let Some(step) = self.agenda.begin_step() else { return false };
+    /// Moves time to the next delayed writes or the next step, and says whether there was any.
+    pub(super) fn move_on(&mut self) -> Result<bool> {
+        if self.take_arrivals()? {
+            return Ok(true);
+        }
+        let step = self.agenda.begin_step().map_err(|circle| self.endless_instant(&circle))?;
+        let Some(Step { sequence, due, served }) = step else { return Ok(false) };
         if !self.is_restoring() {
             self.gate.pass(self.agenda.now_ns(), self.now);
         }
-        self.fire(step);
-        true
+        self.loops.begin_step(served);
+        self.fire(sequence, due);
+        Ok(true)
+    }
+
+    fn endless_instant(&self, circle: &[Waking]) -> RunError {
+        let name = |module| self.roster[module].name();
+        let in_words = |&Waking { by, through, woken }: &Waking| match through {
+            None => format!("module `{}` asks to wake at the time that it is", name(by)),
+            Some(block) => {
+                let block = self.memory.name(block);
+                format!("module `{}` wakes `{}` through block `{block}`", name(by), name(woken))
+            }
+        };
+        let circle =
+            Vec::from_iter(circle.iter().take(MOST_WAKINGS_NAMED).map(in_words)).join(", ");
+        RunError::EndlessInstant {
+            time: VirtualTime(self.agenda.now_ns()),
+            rounds: MOST_ROUNDS,
+            circle,
+        }
     }
 }

@@ -11,7 +11,8 @@ use crate::firing::{Awaited, Reply};
 use crate::module_id::ModuleId;
 use crate::order::Place;
 use crate::output::Turn;
-use crate::roster::{Answered, Called};
+use crate::plan::Seat;
+use crate::roster::{Answered, Called, Context};
 
 impl Kernel {
     /// Calls the member, if the running phase waits for it and it can be called. A member that has
@@ -25,8 +26,12 @@ impl Kernel {
             self.firing.settle(module, reply);
             return Ok(());
         }
-        let (member, context) = self.member(module);
-        match member.call(phase, context) {
+        let (moment, now, solve) = (self.moment(), self.now, self.loops.solving());
+        let context = Context { memory: &mut self.memory, outbox: &mut self.outbox, moment, now };
+        let called = self.roster[module].call(phase, context, |call, binding, memory| {
+            solve.inspect(|solve| solve.amend(call, binding, memory));
+        });
+        match called {
             None => return Ok(()),
             Some(Called::ToAnswer) => self.firing.note_call(module),
             Some(Called::ToObserve { is_far_behind }) => {
@@ -42,6 +47,9 @@ impl Kernel {
     }
 
     fn reply_without_call(&mut self, module: ModuleId, phase: u32) -> Result<Option<Reply>> {
+        if self.loops.solving().is_some() {
+            return Ok(None);
+        }
         if let Some(reply) = self.recorded_reply(module, phase)? {
             return Ok(Some(reply));
         }
@@ -52,8 +60,16 @@ impl Kernel {
         if let Some(ahead) = member.take_answer_ahead(phase) {
             return Ok(Some(Reply::Answered(ahead)));
         }
-        let passes = member.binding().is_none_or(|it| it.sleeps_through(phase, &mut self.memory));
-        Ok(passes.then_some(Reply::Passed))
+        Ok(self.sleeps(Seat { module, phase }).then_some(Reply::Passed))
+    }
+
+    /// Whether the member is called only for a reason, and has none.
+    pub(super) fn sleeps(&self, seat: Seat) -> bool {
+        self.roster[seat.module].binding().is_none_or(|binding| {
+            let is_roused = self.agenda.is_roused(seat);
+            !is_roused.unwrap_or_else(|| binding.wakes_on(seat.phase).is_empty())
+                && !binding.has_messages(seat.phase, &self.memory)
+        })
     }
 
     pub(super) fn achieved(&mut self, module: ModuleId, mut answer: Achieved) -> Result {
@@ -78,6 +94,9 @@ impl Kernel {
             }
             Answered::Overdue => return self.call_again(module, false),
             Answered::Load => return self.call_again(module, true),
+            Answered::Save | Answered::Phase { .. } if self.loops.solving().is_some() => {
+                self.firing.settle(module, Reply::Answered(answer));
+            }
             Answered::Save => {
                 self.keep_state(module, answer.state);
                 self.firing.settle(module, Reply::Passed);
@@ -114,8 +133,13 @@ impl Kernel {
         self.journal.note_turn(|| {
             Some(Turn {
                 step: self.agenda.steps_done().saturating_add(1),
+                time_ns: self.agenda.now_ns(),
                 module: member.name().into(),
                 phase: member.binding()?.phase(phase)?.phase.clone(),
+                round: self
+                    .loops
+                    .round(self.agenda.plan())
+                    .map(|(name, round)| (name.into(), round)),
                 began: began.unwrap_or(self.now),
                 ended: began.map(|_| self.now),
             })

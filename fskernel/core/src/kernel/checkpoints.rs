@@ -112,19 +112,22 @@ impl Kernel {
         })
     }
 
-    /// The members, the schedule and shared memory.
+    /// The members, the schedule, and shared memory with the writes that are on their way to it.
     fn snapshot(&mut self) -> Vec<entry::Kind> {
         let joined = self.roster.bindings().map(|it| self.as_joined(it.module(), it.declaration()));
         let head = [
             self.start_entry(),
             entry::Kind::Membership(Membership { joined: joined.collect(), left: Vec::new() }),
             entry::Kind::Schedule(Schedule {
-                steps: self.agenda.steps_done(),
-                last: self.agenda.last_turn(),
                 history: self.memory.history().unwrap_or_default(),
+                ..self.agenda.save()
             }),
         ];
-        let blocks = self.memory.ids().map(|block| entry::Kind::Block(self.save_block(block)));
+        let mut in_transit = self.agenda.transit().save();
+        let blocks = self.memory.ids().map(|block| {
+            let (delayed, draws) = in_transit.remove(&block).unwrap_or_default();
+            entry::Kind::Block(Block { delayed, draws, ..self.save_block(block) })
+        });
         head.into_iter().chain(blocks).collect()
     }
 
@@ -140,6 +143,7 @@ impl Kernel {
             shape: Some(self.memory.shape(block)),
             version: self.memory.version(block),
             rows: self.memory.rows(block),
+            ..Block::default()
         }
     }
 }

@@ -31,6 +31,7 @@ impl Kernel {
             parameters: spec.map_or("{}".into(), |spec| spec.parameters.to_string()),
             dates: spec.map(|spec| spec.dates.clone()).unwrap_or_default(),
             features: features::known(),
+            seed: self.settings.first_seed.unwrap_or(self.settings.seed),
         };
         self.outbox.send(instance, to_module::Kind::Registered(registered));
         Ok(())

@@ -7,8 +7,10 @@ mod admission;
 mod advice;
 mod boundary;
 mod calling;
+mod checking;
 mod checkpoints;
 mod ending;
+mod looping;
 mod membership;
 mod outline;
 mod phases;
@@ -19,6 +21,7 @@ mod restoring;
 mod tools;
 mod uploading;
 mod waiting;
+mod writing;
 
 use std::time::Duration;
 
@@ -32,6 +35,7 @@ use crate::firing::Firing;
 use crate::gate::Gate;
 use crate::journal::Journal;
 use crate::lifecycle::{Ending, Lifecycle};
+use crate::loops::Loops;
 use crate::memory::Memory;
 use crate::module_id::ModuleId;
 use crate::outbox::Outbox;
@@ -55,6 +59,7 @@ pub struct Kernel {
     agenda: Agenda,
     gate: Gate,
     firing: Firing,
+    loops: Loops,
     uploads: Uploads,
     saving: Saving,
     journal: Journal,
@@ -76,6 +81,7 @@ impl Kernel {
             agenda: Agenda::default(),
             gate: Gate::new(settings.pace, settings.paused),
             firing: Firing::default(),
+            loops: Loops::default(),
             uploads: Uploads::default(),
             saving: Saving::new(settings.checkpoints),
             journal: Journal::new(settings.record),

@@ -12,6 +12,7 @@ pub struct Outline {
     /// Each with its phases in order.
     pub sequences: Vec<Vec<PhaseOutline>>,
     pub blocks: Vec<BlockOutline>,
+    pub loops: Vec<LoopOutline>,
 }
 
 #[derive(Serialize)]
@@ -29,12 +30,26 @@ pub struct BlockOutline {
     name: String,
     kind: String,
     holds: String,
+    /// In words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    delay: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct LoopOutline {
+    name: String,
+    modules: Vec<String>,
+    /// Those that they exchange.
+    blocks: Vec<String>,
+    tolerance: f64,
+    limit: u32,
 }
 
 impl Kernel {
     /// The phases in order, as text.
     pub fn plan(&self) -> String {
-        self.agenda.plan().to_string()
+        let mut text = String::new();
+        self.agenda.plan().describe(&self.memory, &mut text).map(|()| text).unwrap_or_default()
     }
 
     /// That of the timer that fires most often, or a second if there is none.
@@ -54,8 +69,16 @@ impl Kernel {
             name: self.memory.name(block).into(),
             kind: self.memory.kind(block).as_str_name().replace("BLOCK_KIND_", "").to_lowercase(),
             holds: self.memory.type_name(block).into(),
+            delay: self.agenda.plan().delays.get(&block).map(ToString::to_string),
         });
-        Outline { sequences: sequences.collect(), blocks: blocks.collect() }
+        let loops = self.agenda.plan().loops.iter().map(|it| LoopOutline {
+            name: it.name.clone(),
+            modules: it.spec.modules.clone(),
+            blocks: it.exchanged.iter().map(|&block| self.memory.name(block).into()).collect(),
+            tolerance: it.spec.tolerance,
+            limit: it.spec.limit.get(),
+        });
+        Outline { sequences: sequences.collect(), blocks: blocks.collect(), loops: loops.collect() }
     }
 }
 

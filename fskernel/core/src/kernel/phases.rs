@@ -2,40 +2,40 @@
 
 use std::sync::Arc;
 
-use fuss_proto::kernel::Achieved;
-
 use super::Kernel;
-use crate::error::{BlockError, Result};
-use crate::memory::{BlockId, CHANNEL_CAPACITY, Reader, Write};
-use crate::module_id::ModuleId;
+use crate::error::Result;
+use crate::firing::Reply;
 use crate::order::Place;
-use crate::plan::Sequence;
+use crate::plan::{Seat, Sequence};
 
 impl Kernel {
-    pub(super) fn fire(&mut self, sequence: Arc<Sequence>) {
+    /// `due` are those that an event phase is to call.
+    pub(super) fn fire(&mut self, sequence: Arc<Sequence>, due: Vec<Seat>) {
         if sequence.is_recorded() {
             let difference = self.playback.cue(&sequence.root, self.agenda.steps_done());
             self.differ(difference);
         }
-        self.firing.start(sequence);
+        self.firing.start(sequence, due);
     }
 
     /// Fires one of the phases that every run has.
     pub(super) fn fire_built_in(&mut self, root: &str) {
-        self.agenda.plan().sequence(root).cloned().into_iter().for_each(|it| self.fire(it));
+        self.agenda
+            .plan()
+            .sequence(root)
+            .cloned()
+            .into_iter()
+            .for_each(|it| self.fire(it, Vec::new()));
     }
 
     /// Moves the running phase on, and says whether it could.
     pub(super) fn run_phase(&mut self) -> Result<bool> {
-        let Some(began) = self.firing.began() else {
-            self.firing.begin_phase(self.now);
-            while let Some(module) = self.firing.await_next() {
-                self.call(module)?;
-            }
-            return Ok(true);
-        };
-        if self.firing.has_all_replies() {
-            return self.finish_phase().map(|()| true);
+        let Some(began) = self.firing.began() else { return self.begin_phase().map(|()| true) };
+        match (self.firing.has_all_replies(), self.loops.solving()) {
+            (true, None) => return self.finish_phase().map(|()| true),
+            (true, Some(_)) => return self.finish_batch().map(|()| true),
+            (false, Some(_)) => return Ok(false),
+            (false, None) => {}
         }
         // A replay misses the deadlines that the recording missed, and no others.
         let deadline = self.firing.phase().and_then(|phase| phase.deadline);
@@ -51,6 +51,27 @@ impl Kernel {
         Ok(true)
     }
 
+    /// Calls its members, or first those of a loop.
+    fn begin_phase(&mut self) -> Result {
+        if self.loops.solving().is_none() && !self.agenda.plan().loops.is_empty() {
+            self.start_a_loop();
+        }
+        if let Some(solve) = self.loops.solving() {
+            self.firing.begin_batch(self.now, solve.batch());
+        } else {
+            let settled = self.loops.settled().iter_mut().flat_map(|solve| solve.take_answers());
+            settled.for_each(|(seat, answer)| self.firing.add_answer(seat, answer));
+            let loop_of = &self.agenda.plan().loop_of;
+            self.firing.begin_phase(self.now, |seat| !loop_of.contains_key(&seat));
+        }
+        let mut index = 0;
+        while let Some(module) = self.firing.module_at(index) {
+            self.call(module)?;
+            index += 1;
+        }
+        Ok(())
+    }
+
     /// Commits the phase, and goes on to the next.
     fn finish_phase(&mut self) -> Result {
         self.check_rows()?;
@@ -60,8 +81,12 @@ impl Kernel {
             return Ok(());
         }
         self.record_replies();
+        let called = self.firing.replies().filter(|(_, reply)| !matches!(reply, Reply::Missed(_)));
+        called.for_each(|(seat, _)| self.agenda.note_call(seat));
+        self.commit_loops()?;
         while let Some((module, answer)) = self.firing.take_answer() {
-            self.commit(module, answer)?;
+            let has_kept_it = self.roster[module].has_kept_its_answer();
+            self.commit(module, answer, has_kept_it)?;
         }
         self.firing.finish_phase().inspect(|sequence| self.finish_firing(sequence));
         Ok(())
@@ -75,12 +100,12 @@ impl Kernel {
         }
         self.record_firing(sequence, None);
         match sequence.trigger {
-            Place::Timer(_) => {
+            Place::Timer(_) | Place::Event(_) => {
                 self.agenda.complete_step();
                 self.memory.extend_history();
             }
             Place::Setup => {
-                self.gate.start_pacing(self.now);
+                self.gate.reach(0, self.now);
                 self.load_those_who_missed_setup();
             }
             // It has set up what the inputs may need.
@@ -98,39 +123,6 @@ impl Kernel {
             match writers.into_iter().find(|&writer| !self.roster[writer].is_required()) {
                 Some(spare) => self.expel(spare, clash.into()),
                 None => return Err(clash.into()),
-            }
-        }
-        Ok(())
-    }
-
-    fn commit(&mut self, module: ModuleId, answer: Achieved) -> Result {
-        let has_kept_it = self.roster[module].has_kept_its_answer();
-        for change in answer.changes {
-            let Some(binding) = self.roster[module].binding() else { return Ok(()) };
-            let (block, slot) = (binding.block(change.block), change.block);
-            self.roster[module].note_write();
-            self.make_room(block, module)?;
-            let write = Write { block, key: change.key, payload: change.payload };
-            self.memory.write(write, has_kept_it.then_some(Reader { module, slot }));
-        }
-        if let Some(outcome) = answer.outcome.filter(|_| self.roster[module].has_joined()) {
-            self.lifecycle.note_outcome(outcome);
-        }
-        Ok(())
-    }
-
-    /// A full channel costs the run its slowest reader, or else fails it.
-    fn make_room(&mut self, block: BlockId, writer: ModuleId) -> Result {
-        while let Some(channel) = self.memory.channel(block).filter(|it| it.room() == 0) {
-            let reader = channel.slowest_reader().map(|reader| reader.module);
-            let fault = BlockError::ChannelFull {
-                block: self.memory.name(block).into(),
-                reader: self.roster[reader.unwrap_or(writer)].name().into(),
-                capacity: CHANNEL_CAPACITY,
-            };
-            match reader.filter(|&reader| !self.roster[reader].is_required()) {
-                Some(reader) => self.expel(reader, fault.into()),
-                None => return Err(fault.into()),
             }
         }
         Ok(())

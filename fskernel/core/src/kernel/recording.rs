@@ -7,7 +7,7 @@ use super::Kernel;
 use crate::firing::Reply;
 use crate::lifecycle::Ending;
 use crate::module_id::ModuleId;
-use crate::plan::{Participant, Sequence};
+use crate::plan::{Seat, Sequence};
 
 impl Kernel {
     pub fn stop_recording(&mut self) {
@@ -27,6 +27,7 @@ impl Kernel {
             scenario_path: self.scenario.origin.clone(),
             scenario: self.scenario.text.clone(),
             seed: self.settings.seed,
+            first_seed: self.settings.first_seed,
             steps: limits.steps,
             until_ns: limits.until.map(|until| until.as_nanos().try_into().unwrap_or(u64::MAX)),
             // Whoever writes the file knows.
@@ -60,14 +61,16 @@ impl Kernel {
     pub(super) fn record_replies(&mut self) {
         let is_wanted = self.journal.is_recording() || self.playback.is_playing();
         let Some(phase) = self.firing.phase().filter(|_| is_wanted) else { return };
-        let answer = |(member, reply): (&Participant, _)| {
-            let answer =
-                self.as_answer(member.module, reply).filter(|it| *it != Answer::default())?;
-            Some(Answer { phase: phase.name.clone(), module: member.name.clone(), ..answer })
+        let answer = |(Seat { module, phase }, reply)| {
+            let answer = self.as_answer(module, reply).filter(|it| *it != Answer::default())?;
+            let binding = self.roster[module].binding()?;
+            let (phase, module) = (binding.phase(phase)?.phase.clone(), binding.name().into());
+            Some(Answer { phase, module, ..answer })
         };
         let answers = Vec::from_iter(self.firing.replies().filter_map(answer));
-        let difference =
-            self.playback.compare_phase(&phase.name, &answers, self.agenda.steps_done());
+        let (is_in_loop, step) =
+            (|module: &str| self.scenario.is_in_loop(module), self.agenda.steps_done());
+        let difference = self.playback.compare_phase(&phase.name, &answers, is_in_loop, step);
         self.differ(difference);
         self.journal.note_answers(answers);
     }

@@ -14,6 +14,7 @@ use crate::error::{Error, PlaybackError, Result};
 use crate::firing::Reply;
 use crate::lifecycle::Ending;
 use crate::module_id::ModuleId;
+use crate::plan::Seat;
 use crate::playback::{Playback, Purpose, Script};
 use crate::roster::Member;
 
@@ -109,10 +110,10 @@ impl Kernel {
             self.wake = Some(self.now + READ_AGAIN);
             return Ok(false);
         }
-        // A run that ends commits no more uploads.
+        // A run that ends commits no more writes.
         let comes_first = |next: &entry::Kind| match next {
             entry::Kind::Firing(_) => false,
-            entry::Kind::Uploads(_) => ending.is_none(),
+            entry::Kind::Uploads(_) | entry::Kind::Arrival(_) => ending.is_none(),
             _ => true,
         };
         if let Some(entry) = self.playback.next_if(comes_first) {
@@ -139,7 +140,7 @@ impl Kernel {
             self.differ(difference);
             return Ok(true);
         }
-        Ok(self.step_is_due() && self.take_step())
+        Ok(self.step_is_due() && self.move_on()?)
     }
 
     fn enact(&mut self, entry: entry::Kind) -> Result {
@@ -155,13 +156,18 @@ impl Kernel {
             Kind::Uploads(uploads) => {
                 self.playback.pass_uploads();
                 let writes = uploads.writes.into_iter().map(|write| self.memory.by_id(write));
-                self.write_between_steps(writes.collect::<Result<_, _>>()?);
+                self.write_between_steps(writes.collect::<Result<_, _>>()?)?;
+            }
+            Kind::Arrival(arrival) => {
+                if self.agenda.next_arrival_ns().is_some_and(|it| it <= arrival.time_ns) {
+                    self.take_arrivals()?;
+                }
             }
             Kind::Schedule(schedule) => self.restore_schedule(schedule)?,
             Kind::Block(block) => self.restore_block(block)?,
             Kind::Mark(mark) => self.reach_mark(mark)?,
             Kind::Restored(restored) => {
-                self.settings.seed = restored.seed;
+                self.settings.fork(restored.seed);
                 self.fire_built_in(RESTORE);
             }
             Kind::End(end) => self.reach_recorded_end(end),
@@ -207,8 +213,10 @@ impl Kernel {
                 let answer = member.binding().zip(recorded);
                 let answer = answer.map(|(binding, it)| binding.read_recorded(it, &self.memory));
                 let (answer, is_restoring) = (answer.transpose()?, self.is_restoring());
-                let (member, context) = self.member(module);
-                member.pass_replayed_call(phase, is_restoring, context);
+                if !self.sleeps(Seat { module, phase }) {
+                    let (member, context) = self.member(module);
+                    member.pass_replayed_call(phase, is_restoring, context);
+                }
                 Ok(Some(answer.map_or(Reply::Passed, Reply::Answered)))
             }
         }

@@ -26,12 +26,12 @@ impl Kernel {
         if !self.memory.restore_history(&saved.history) {
             return Err(PlaybackError::NoHistory.into());
         }
-        self.agenda.restore(saved.steps, saved.last);
+        self.agenda.restore(saved, &self.memory);
         Ok(())
     }
 
     pub(super) fn restore_block(&mut self, saved: Block) -> Result {
-        let Block { shape, version, rows, places, served } = saved;
+        let Block { shape, version, rows, places, served, delayed, draws } = saved;
         let shape = shape.unwrap_or_default();
         let block = self.memory.declare(&shape.name, &shape, "the checkpoint")?;
         if let Some(channel) = self.memory.channel(block) {
@@ -46,6 +46,7 @@ impl Kernel {
             }
         }
         self.memory.set_version(block, version);
+        self.agenda.transit().restore(block, delayed, draws, &self.memory);
         Ok(())
     }
 
@@ -92,7 +93,7 @@ impl Kernel {
         self.accept(waiting.collect::<Result<_, _>>()?)?;
         let inherited = inherited.filter(|&limits| self.agenda.reached(limits).is_none());
         self.settings.limits = inherited.unwrap_or(self.settings.limits);
-        self.settings.seed = fork.unwrap_or(self.settings.seed);
+        self.settings.fork(fork.unwrap_or(self.settings.seed));
         self.gate.set_pace(self.gate.pace());
         let (step, seed) = (self.agenda.steps_done(), self.settings.seed);
         tracing::info!(step, "restored at step {step}, going on with seed {seed}");

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use fuss_proto::kernel::control_request::Action;
 use fuss_proto::kernel::status::State;
-use fuss_proto::kernel::{DownloadRequest, DownloadResponse, Status};
+use fuss_proto::kernel::{DownloadRequest, DownloadResponse, Status, status};
 
 use super::Kernel;
 use crate::error::{BlockError, Result};
@@ -59,7 +59,11 @@ impl Kernel {
 
     pub fn status(&self) -> Status {
         let present =
-            self.roster.members().filter(|it| it.is_required() || it.instance().is_some());
+            self.roster.iter().filter(|(_, it)| it.is_required() || it.instance().is_some());
+        let status = |(module, member): (_, &Member)| status::Module {
+            due_ns: self.agenda.due_ns(module),
+            ..member.status()
+        };
         Status {
             state: self.state().into(),
             seed: self.settings.seed,
@@ -67,10 +71,12 @@ impl Kernel {
             time_ns: self.agenda.now_ns(),
             phase: self.firing.phase().map(|phase| phase.name.clone()).unwrap_or_default(),
             waiting_for: self.waits(),
-            modules: present.map(Member::status).collect(),
+            modules: present.map(status).collect(),
             blocks: self.memory.names().map(String::from).collect(),
             // Whoever serves the status knows.
             pid: 0,
+            in_transit: self.agenda.in_transit() as u64,
+            loops: self.loops.status(self.agenda.plan()),
         }
     }
 

@@ -55,11 +55,19 @@ impl Kernel {
         Ok(self.uploads.accept(writes, &mut self.memory)?)
     }
 
-    pub(super) fn write_between_steps(&mut self, writes: Vec<Write>) {
+    pub(super) fn write_between_steps(&mut self, writes: Vec<Write>) -> Result {
         self.record(|kernel| {
             let writes = writes.iter().map(|write| kernel.memory.by_name(write.clone())).collect();
             entry::Kind::Uploads(recording::Uploads { writes })
         });
-        writes.into_iter().for_each(|write| self.memory.write(write, None));
+        self.agenda.note_upload();
+        for write in writes {
+            // Room was found for it when it was accepted.
+            if let Some(write) = self.send(write, 0)? {
+                self.agenda.note_write(&write, None, &self.memory);
+                self.memory.write(write, None);
+            }
+        }
+        Ok(())
     }
 }

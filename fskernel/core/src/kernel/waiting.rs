@@ -59,10 +59,16 @@ impl Kernel {
             return member.is_missing().then(|| (Duration::ZERO, "has not joined".into()));
         }
         if !self.is_between_steps() {
-            let phase = &self.firing.awaited(module).and(self.firing.phase())?.name;
+            let phase = &member.binding()?.phase(self.firing.awaited(module)?.phase)?.phase;
+            let place = match self.loops.round(self.agenda.plan()) {
+                Some((name, round)) => {
+                    format!("phase `{phase}`, in round {round} of loop `{name}`")
+                }
+                None => format!("phase `{phase}`"),
+            };
             let reason = match member.instance() {
-                Some(_) => format!("is in phase `{phase}`"),
-                None => format!("is lost in phase `{phase}`, and has not joined again"),
+                Some(_) => format!("is in {place}"),
+                None => format!("is lost in {place}, and has not joined again"),
             };
             return Some((self.firing.began()?, reason));
         }

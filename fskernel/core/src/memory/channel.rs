@@ -110,6 +110,15 @@ impl Channel {
         }
     }
 
+    /// The reader has had this many of its next messages in another way.
+    pub fn skip(&mut self, reader: Reader, count: u64) {
+        let end = self.visible_end();
+        self.places
+            .entry(reader)
+            .and_modify(|place| place.delivered = end.min(place.committed + count));
+        self.commit_place(reader);
+    }
+
     pub fn slowest_reader(&self) -> Option<Reader> {
         self.places.iter().min_by_key(|(_, place)| place.committed).map(|(&reader, _)| reader)
     }

@@ -23,6 +23,12 @@ use crate::schema::{Schema, Schemas};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BlockId(usize);
 
+/// A block and a key. That of a value is zero.
+pub type RowId = (BlockId, u64);
+
+/// A whole block, or one row of it.
+pub type Rows = (BlockId, Option<u64>);
+
 /// One of the blocks that a module declared, by its index there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Reader {
@@ -116,8 +122,12 @@ impl Memory {
         Ok(id)
     }
 
+    pub fn id(&self, name: &str) -> Option<BlockId> {
+        self.ids.get(name).copied()
+    }
+
     pub fn find(&self, name: &str) -> Result<BlockId, BlockError> {
-        self.ids.get(name).copied().ok_or_else(|| BlockError::Unknown {
+        self.id(name).ok_or_else(|| BlockError::Unknown {
             block: name.into(),
             hint: did_you_mean(name, self.names()),
         })
@@ -155,6 +165,10 @@ impl Memory {
 
     pub fn kind(&self, block: BlockId) -> BlockKind {
         self.blocks[block.0].shape.kind
+    }
+
+    pub fn is_channel(&self, block: BlockId) -> bool {
+        self.kind(block) == BlockKind::Channel
     }
 
     pub fn type_name(&self, block: BlockId) -> &str {
@@ -199,6 +213,10 @@ impl Memory {
         }
     }
 
+    pub fn has_message(&self, block: BlockId, reader: Reader) -> bool {
+        matches!(&self.blocks[block.0].content, Content::Channel(it) if it.has_news_for(reader))
+    }
+
     /// Starts a reader that knows nothing. One that had a place in a channel keeps it.
     pub fn subscribe(&mut self, block: BlockId, reader: Reader, keys: &[u64]) {
         match &mut self.blocks[block.0].content {
@@ -218,6 +236,14 @@ impl Memory {
         }
     }
 
+    /// The same for a value, or for one row of a table.
+    pub fn resend_row(&mut self, (block, key): RowId, reader: Reader) {
+        match &mut self.blocks[block.0].content {
+            Content::Table(table) => table.resend_row(reader, key),
+            _ => self.resend(block, reader),
+        }
+    }
+
     pub fn unsubscribe(&mut self, block: BlockId, reader: Reader) {
         match &mut self.blocks[block.0].content {
             Content::Value { versions_seen, .. } => _ = versions_seen.remove(&reader),
@@ -228,7 +254,8 @@ impl Memory {
 
     /// Adds to `changes` what the reader has not seen, which from now on counts as seen.
     pub fn catch_up(&mut self, block: BlockId, reader: Reader, changes: &mut Vec<Change>) {
-        let mut add = |key, payload| changes.push(Change { block: reader.slot, key, payload });
+        let mut add =
+            |key, payload| changes.push(Change { block: reader.slot, key, payload, after_ns: 0 });
         let Block { version, content, .. } = &mut self.blocks[block.0];
         match content {
             Content::Value { payload, versions_seen } => {
@@ -239,6 +266,24 @@ impl Memory {
             Content::Table(table) => table.unseen(reader).for_each(|(key, row)| add(key, row)),
             Content::Channel(channel) => channel.deliver(reader).for_each(|m| add(0, Some(m))),
         }
+    }
+
+    /// Only a table heeds a write's key.
+    pub fn row_of(&self, &Write { block, key, .. }: &Write) -> RowId {
+        (block, if self.kind(block) == BlockKind::Table { key } else { 0 })
+    }
+
+    /// A value or a table's row, if it is there.
+    pub fn row(&self, (block, key): RowId) -> Option<&Payload> {
+        match &self.blocks[block.0].content {
+            Content::Value { payload, .. } => payload.as_ref(),
+            Content::Table(table) => table.row(key),
+            Content::Channel(_) => None,
+        }
+    }
+
+    pub fn would_change(&self, write: &Write) -> bool {
+        self.is_channel(write.block) || self.row(self.row_of(write)) != write.payload.as_ref()
     }
 
     /// `writer` has kept what it wrote, so a value need not travel back to it.
@@ -261,13 +306,13 @@ impl Memory {
 
     /// The write as a recording has it.
     pub fn by_name(&self, Write { block, key, payload }: Write) -> recording::Write {
-        recording::Write { block: self.name(block).into(), key, payload }
+        recording::Write { block: self.name(block).into(), key, payload, after_ns: 0 }
     }
 
     /// The reverse of [`Self::by_name`].
     pub fn by_id(
         &self,
-        recording::Write { block, key, payload }: recording::Write,
+        recording::Write { block, key, payload, .. }: recording::Write,
     ) -> Result<Write, BlockError> {
         Ok(Write { block: self.find(&block)?, key, payload })
     }

@@ -54,6 +54,10 @@ impl Table {
         }
     }
 
+    pub fn resend_row(&mut self, reader: Reader, key: u64) {
+        self.readers.get_mut(&reader).into_iter().for_each(|interest| interest.note(key));
+    }
+
     pub fn write(&mut self, key: u64, row: Option<Payload>) {
         let changed = match row {
             Some(row) => {

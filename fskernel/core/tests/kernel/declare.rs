@@ -1,7 +1,7 @@
 //! Short ways to write a module's declaration. Every block holds integers.
 
 use fuss_proto::kernel::join_phase::Place;
-use fuss_proto::kernel::{self as proto, Adjunct, BlockKind, JoinPhase, Request, Timer};
+use fuss_proto::kernel::{self as proto, Adjunct, BlockKind, Event, JoinPhase, Request, Timer};
 use fuss_proto::{LOAD, SAVE};
 
 pub const INTEGER: &str = "fuss.data.v1.Integer";
@@ -42,6 +42,10 @@ impl Module {
     pub fn timer(self, phase: &str, interval_ms: u64, offset_ms: u64, priority: i32) -> Self {
         let (interval_ns, offset_ns) = (interval_ms * 1_000_000, offset_ms * 1_000_000);
         self.joins(phase, Some(Place::Timer(Timer { interval_ns, offset_ns, priority })))
+    }
+
+    pub fn event(self, phase: &str, priority: i32) -> Self {
+        self.joins(phase, Some(Place::Event(Event { priority })))
     }
 
     pub fn adjunct(self, phase: &str, mother: &str, after: bool, tightness: i32) -> Self {

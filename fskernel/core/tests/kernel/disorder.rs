@@ -2,8 +2,8 @@
 
 use fuss_proto::kernel::{Achieved, Change, Hold, Release, Uploads, from_module};
 use proptest::collection::vec;
-use proptest::option;
 use proptest::prelude::*;
+use proptest::{bool, option};
 
 use crate::declare::{CHANNEL, Module, TABLE, VALUE, module, ticker};
 use crate::driver::{Driver, ms, payload};
@@ -28,29 +28,43 @@ fn guest(name: &str, role: usize) -> Module {
         2 => module(name).serves("serve", CHANNEL).writes(TABLE),
         3 => module(name).after("reply", "serve").wakes_on(CHANNEL),
         4 => module(name).after("watch", "tick").reads(CHANNEL).observes(),
+        5 => module(name).event(name, 0).wakes_on(VALUE).wakes_on(CHANNEL).writes(TABLE),
         _ => module(name).timer(name, 70, 30, 0).reads(CHANNEL).with(CHANNEL, |c| c.uploads = true),
     }
 }
 
+fn any_time() -> impl Strategy<Value = Option<u64>> + Clone {
+    option::weighted(0.2, prop_oneof![0..2_000_000_000u64, Just(u64::MAX)])
+}
+
 /// Indexes run past the end of what any guest declares.
 fn events() -> impl Strategy<Value = Event> {
-    let change = (0..4u32, option::of(0..9i64)).prop_map(|(block, number)| Change {
-        block,
-        key: 0,
-        payload: number.and_then(payload),
-    });
+    let change =
+        (0..4u32, option::of(0..9i64), any_time()).prop_map(|(block, number, after_ns)| Change {
+            block,
+            key: 0,
+            payload: number.and_then(payload),
+            after_ns: after_ns.unwrap_or(0),
+        });
     let changes = vec(change, 0..2);
     let hold = option::of(any::<u64>())
         .prop_map(|deadline_ns| Hold { deadline_ns, reason: String::new() });
-    let answer = (0..2u32, changes.clone(), option::of(hold))
-        .prop_map(|(phase, changes, hold)| Achieved { phase, changes, hold, ..Default::default() });
+    let answer = (0..2u32, changes.clone(), option::of(hold), any_time(), bool::weighted(0.1))
+        .prop_map(|(phase, changes, hold, wake_at_ns, another_round)| Achieved {
+            phase,
+            changes,
+            hold,
+            wake_at_ns,
+            another_round,
+            ..Default::default()
+        });
     let message = prop_oneof![
         answer.clone().prop_map(from_module::Kind::Achieved),
         option::of(answer).prop_map(|ahead| from_module::Kind::Release(Release { ahead })),
         changes.prop_map(|changes| from_module::Kind::Uploads(Uploads { changes })),
     ];
     prop_oneof![
-        2 => (0..6usize).prop_map(|role| Event::Join { role }),
+        2 => (0..7usize).prop_map(|role| Event::Join { role }),
         1 => Just(Event::Leave),
         2 => message.prop_map(Event::Send),
         6 => Just(Event::AnswerAllCalls),

@@ -176,6 +176,7 @@ impl Driver {
             block: module.slot(block),
             key,
             payload: payload(number),
+            after_ns: 0,
         };
         writes.iter().map(change).collect()
     }

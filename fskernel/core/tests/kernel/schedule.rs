@@ -120,5 +120,7 @@ fn unsound_plans_are_refused_by_name() {
     check(&[module("a").timer("tick", 0, 0, 0)], "interval must be more than zero");
     check(&[ticker("a").joins("tick", None)], "joins phase `tick` twice");
     check(&[ticker("a").writes(VALUE).observes()], "observer, and cannot write");
-    check(&[ticker("a").wakes_on(VALUE)], "wake only on channels");
+    let mut deaf = ticker("a").wakes_on(VALUE);
+    deaf.declaration.phases[0].reads.clear();
+    check(&[deaf], "wake only on blocks that it reads");
 }

@@ -33,7 +33,8 @@ impl Arguments {
         if self.determinism {
             return determinism::check(program, scenario, self.steps, self.seed);
         }
-        let settings = Settings { plan_only: true, ..Settings::default() };
+        let seed = scenario.seed.unwrap_or_default();
+        let settings = Settings { seed, plan_only: true, ..Settings::default() };
         let options = Launch { single_process: true, ..Launch::default() };
         let run = Run::with_kernel(program, scenario, &options, |scenario| {
             Ok(Kernel::new(scenario, settings)?)

@@ -124,7 +124,7 @@ impl Arguments {
         output.result(&Replayed { report, difference, truncated: flawed.is_some() }, text)?;
         match (differs.filter(|_| self.verify), flaw.get()) {
             (Some(differs), _) => Err(differs.into()),
-            (_, Some(Flaw::Damaged(_))) => Ok(ExitCode::FAILURE),
+            (_, Some(Flaw::Damaged(_) | Flaw::TooNew(_))) => Ok(ExitCode::FAILURE),
             _ => Ok(exit_code),
         }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fuss_client::Target;
 use fuss_client::dial::answer;
-use fuss_proto::kernel::status::{PhaseTime, State};
+use fuss_proto::kernel::status::{Loop, PhaseTime, State};
 use fuss_proto::kernel::{GetStatusRequest, Status};
 use fuss_sdk::Result;
 use serde_json::{Value, json};
@@ -27,16 +27,25 @@ impl Arguments {
         let mut text = summary(&status) + "\nmodules:\n";
         let width = status.modules.iter().map(|module| module.name.len()).max().unwrap_or(0);
         for module in &status.modules {
-            match module.pid {
-                0 => writeln!(text, "  {:width$}  not connected", module.name)?,
-                pid => writeln!(text, "  {:width$}  pid {pid} on {}", module.name, module.host)?,
-            }
+            let place = match module.pid {
+                0 => "not connected".into(),
+                pid => format!("pid {pid} on {}", module.host),
+            };
+            let due = module.due_ns.map(|time_ns| format!(", due at {}", virtual_time(time_ns)));
+            writeln!(text, "  {:width$}  {place}{}", module.name, due.unwrap_or_default())?;
             let phases =
                 || module.phases.iter().filter(|time| time.calls + time.missed_deadlines > 0);
             let width = phases().map(|time| time.phase.len()).max().unwrap_or(0);
             for time in phases() {
                 writeln!(text, "    {:width$}  {}", time.phase, figures(time))?;
             }
+        }
+        status
+            .loops
+            .iter()
+            .try_for_each(|it| writeln!(text, "loop {}: {}", it.name, rounds(it)))?;
+        if status.in_transit > 0 {
+            writeln!(text, "delayed writes on their way: {}", status.in_transit)?;
         }
         write!(text, "blocks: {}", status.blocks.join(", "))?;
         Output::new(self.json)?.result(&as_json(&status), text)
@@ -54,8 +63,21 @@ fn figures(time: &PhaseTime) -> String {
     }
 }
 
+fn rounds(&Loop { settled, rounds, most_rounds, round, .. }: &Loop) -> String {
+    let mean = rounds as f64 / settled.max(1) as f64;
+    let now =
+        round.map(|past| format!(", now in round {}", u64::from(past) + 1)).unwrap_or_default();
+    format!(
+        "settled {settled} times, in {mean:.1} rounds on average and {most_rounds} at most{now}"
+    )
+}
+
+fn virtual_time(nanoseconds: u64) -> humantime::FormattedDuration {
+    humantime::format_duration(Duration::from_nanos(nanoseconds))
+}
+
 pub fn summary(status: &Status) -> String {
-    let time = humantime::format_duration(Duration::from_nanos(status.time_ns));
+    let time = virtual_time(status.time_ns);
     let head =
         format!("{} at step {}, time {time}, seed {}", state(status), status.step, status.seed);
     let waits = status.waiting_for.iter();
@@ -83,6 +105,7 @@ fn as_json(status: &Status) -> Value {
             "instance": Some(&module.instance).filter(|instance| !instance.is_empty()),
             "host": Some(&module.host).filter(|host| !host.is_empty()),
             "features": module.features,
+            "due_at": module.due_ns.map(seconds),
             "awaited_because": wait.map(|wait| &wait.reason),
             "awaited_for": wait.map(|wait| seconds(wait.waited_ns)),
             "phases": module.phases.iter().map(times_as_json).collect::<Value>(),
@@ -98,6 +121,18 @@ fn as_json(status: &Status) -> Value {
         "waiting_for": status.waiting_for.iter().map(|wait| &wait.module).collect::<Vec<_>>(),
         "modules": modules.collect::<Vec<_>>(),
         "blocks": status.blocks,
+        "in_transit": status.in_transit,
+        "loops": status.loops.iter().map(loop_as_json).collect::<Value>(),
+    })
+}
+
+fn loop_as_json(it: &Loop) -> Value {
+    json!({
+        "name": it.name,
+        "settled": it.settled,
+        "rounds": it.rounds,
+        "most_rounds": it.most_rounds,
+        "in_round": it.round.map(|past| u64::from(past) + 1),
     })
 }
 

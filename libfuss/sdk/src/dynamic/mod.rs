@@ -3,6 +3,7 @@
 
 mod declaring;
 mod phase;
+mod time;
 
 use std::{fmt, mem};
 
@@ -23,6 +24,8 @@ pub enum Fault {
     Block(String),
     /// A block is of another kind or type.
     Type(String),
+    /// A time is in the past, or is none.
+    Time(String),
     /// The call makes no sense now, or with these arguments.
     Usage(String),
     /// No kernel could be joined, or it was lost.
@@ -57,12 +60,20 @@ impl Member {
             _ => Fault::Connection("the kernel did not answer the registration".into()),
         })?;
         // A program that was not written as a module must be taken to have some.
-        let stage = Stage::Declaring(Declaration::of(Declaration::private_state));
+        let stage = Stage::Declaring(Declaration::of(registered.seed, Declaration::private_state));
         Ok(Self { name: name.into(), registered, stage, link: Some(link) })
     }
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// That of the open phase, or the one to declare with.
+    pub fn seed(&self) -> Result<u64> {
+        match &self.stage {
+            Stage::Declaring(me) => Ok(me.seed()),
+            _ => Ok(self.cycle()?.seed()),
+        }
     }
 
     /// A JSON object.
@@ -137,6 +148,7 @@ impl fmt::Display for Fault {
         match self {
             Self::Block(text)
             | Self::Type(text)
+            | Self::Time(text)
             | Self::Usage(text)
             | Self::Connection(text)
             | Self::Run(text) => f.write_str(text),

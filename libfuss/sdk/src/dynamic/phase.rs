@@ -1,7 +1,7 @@
 //! What a member can do in the phase that is open. Blocks' contents are their protobuf encodings.
 
 use fuss_proto::Payload;
-use fuss_proto::kernel::{Achieved, Change, JoinPhase};
+use fuss_proto::kernel::{Achieved, BlockKind, Change, JoinPhase};
 
 use super::{Fault, Member, Result, Shape, Stage};
 use crate::content::{Content, Stored};
@@ -15,7 +15,7 @@ fn no_phase() -> Fault {
 }
 
 impl Member {
-    fn open(&self) -> Result<(&Replica, &JoinPhase)> {
+    pub(super) fn open(&self) -> Result<(&Replica, &JoinPhase)> {
         let (Some(link), Stage::InPhase(call, _)) = (&self.link, &self.stage) else {
             return Err(no_phase());
         };
@@ -23,7 +23,7 @@ impl Member {
         Ok((replica, replica.phase(call.phase).map_err(|_| no_phase())?))
     }
 
-    fn answer_mut(&mut self) -> Result<&mut Achieved> {
+    pub(super) fn answer_mut(&mut self) -> Result<&mut Achieved> {
         let Stage::InPhase(_, answer) = &mut self.stage else { return Err(no_phase()) };
         Ok(answer)
     }
@@ -79,15 +79,29 @@ impl Member {
         Ok(self.content(channel)?.messages.iter().map(Stored::bytes))
     }
 
-    /// `key` is zero except in a table, where `None` removes the row.
-    pub fn upload(&mut self, block: Shape, key: u64, content: Option<Vec<u8>>) -> Result {
+    /// How many those are, whatever the channel holds.
+    pub fn count_messages(&self, name: &str) -> Result<usize> {
+        let declared = self.open()?.0.declaration.blocks.iter().find(|block| block.name == name);
+        let type_name = declared.map_or("", |block| &block.type_name);
+        Ok(self.messages(Shape { name, kind: BlockKind::Channel, type_name })?.len())
+    }
+
+    /// `key` is zero except in a table, where `None` removes the row. Only a channel takes a delay.
+    pub fn upload(
+        &mut self,
+        block: Shape,
+        key: u64,
+        content: Option<Vec<u8>>,
+        after_ns: u64,
+    ) -> Result {
         let block = self.slot(block, "writes", |join| &join.writes)?;
-        self.answer_mut()?.changes.push(Change {
-            block,
-            key,
-            payload: content.map(Payload::from_bytes),
-        });
-        Ok(())
+        let payload = content.map(Payload::from_bytes);
+        self.answer_mut()
+            .map(|answer| answer.changes.push(Change { block, key, payload, after_ns }))
+    }
+
+    pub fn ask_for_another_round(&mut self) -> Result {
+        self.answer_mut().map(|answer| answer.another_round = true)
     }
 
     /// As in [`Cycle::end_run`], the phase's last outcome counts.

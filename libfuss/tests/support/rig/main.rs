@@ -4,6 +4,8 @@
 mod awkward;
 mod edges;
 mod plain;
+mod puppet;
+mod role;
 
 use std::time::Duration;
 
@@ -12,6 +14,7 @@ use libfuss::{Channel, Phase, Program, Table, Value};
 use self::awkward::{Auditor, Dawdler, Hauler, Lookup, Weigher};
 use self::edges::{Asker, Meeter, Sensor};
 use self::plain::{Counter, Doubler, Herald, Scribe, Walker, Watcher};
+use self::puppet::Puppet;
 
 const COUNT: Value<i64> = Value::new("count");
 const POSITIONS: Table<f64> = Table::new("positions");
@@ -44,5 +47,6 @@ fn main() -> std::process::ExitCode {
         .module::<Lookup>("lookup")
         .module::<Hauler>("hauler")
         .module::<Weigher>("weigher")
+        .module::<Puppet>("puppet")
         .main()
 }

@@ -46,6 +46,7 @@ impl Part {
         };
         answer.changes.splice(..0, ahead.changes);
         answer.outcome = ahead.outcome.or(answer.outcome.take());
+        answer.wake_at_ns = answer.wake_at_ns.or(ahead.wake_at_ns);
         true
     }
 }

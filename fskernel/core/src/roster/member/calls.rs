@@ -8,6 +8,7 @@ use fuss_proto::kernel::{AchievePhase, Achieved, Change, JoinPhase};
 use fuss_proto::{LOAD, SAVE};
 
 use super::{Member, OpenCall, Part};
+use crate::binding::Binding;
 use crate::error::{Breach, Result};
 use crate::memory::{Memory, Write};
 use crate::outbox::Outbox;
@@ -80,13 +81,19 @@ impl Member {
         call.is_some_and(|call| call.phase == phase && !call.is_overdue)
     }
 
-    /// `None` unless it has an instance that is free.
-    pub fn call(&mut self, phase: u32, context: Context) -> Option<Called> {
+    /// `None` unless it has an instance that is free. A loop may `amend` what the call brings.
+    pub fn call(
+        &mut self,
+        phase: u32,
+        context: Context,
+        amend: impl FnOnce(&mut AchievePhase, &Binding, &mut Memory),
+    ) -> Option<Called> {
         let (instance, part) = self.at_work()?;
         if !instance.has_declared || instance.open_call.is_some() {
             return None;
         }
         let mut call = context.moment.call(phase, part.binding.changes(phase, context.memory));
+        amend(&mut call, &part.binding, context.memory);
         let called = if part.binding.phase(phase)?.observer {
             instance.observations += 1;
             call.unanswered = instance.observations % OBSERVATIONS_PER_ANSWER != 0;

@@ -36,6 +36,18 @@ impl Member {
         part.binding.resend_all(context.memory);
     }
 
+    /// Has it go back to this state, between a loop's rounds. A new instance does so in its turn.
+    pub fn put_back(&mut self, state: Payload, context: Context) {
+        let Some(part) = &mut self.part else { return };
+        let Some(phase) = part.binding.phase_named(LOAD) else { return };
+        let call = context.moment.call(phase, Vec::new());
+        let call = AchievePhase { state: Some(state), unanswered: true, ..call };
+        part.call_log.iter_mut().for_each(|log| log.push(call.clone()));
+        if let Some(instance) = self.instance.as_ref().filter(|instance| instance.has_declared) {
+            context.outbox.call(instance.id, call);
+        }
+    }
+
     /// With this state, and the answer ahead that waits.
     pub fn as_saved(&self, state: Option<Payload>, memory: &Memory) -> mark::Module {
         let ahead = self.part.as_ref().and_then(|part| {
@@ -69,9 +81,6 @@ impl Member {
     /// over, unless its state has answered it ahead.
     pub fn pass_replayed_call(&mut self, phase: u32, is_restored: bool, context: Context) {
         let Some(part) = &mut self.part else { return };
-        if part.binding.sleeps_through(phase, context.memory) {
-            return;
-        }
         let call = context.moment.call(phase, part.binding.changes(phase, context.memory));
         part.binding.finish_reading(phase, context.memory);
         if is_restored

@@ -82,7 +82,7 @@ impl Actor {
         let Some(time_ns) = self.holds_since.take_if(|_| !self.is_catching_up) else { return };
         if self.module.name == CONSOLE {
             let (block, payload) = (self.module.slot(REQUESTS), payload(self.private as i64));
-            let changes = vec![Change { block, key: 0, payload }];
+            let changes = vec![Change { block, key: 0, payload, after_ns: 0 }];
             self.outbox.push_back(Kind::Uploads(Uploads { changes }));
         }
         let answers_ahead = [PROXY, TUTOR].contains(&&*self.module.name);
@@ -152,6 +152,7 @@ impl Actor {
                 block,
                 key,
                 payload: payload(drawn as i64).filter(|_| is_there),
+                after_ns: 0,
             };
             match self.kind(block) {
                 BlockKind::Table => vec![change(first_row + drawn % 3, !drawn.is_multiple_of(4))],
@@ -162,7 +163,7 @@ impl Actor {
         Achieved { phase, changes: changes.collect(), ..Default::default() }
     }
 
-    fn apply(&mut self, Change { block, key, payload }: &Change) {
+    fn apply(&mut self, Change { block, key, payload, .. }: &Change) {
         match payload {
             Some(payload) => self.replica.insert((*block, *key), payload.clone()),
             None => self.replica.remove(&(*block, *key)),

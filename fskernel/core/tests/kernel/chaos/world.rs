@@ -224,7 +224,8 @@ impl World {
 
     fn have_a_guest_misbehave(&mut self) {
         let Some(id) = self.pick_an_actor() else { return };
-        let change = Change { block: self.dice.below(3) as u32, key: 15, payload: payload(1) };
+        let change =
+            Change { block: self.dice.below(3) as u32, key: 15, payload: payload(1), after_ns: 0 };
         let phase = self.dice.below(2) as u32;
         let answer = Achieved { phase, changes: vec![change], ..Default::default() };
         let actor = self.actors.get_mut(&id).unwrap();

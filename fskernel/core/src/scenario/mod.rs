@@ -1,15 +1,18 @@
 //! The scenario file, and pointing at the line of a mistake in it.
 
+mod coupling;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use fuss_text::{dates_to_text, in_plain_words};
+use fuss_text::{dates_to_text, did_you_mean, in_plain_words};
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 use toml::de::DeTable;
 
+pub use self::coupling::{Delay, LoopSpec};
 use crate::contract::check_name;
 use crate::error::{Error, Result, ScenarioError};
 use crate::pacing::Pace;
@@ -35,6 +38,10 @@ pub struct Scenario {
     pub modules: BTreeMap<String, ModuleSpec>,
     #[serde(default)]
     pub phases: BTreeMap<String, PhaseSpec>,
+    #[serde(default)]
+    pub delays: BTreeMap<String, Delay>,
+    #[serde(default)]
+    pub loops: BTreeMap<String, LoopSpec>,
     /// Initial values.
     #[serde(default)]
     pub blocks: BTreeMap<String, Value>,
@@ -147,7 +154,35 @@ impl Scenario {
         {
             return Err(self.mistake(&["phases", name, "deadline"], ScenarioError::ZeroDeadline));
         }
+        self.check_loops()?;
         self.blocks.iter().try_for_each(|(name, json)| self.check_numbers(&["blocks", name], json))
+    }
+
+    fn check_loops(&self) -> Result {
+        let mut loops = BTreeMap::new();
+        for (name, spec) in &self.loops {
+            let mistake = |key, fault| Err(self.mistake(&["loops", name, key], fault));
+            check_name("loop", name).map_err(|e| self.mistake(&["loops", name], e))?;
+            if !(spec.tolerance.is_finite() && spec.tolerance >= 0.0) {
+                return mistake("tolerance", ScenarioError::BadTolerance);
+            }
+            if spec.modules.is_empty() {
+                return mistake("modules", ScenarioError::EmptyLoop);
+            }
+            for module in spec.modules.iter().cloned() {
+                let fault = match (self.modules.get(&module), loops.insert(module.clone(), name)) {
+                    (None, _) => {
+                        let hint = did_you_mean(&module, self.modules.keys().map(String::as_str));
+                        ScenarioError::UnknownModule { module, hint }
+                    }
+                    (Some(spec), _) if spec.optional => ScenarioError::OptionalInLoop(module),
+                    (_, Some(other)) => ScenarioError::InTwoLoops { module, other: other.clone() },
+                    _ => continue,
+                };
+                return mistake("modules", fault);
+            }
+        }
+        Ok(())
     }
 
     /// JSON turns `inf` and `nan` into null, which would read as a default.
@@ -160,6 +195,10 @@ impl Scenario {
                 .try_for_each(|(key, field)| self.check_numbers(&[path, &[key]].concat(), field)),
             _ => Ok(()),
         }
+    }
+
+    pub fn is_in_loop(&self, module: &str) -> bool {
+        self.loops.values().flat_map(|spec| &spec.modules).any(|name| name == module)
     }
 
     pub fn limits(&self) -> Limits {

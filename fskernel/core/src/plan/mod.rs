@@ -1,32 +1,60 @@
 //! The checked plan of a run: which phases there are, in which order, and with which members.
 
+mod loops;
+mod text;
+
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
 use fuss_proto::kernel::{BlockKind, join_phase};
 use fuss_text::did_you_mean;
 
+pub use self::loops::{Loop, Part};
 use crate::binding::Binding;
 use crate::error::PlanError;
-use crate::memory::{BlockId, Memory};
+use crate::memory::{BlockId, Memory, Rows};
 use crate::module_id::ModuleId;
 use crate::order::{self, BUILT_IN, Place};
-use crate::scenario::Scenario;
+use crate::scenario::{Delay, Scenario};
 
 #[derive(Default)]
 pub struct Plan {
     /// In the order of their roots' names.
     pub sequences: Vec<Arc<Sequence>>,
+    /// Those of them that serve requests, each with its channel.
+    pub requests: Vec<(BlockId, Arc<Sequence>)>,
+    pub delays: BTreeMap<BlockId, Delay>,
+    /// In the order of their names.
+    pub loops: Vec<Loop>,
+    /// The index of the loop that each seat is a part of.
+    pub loop_of: BTreeMap<Seat, usize>,
+    /// Something may yet come from outside and fire a phase.
+    pub awaits_input: bool,
+}
+
+/// The order of sequences within a round: by priority, then by name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    pub priority: Reverse<i32>,
+    /// An index into the plan's sequences.
+    pub sequence: usize,
+}
+
+/// A module in one of its phases.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Seat {
+    pub module: ModuleId,
+    /// An index into the module's declared phases.
+    pub phase: u32,
 }
 
 /// A phase that is no adjunct, with all its adjuncts.
 pub struct Sequence {
     pub root: String,
     pub trigger: Place,
-    /// The channel that triggers it, if it is a request.
-    pub channel: Option<BlockId>,
+    pub rank: Rank,
     pub phases: Vec<Phase>,
 }
 
@@ -41,11 +69,11 @@ pub struct Phase {
 
 /// A member of one phase.
 pub struct Participant {
-    pub module: ModuleId,
+    pub seat: Seat,
     pub name: String,
-    /// An index into the module's declared phases.
-    pub membership: u32,
     pub is_observer: bool,
+    pub wakes_on: BTreeSet<Rows>,
+    reads: BTreeSet<Rows>,
     writes: BTreeSet<BlockId>,
 }
 
@@ -58,7 +86,8 @@ impl Plan {
     ) -> Result<Self, PlanError> {
         let places = agreed_places(modules, memory)?;
         let mut members = members_by_phase(modules, &places)?;
-        let sequences = order::sequences(&places)?.into_iter().map(|(root, names)| {
+        let orders = order::sequences(&places)?.into_iter().enumerate();
+        let sequences = orders.map(|(sequence, (root, names))| {
             let phases = names.into_iter().map(|name| Phase {
                 name: name.into(),
                 place: places[name].clone(),
@@ -66,13 +95,27 @@ impl Plan {
                 members: members.remove(name).unwrap_or_default(),
             });
             let trigger = places[root].clone();
-            let channel = match &trigger {
-                Place::Request { channel } => memory.find(channel).ok(),
-                _ => None,
-            };
-            Arc::new(Sequence { root: root.into(), trigger, channel, phases: phases.collect() })
+            let rank = Rank { priority: Reverse(trigger.priority()), sequence };
+            Arc::new(Sequence { root: root.into(), trigger, rank, phases: phases.collect() })
         });
-        let plan = Self { sequences: sequences.collect() };
+        let sequences = Vec::from_iter(sequences);
+        let requests = sequences.iter().filter_map(|sequence| {
+            let Place::Request { channel } = &sequence.trigger else { return None };
+            Some((memory.id(channel)?, Arc::clone(sequence)))
+        });
+        let delays = scenario.delays.iter().filter_map(|(name, &it)| Some((memory.id(name)?, it)));
+        let mut plan = Self {
+            requests: requests.collect(),
+            delays: delays.collect(),
+            sequences,
+            ..Self::default()
+        };
+        plan.awaits_input = !plan.requests.is_empty() || plan.wakes_on_uploads(modules);
+        plan.loops =
+            Loop::all_of(scenario, &plan.sequences, |block| plan.holds_back(block), memory)?;
+        for (index, it) in plan.loops.iter().enumerate() {
+            plan.loop_of.extend(it.parts.iter().map(|part| (part.seat, index)));
+        }
         for phase in plan.phases() {
             phase.check_writers(memory)?;
         }
@@ -92,7 +135,7 @@ impl Plan {
         let mut shown: Vec<_> = self.sequences.iter().map(Arc::as_ref).filter(has_work).collect();
         shown.sort_by_key(|sequence| match sequence.trigger {
             Place::Setup => 0,
-            Place::Timer(_) => 1,
+            Place::Timer(_) | Place::Event(_) => 1,
             Place::Request { .. } => 2,
             _ => 3,
         });
@@ -101,7 +144,19 @@ impl Plan {
 
     /// The channels that request phases serve.
     pub fn request_channels(&self) -> impl Iterator<Item = BlockId> {
-        self.sequences.iter().filter_map(|sequence| sequence.channel)
+        self.requests.iter().map(|&(channel, _)| channel)
+    }
+
+    /// Whether readers see the block's writes only after the step that made them.
+    pub fn holds_back(&self, block: BlockId) -> bool {
+        self.delays.contains_key(&block) || self.request_channels().any(|channel| channel == block)
+    }
+
+    fn wakes_on_uploads(&self, modules: &[&Binding]) -> bool {
+        let uploaded = BTreeSet::from_iter(modules.iter().flat_map(|binding| binding.uploaded()));
+        let events = self.phases().filter(|phase| matches!(phase.place, Place::Event(_)));
+        let mut watched = events.flat_map(|phase| &phase.members).flat_map(|it| &it.wakes_on);
+        watched.any(|(block, _)| uploaded.contains(block))
     }
 
     pub fn phases(&self) -> impl Iterator<Item = &Phase> {
@@ -111,10 +166,8 @@ impl Plan {
     /// Requests that could set themselves off would never let time move.
     fn check_requests(&self, memory: &Memory) -> Result<(), PlanError> {
         let mut requests = BTreeMap::new();
-        for sequence in &self.sequences {
-            if let Some(channel) = sequence.channel
-                && let Some(other) = requests.insert(channel, sequence)
-            {
+        for &(channel, ref sequence) in &self.requests {
+            if let Some(other) = requests.insert(channel, sequence) {
                 return Err(PlanError::TwoServers {
                     first: other.root.clone(),
                     second: sequence.root.clone(),
@@ -143,7 +196,11 @@ impl Plan {
 
 impl Sequence {
     pub fn is_step(&self) -> bool {
-        matches!(self.trigger, Place::Timer(_))
+        matches!(self.trigger, Place::Timer(_) | Place::Event(_))
+    }
+
+    pub fn is_event(&self) -> bool {
+        matches!(self.trigger, Place::Event(_))
     }
 
     /// Saving happens by the wall clock and changes nothing, so a recording leaves it out.
@@ -188,6 +245,7 @@ fn agreed_places(
             let place = match &join.place {
                 None => continue,
                 Some(join_phase::Place::Timer(timer)) => Place::Timer(*timer),
+                Some(join_phase::Place::Event(event)) => Place::Event(*event),
                 Some(join_phase::Place::Adjunct(adjunct)) => Place::Adjunct(adjunct.clone()),
                 Some(join_phase::Place::Request(request)) => {
                     Place::Request { channel: memory.name(binding.block(request.channel)).into() }
@@ -214,7 +272,7 @@ fn members_by_phase<'a>(
     let mut members: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for binding in modules {
         let (module, name) = (binding.module(), binding.name());
-        for (membership, join) in (0..).zip(&binding.declaration().phases) {
+        for (phase, join) in (0..).zip(&binding.declaration().phases) {
             if !places.contains_key(&join.phase) {
                 let hint = did_you_mean(&join.phase, places.keys().map(String::as_str));
                 return Err(PlanError::NoPlace {
@@ -223,35 +281,17 @@ fn members_by_phase<'a>(
                     hint,
                 });
             }
-            let writes = join.writes.iter().map(|&slot| binding.block(slot)).collect();
+            let rows = |slots: &[u32]| slots.iter().flat_map(|&it| binding.rows_read(it)).collect();
             let member = Participant {
-                module,
+                seat: Seat { module, phase },
                 name: name.into(),
-                membership,
                 is_observer: join.observer,
-                writes,
+                wakes_on: rows(&join.wakes_on),
+                reads: rows(&join.reads),
+                writes: join.writes.iter().map(|&slot| binding.block(slot)).collect(),
             };
             members.entry(join.phase.as_str()).or_default().push(member);
         }
     }
     Ok(members)
-}
-
-/// The table that `fuss check` prints.
-impl fmt::Display for Plan {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown = self.in_use();
-        let phases = || shown.iter().flat_map(|sequence| &sequence.phases);
-        let name_width = phases().map(|p| p.name.chars().count()).max().unwrap_or(0);
-        let place_width = phases().map(|p| p.place.to_string().chars().count()).max().unwrap_or(0);
-        for sequence in &shown {
-            writeln!(f, "{}: {}", sequence.root, sequence.trigger)?;
-            for Phase { name, place, members, .. } in &sequence.phases {
-                let members: Vec<_> = members.iter().map(|member| member.name.as_str()).collect();
-                let (place, members) = (place.to_string(), members.join(", "));
-                writeln!(f, "  {name:name_width$}  {place:place_width$}  {members}")?;
-            }
-        }
-        Ok(())
-    }
 }

@@ -1,0 +1,52 @@
+//! The plan as `fuss check` prints it.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Write};
+
+use super::{Participant, Phase, Plan};
+use crate::memory::{BlockId, Memory};
+use crate::order::Place;
+
+impl Plan {
+    pub fn describe(&self, memory: &Memory, text: &mut impl Write) -> fmt::Result {
+        let shown = self.in_use();
+        let phases = || shown.iter().flat_map(|sequence| &sequence.phases);
+        let name_width = phases().map(|p| p.name.chars().count()).max().unwrap_or(0);
+        let place_width = phases().map(|p| p.place.to_string().chars().count()).max().unwrap_or(0);
+        for sequence in &shown {
+            writeln!(text, "{}: {}", sequence.root, sequence.trigger)?;
+            for Phase { name, place, members, .. } in &sequence.phases {
+                let members = members.iter().map(|member| member.describe(place, memory));
+                let (place, members) = (place.to_string(), Vec::from_iter(members).join(", "));
+                writeln!(text, "  {name:name_width$}  {place:place_width$}  {members}")?;
+            }
+        }
+        for (&block, delay) in &self.delays {
+            writeln!(text, "block {}: {delay}", memory.name(block))?;
+        }
+        for it in &self.loops {
+            let (tolerance, limit) = (it.spec.tolerance, it.spec.limit);
+            writeln!(text, "loop {}: to within {tolerance:e}, in at most {limit} rounds", it.name)?;
+            writeln!(text, "  modules  {}", it.spec.modules.join(", "))?;
+            writeln!(text, "  blocks   {}", names(it.exchanged.iter().copied(), memory))?;
+        }
+        Ok(())
+    }
+}
+
+impl Participant {
+    fn describe(&self, place: &Place, memory: &Memory) -> String {
+        match place {
+            Place::Event(_) if !self.wakes_on.is_empty() => {
+                let blocks = self.wakes_on.iter().map(|&(block, _)| block);
+                format!("{} (wakes on {})", self.name, names(blocks, memory))
+            }
+            _ => self.name.clone(),
+        }
+    }
+}
+
+fn names(blocks: impl Iterator<Item = BlockId>, memory: &Memory) -> String {
+    let names = BTreeSet::from_iter(blocks.map(|block| memory.name(block)));
+    if names.is_empty() { "none".into() } else { Vec::from_iter(names).join(", ") }
+}
