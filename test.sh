@@ -21,6 +21,9 @@ test_all() {
     [ -x target/python/bin/pip ] || python3 -m venv target/python
     . target/python/bin/activate
     pip install --quiet --no-compile --requirement bindings/python/requirements-test.txt
+    # pandapower needs an older pandas than the other tests.
+    [ -d target/pandapower ] || pip install --quiet --no-compile --no-warn-conflicts \
+        --target target/pandapower --requirement examples/feeder/requirements.txt
     rm -rf target/wheels
     maturin build --quiet --profile dev --compatibility linux --features fuss-sim/_as-tested \
         --manifest-path bindings/python/Cargo.toml

@@ -20,42 +20,57 @@ fn market(seed: u64, traders: u32, closes: &str, times: impl Fn(u32) -> String) 
     format!("seed = {seed}\n[modules]\nexchange.parameters.closes = '{closes}'\n{traders}")
 }
 
+const PACES: [&str; 2] = ["", ", irregular = true"];
+
 #[test]
 fn random_traders_who_avoid_losses_make_nearly_all_the_possible_surplus() {
-    let efficiencies = (1..=20).map(|seed| {
-        let trial =
-            Trial::start(&fuss_sim::program(), &market(seed, 12, "2m", |_| "".into())).unwrap();
-        trial.step(u32::MAX.into()).unwrap();
-        trial.download(EFFICIENCY).unwrap()
-    });
-    let efficiencies = Vec::from_iter(efficiencies);
-    let mean = efficiencies.iter().sum::<f64>() / 20.0;
-    println!("mean {mean:.3}, least {:.3}", efficiencies.iter().copied().fold(1.0, f64::min));
-    assert!(mean > 0.9 && efficiencies.iter().all(|&it| it <= 1.0), "{efficiencies:?}");
+    for pace in PACES {
+        let efficiencies = Vec::from_iter((1..=20).map(|seed| {
+            let scenario = market(seed, 12, "2m", |_| pace.into());
+            let trial = Trial::start(&fuss_sim::program(), &scenario).unwrap();
+            trial.step(u32::MAX.into()).unwrap();
+            trial.download(EFFICIENCY).unwrap()
+        }));
+        let mean = efficiencies.iter().sum::<f64>() / 20.0;
+        let least = efficiencies.iter().copied().fold(1.0, f64::min);
+        println!("mean {mean:.3}, least {least:.3}{pace}");
+        assert!(mean > 0.9 && efficiencies.iter().all(|&it| it <= 1.0), "{efficiencies:?}");
+    }
 }
 
 #[test]
 fn traders_come_and_go_at_their_times() {
-    let trial = Trial::start(&fuss_sim::program(), EXAMPLE).unwrap();
-    let present_after = |steps| {
-        trial.step(steps).unwrap();
-        Vec::from_iter(
-            trial
-                .download(ACCOUNTS)
-                .unwrap()
-                .into_values()
-                .filter(|it| !it.has_left)
-                .map(|it| it.trader),
-        )
-    };
-    assert_eq!(present_after(20), [1, 2, 3, 5, 6, 7]);
-    assert_eq!(present_after(500), [1, 2, 3, 4, 5, 6, 7, 8]);
-    assert_eq!(present_after(u32::MAX.into()), [1, 2, 4, 5, 7, 8]);
+    for pace in PACES {
+        let present_at = |time: &str| {
+            let scenario = EXAMPLE.replace(PACES[1], pace).replace("10m", time);
+            let trial = Trial::start(&fuss_sim::program(), &scenario).unwrap();
+            trial.step(u32::MAX.into()).unwrap();
+            let accounts = trial.download(ACCOUNTS).unwrap().into_values();
+            Vec::from_iter(accounts.filter(|it| !it.has_left).map(|it| it.trader))
+        };
+        assert_eq!(present_at("4s 900ms"), [1, 2, 3, 5, 6, 7]);
+        assert_eq!(present_at("3m 59s"), [1, 2, 3, 4, 5, 6, 7, 8]);
+        assert_eq!(present_at("6m 100ms"), [1, 2, 4, 5, 7, 8]);
+    }
+}
+
+#[test]
+fn traders_on_timers_trade_as_they_did_in_earlier_releases() {
+    let sandbox = Sandbox::new(&EXAMPLE.replace(PACES[1], ""));
+    let report = sandbox.fuss("run scenario.toml --json --single-process --history").json();
+    assert_eq!(report["history"], "OLDHISTORY");
 }
 
 #[test]
 fn two_hundred_traders_give_one_digest_in_any_layout() {
-    let times = |id| format!(", arrives = '{}s', leaves = '{}s'", id % 5, 6 + id % 7);
+    let times = |id: u32| {
+        format!(
+            ", arrives = '{}s', leaves = '{}s'{}",
+            id % 5,
+            6 + id % 7,
+            PACES[id as usize / 100 % 2]
+        )
+    };
     let sandbox = Sandbox::new(&market(1, 200, "10s", times));
     let together = sandbox.fuss("run scenario.toml --json --single-process").json();
     assert!(!together["outcome"].as_str().unwrap().starts_with("0 "), "{together}");

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import events
 import growth
 import real_time
 import rescue
@@ -18,6 +19,7 @@ PARTS = {
     "soccer": soccer.measure,
     "ring": rings.measure,
     "python": rings.measure_python,
+    "events": events.measure,
     "growth": growth.measure,
     "resources": resources.measure,
     "real-time": real_time.measure,

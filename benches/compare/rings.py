@@ -10,11 +10,16 @@ BYTES = 1024
 # By layout: the cores of HELICS that it is compared with, and how many members times steps FUSS
 # and HELICS each do in a few seconds.
 LAYOUTS = {"processes": (["ipc", "zmq"], 80_000, 25_000), "inproc": (["inproc"], 3_000_000, 80_000)}
-PYTHON_RINGS = {
-    "FUSS": ["on_fuss.py", "10000"],
-    "HELICS, `ipc`": ["on_helics.py", "ipc", "5000"],
-    "HELICS, `zmq`": ["on_helics.py", "zmq", "3000"],
-    "mosaik": ["on_mosaik.py", "1000"],
+PYTHON_CARRIERS = {
+    "FUSS": ["on_fuss.py"],
+    "HELICS, `ipc`": ["on_helics.py", "ipc"],
+    "HELICS, `zmq`": ["on_helics.py", "zmq"],
+    "mosaik": ["on_mosaik.py"],
+}
+# By timing: what is counted, and how many of those each carrier does in a few seconds.
+PYTHON_TIMINGS = {
+    "lockstep": ("Steps", [10_000, 5000, 3000, 1000]),
+    "irregular": ("Events", [40_000, 10_000, 5000, 5000]),
 }
 
 
@@ -39,12 +44,15 @@ def measure_python(setting: Setting) -> Iterator[str]:
     if not setting.python:
         yield "The ring in Python was not run, for want of --python."
         return
-    yield heading("Steps per second of five Python processes, beside", "FUSS", "Peer", "Ratio")
-    rates: dict[str, list[float]] = {name: [] for name in PYTHON_RINGS}
-    for _ in range(setting.rounds):
-        for name, (script, *arguments) in PYTHON_RINGS.items():
-            rates[name].append(
-                rate(setting.python, ROOT / "benches/python-ring" / script, *arguments)
-            )
-    ours = rates.pop("FUSS")
-    yield from (comparison(name, ours, theirs) for name, theirs in rates.items())
+    for timing, (unit, counts) in PYTHON_TIMINGS.items():
+        yield heading(
+            f"{unit} per second of five Python processes, beside", "FUSS", "Peer", "Ratio"
+        )
+        rates: dict[str, list[float]] = {name: [] for name in PYTHON_CARRIERS}
+        for _ in range(setting.rounds):
+            for (name, (script, *core)), count in zip(PYTHON_CARRIERS.items(), counts, strict=True):
+                path = ROOT / "benches/python-ring" / script
+                rates[name].append(rate(setting.python, path, *core, timing, count))
+        ours = rates.pop("FUSS")
+        yield from (comparison(name, ours, theirs) for name, theirs in rates.items())
+        yield ""

@@ -1,15 +1,15 @@
-"""The ring on mosaik: `on_mosaik.py STEPS`. With an address in place of that, one member."""
+"""The ring on mosaik: `on_mosaik.py TIMING STEPS`. With an address in place of those, one member."""
 
 import shlex
 import sys
 from typing import Any
 
 import mosaik_api_v3
-from ring import MEMBERS, WARM_UP, Member
+from ring import MEMBERS, Member, until
 
 META = {
     "type": "time-based",
-    "models": {"Member": {"public": True, "params": ["index", "steps"], "attrs": ["own", "other"]}},
+    "models": {"Member": {"public": True, "params": ["work"], "attrs": ["own", "other"]}},
 }
 
 
@@ -19,34 +19,35 @@ class Simulator(mosaik_api_v3.Simulator):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(META)
 
-    def create(self, num: int, model: str, index: int, steps: int) -> list[dict[str, str]]:
-        self.member = Member(index, steps)
+    def create(self, num: int, model: str, work: tuple[str, int, int]) -> list[dict[str, str]]:
+        self.member = Member(*work)
         return [{"eid": "member", "type": model}]
 
     def step(self, time: int, inputs: dict[str, Any], max_advance: int) -> int:
         (text,) = inputs["member"]["other"].values()
         payload = self.member.next_payload(bytes.fromhex(text[:16]))
         self.text = payload[:8].hex().ljust(len(payload), "0")
-        return time + 1
+        return self.member.next_time
 
     def get_data(self, outputs: dict[str, Any]) -> dict[str, Any]:
         return {"member": {"own": self.text}}
 
 
-def launch(steps: int) -> None:
+def launch(timing: str, steps: int) -> None:
     import mosaik
 
     command = shlex.join([sys.executable, __file__]) + " %(addr)s"
     with mosaik.World({"Ring": {"cmd": command}}, skip_greetings=True) as world:
-        members = [world.start("Ring").Member(index=i, steps=steps) for i in range(MEMBERS)]
+        members = [world.start("Ring").Member(work=(timing, i, steps)) for i in range(MEMBERS)]
         for member, neighbour in zip(members, members[1:] + members[:1], strict=True):
             world.connect(
                 neighbour, member, ("own", "other"), time_shifted=True, initial_data={"own": ""}
             )
-        world.run(until=WARM_UP + steps + 1, print_progress=False)
+        world.run(until=until(timing, steps), print_progress=False)
 
 
 if __name__ == "__main__":
-    launch(int(sys.argv[1])) if sys.argv[1].isdigit() else mosaik_api_v3.start_simulation(
-        Simulator()
-    )
+    if sys.argv[2:]:
+        launch(sys.argv[1], int(sys.argv[2]))
+    else:
+        mosaik_api_v3.start_simulation(Simulator())

@@ -1,5 +1,6 @@
-//! The modules that `compare.py` times, with the usual commands: `workloads run SCENARIO`.
+//! The modules that `benches/compare` times, with the usual commands: `workloads run SCENARIO`.
 
+mod events;
 mod players;
 #[path = "../../examples/ring/stopwatch.rs"]
 mod stopwatch;
@@ -12,6 +13,9 @@ fn main() -> std::process::ExitCode {
         .module::<players::Players>("players")
         .module::<table::Writer>("writer")
         .module::<table::Reader>("reader")
+        .module::<events::Waker>("waker")
+        .module::<events::Sleeper>("sleeper")
+        .module::<events::Courier>("courier")
         .module::<stopwatch::Stopwatch>("stopwatch")
         .main()
 }

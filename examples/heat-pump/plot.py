@@ -11,7 +11,7 @@ import numpy as np
 PANELS = [
     ("temperature", "Air, °C", "building: C, every second"),
     ("demand", "Demand", "thermostat: Rust, every 60 s"),
-    ("heat", "Heat, W", "pump: Python, every 10 s"),
+    ("heat", "Heat, W", "pump: Python, every 10 s and when it has thawed"),
 ]
 
 # Text stays text, and the same logs give the same file.

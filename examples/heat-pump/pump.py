@@ -1,4 +1,4 @@
-"""An air-source heat pump, in steps of ten seconds. It keeps its own state, and can save it."""
+"""An air-source heat pump, in steps of ten seconds, which stops now and then to thaw its coil."""
 
 import pickle
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from fuss_sim import Cycle, Declaration, Module, Phase, Value
 STEP = 10.0  # s
 SPIN_UP = 120.0  # s, the compressor's time constant
 ICES_UP_IN = 3600.0  # s at full speed
-THAWS_IN = 300.0  # s
+THAWS_IN = 275.0  # s
 THAWING_DRAWS = 1500.0  # W, from the house
 
 
@@ -22,16 +22,14 @@ class HeatPump:
     thawing: bool = False
 
     def advance(self, demand: float) -> float:
-        """Returns the heat that goes into the house, in W."""
-        if self.thawing:
-            self.speed = 0.0
-            self.frost -= STEP / THAWS_IN
-            self.thawing = self.frost > 0
-            return -THAWING_DRAWS
+        """Returns the heat that goes into the house, in W. It is not called while thawing."""
         self.speed += (demand - self.speed) * STEP / SPIN_UP
         self.frost += self.speed * STEP / ICES_UP_IN
         self.thawing = self.frost >= 1
-        return self.capacity * self.speed * (1 - 0.2 * self.frost)
+        return -THAWING_DRAWS if self.thawing else self.capacity * self.speed * (1 - self.frost / 5)
+
+    def end_thawing(self) -> None:
+        self.speed, self.frost, self.thawing = 0.0, 0.0, False
 
 
 # What joins it to the run.
@@ -46,9 +44,16 @@ class Pump(Module):
 
     def declare(self, me: Declaration) -> None:
         me.join_phase(Phase.timer("pump", STEP, priority=0)).reads(DEMAND).writes(HEAT)
+        me.join_phase(Phase.event("thawed", priority=1)).writes(HEAT)
 
     def cycle(self, cycle: Cycle) -> None:
-        cycle.upload(HEAT, self.model.advance(cycle.download(DEMAND)))
+        if cycle.phase == "thawed":
+            self.model.end_thawing()
+            cycle.upload(HEAT, 0.0)
+        elif not self.model.thawing:
+            cycle.upload(HEAT, self.model.advance(cycle.download(DEMAND)))
+            if self.model.thawing:
+                cycle.wake_in(THAWS_IN)
 
     def save(self) -> bytes:
         return pickle.dumps(self.model)

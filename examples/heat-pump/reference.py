@@ -11,7 +11,7 @@ def simulate(seconds: int) -> Iterator[tuple[int, str, float]]:
     outside, air, walls = -2.0, 17.0, 17.0
     integral = demand = 0.0
     speed = frost = heat = 0.0
-    thawing = False
+    thawed_at = 0
 
     for time in range(seconds):
         # The building, which has the highest priority.
@@ -28,18 +28,16 @@ def simulate(seconds: int) -> Iterator[tuple[int, str, float]]:
             demand = min(max(0.5 * error + integral, 0.0), 1.0)
             yield time, "demand", demand
 
-        # The heat pump.
-        if time % 10 == 0:
-            if thawing:
-                speed = 0.0
-                frost -= 10 / 300
-                thawing = frost > 0
-                heat = -1500.0
-            else:
-                speed += (demand - speed) * 10 / 120
-                frost += speed * 10 / 3600
-                thawing = frost >= 1
-                heat = 7000 * speed * (1 - 0.2 * frost)
+        # The heat pump, which begins as it does after thawing.
+        if time == thawed_at:
+            speed = frost = heat = 0.0
+            yield time, "heat", heat
+        if time % 10 == 0 and time >= thawed_at:
+            speed += (demand - speed) * 10 / 120
+            frost += speed * 10 / 3600
+            heat = 7000 * speed * (1 - frost / 5)
+            if frost >= 1:
+                heat, thawed_at = -1500.0, time + 275
             yield time, "heat", heat
 
 

@@ -19,6 +19,7 @@ from conftest import PATIENCE, ROOT, eventually, require
 
 FUSS = ROOT / "target/debug/fuss"
 THERMOSTAT = ROOT / "target/debug/examples/thermostat"
+RIG = ROOT / "target/debug/examples/rig"
 SCENARIO = ROOT / "examples/thermostat/scenario.toml"
 SAMPLE = ROOT / "../shared/match-stats/sample/match.rcg.xz"
 MATCH = ["soccer", "match", "--seed=7", "--single-process"]
@@ -197,6 +198,14 @@ def test_any_run_shows_its_phases_modules_and_blocks(sandbox, page):
     page.get_by_role("button", name="temperature value").click()
     expect(page.locator(".json")).to_have_text("16.19")
     expect(page.get_by_role("img", name=re.compile("^temperature, from 16 to 21"))).to_be_visible()
+
+
+def test_the_timeline_has_the_rounds_of_a_loop(sandbox, page):
+    view(sandbox, page, ROOT / "libfuss/tests/fixtures/format-2/run.mcap", program=RIG)
+    press(page, "Run")
+    expect(page.get_by_text("repeats m0, m1 until")).to_be_visible()
+    expect(page.get_by_text("is delayed by").first).to_be_visible()
+    expect(page.get_by_title(re.compile("at [0-9.]+ s, round 1 of loop l0")).first).to_be_attached()
 
 
 def test_the_page_says_who_is_awaited_and_where_it_runs(sandbox, page):

@@ -1,4 +1,4 @@
-//! Every release opens the files of format 1. If this fails, mend the code and not the files.
+//! Every release opens the files of each format. If this fails, mend the code and not the files.
 
 use crate::support::{LAYOUTS, Sandbox};
 
@@ -31,4 +31,37 @@ fn both_files_of_format_1_are_restored() {
         }
     }
     assert_eq!(sandbox.run("--steps 50")["digest"], DIGEST_AT_STEP_50);
+}
+
+/// They have events, delayed writes on their way, and loops.
+#[test]
+fn the_files_of_format_2_verify_and_are_restored() {
+    let sandbox = Sandbox::new(include_str!("../fixtures/format-2/scenario.toml"));
+    sandbox.write("run.mcap", include_bytes!("../fixtures/format-2/run.mcap"));
+    sandbox.write("checkpoint.mcap", include_bytes!("../fixtures/format-2/checkpoint.mcap"));
+    sandbox.verifies(&serde_json::json!({
+        "seed": 379, "steps": 30, "time": 0.011, "digest": "c104235dae459a855cbc91b54ec82e95"
+    }));
+    for file in ["run.mcap", "checkpoint.mcap"] {
+        let report = sandbox.restore(&format!("{file} --steps 50"));
+        assert_eq!(report["digest"], "3bb1c8013b13724802c48767c9fe341d", "{file}");
+    }
+}
+
+#[test]
+fn a_file_has_format_2_only_if_its_run_needs_that() {
+    let sandbox = with_fixtures();
+    sandbox.write("later.toml", include_str!("../fixtures/format-2/scenario.toml"));
+    for (scenario, needs_it) in [("scenario.toml", false), ("later.toml", true)] {
+        let files = ["recording", "checkpoint"].map(|file| format!("{scenario}.{file}"));
+        let [recording, checkpoint] = &files;
+        sandbox
+            .rig(&format!("run {scenario} --record {recording} --checkpoint {checkpoint}"))
+            .succeeds();
+        for file in files {
+            let (bytes, field) =
+                (std::fs::read(sandbox.path().join(&file)).unwrap(), b"format\x01\0\0\x002");
+            assert_eq!(bytes.windows(field.len()).any(|it| it == field), needs_it, "{file}");
+        }
+    }
 }

@@ -1,8 +1,9 @@
 //! A module as data: its phases and blocks, and what it does in a call. Times are milliseconds.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
 
 /// Blocks go by their index here. All hold floats.
 pub const BLOCKS: [&str; 14] =
@@ -67,7 +68,7 @@ pub struct Private {
 }
 
 fn hash(what: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
+    let mut hasher = Xxh3Default::new();
     what.hash(&mut hasher);
     hasher.finish() >> 12
 }

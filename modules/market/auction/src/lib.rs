@@ -1,4 +1,4 @@
-//! A continuous double auction. Traders come and go, each on a timer of its own, and meet only in
+//! A continuous double auction. Traders come and go, each at times of its own, and meet only in
 //! the exchange's blocks.
 //!
 //! This crate is internal to `fuss`, and may change in any release.

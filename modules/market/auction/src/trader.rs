@@ -26,6 +26,8 @@ pub struct Trader {
     units: u8,
     #[serde(deserialize_with = "interval")]
     every: Time,
+    /// Its waits are random, and `every` is their mean.
+    irregular: bool,
     arrives: Time,
     leaves: Option<Time>,
     /// When it first asked for an account. It serves only to find out that nobody answers.
@@ -41,23 +43,26 @@ fn interval<'de, D: Deserializer<'de>>(text: D) -> std::result::Result<Time, D::
 impl Default for Trader {
     fn default() -> Self {
         let (every, arrives) = (Time(Duration::from_secs(1)), Time(Duration::ZERO));
-        Self { id: 0, role: Role::Buyer, units: 5, every, arrives, leaves: None, asked_at: None }
+        let (role, irregular) = (Role::Buyer, false);
+        Self { id: 0, role, units: 5, every, irregular, arrives, leaves: None, asked_at: None }
     }
 }
 
 impl Module for Trader {
-    /// Traders of one interval share a phase.
+    /// Irregular traders share a phase, and so do others of one interval.
     fn declare(&self, me: &mut Declaration) {
         let name =
             format!("trade-every-{}", humantime::format_duration(self.every.0)).replace(' ', "");
-        let phase = me.join_phase(Phase::timer(&name, self.every.0));
-        phase.reads_rows(ACCOUNTS, [self.id.into()]).writes(ORDERS);
+        let phase =
+            if self.irregular { Phase::event("trade") } else { Phase::timer(&name, self.every.0) };
+        me.join_phase(phase).reads_rows(ACCOUNTS, [self.id.into()]).writes(ORDERS);
     }
 
     fn cycle(&mut self, cycle: &mut Cycle) -> Result {
         let (time, mut random) = (cycle.time(), cycle.random("trader", self.id.into()));
         let is_due_to_leave = self.leaves.is_some_and(|it| time >= it.0);
-        let kind = match cycle.download(ACCOUNTS)?.get(self.id.into()) {
+        let account = cycle.download(ACCOUNTS)?.get(self.id.into());
+        let kind = match account {
             None if self.asked_at.is_some_and(|it| time > it + INTERVAL) => {
                 return Err("no exchange has opened this trader's account. Add one to the \
                             scenario's [modules], as in `exchange.parameters.closes = \"10m\"`."
@@ -82,11 +87,38 @@ impl Module for Trader {
                 Kind::Quote(Quote { trader: self.id, price: between(low, high, &mut random) })
             }),
         };
+        if self.irregular
+            && let Some(next) = self.next_call(time, account, &mut random)
+        {
+            cycle.wake_at(next)?;
+        }
         kind.map_or(Ok(()), |kind| cycle.upload(ORDERS, Order { kind: Some(kind) }))
     }
 }
 
 impl Trader {
+    /// It sleeps until it arrives, and whenever it has nothing left to trade.
+    fn next_call(
+        &self,
+        now: Duration,
+        account: Option<&Account>,
+        random: &mut Random,
+    ) -> Option<Duration> {
+        let leaves = self.leaves.map(|it| it.0);
+        let leaves_later = leaves.filter(|&it| it > now);
+        match account {
+            _ if now < self.arrives.0 => Some(self.arrives.0),
+            Some(account) if account.next_limit().is_none() => leaves_later,
+            None if leaves.is_some_and(|it| now > it.saturating_add(INTERVAL)) => None,
+            _ => {
+                let wait = Duration::from_micros(
+                    (self.every.0.as_secs_f64() * random.uniform(0.0, 2e6)) as u64,
+                );
+                Some(leaves_later.unwrap_or(Duration::MAX).min(now + wait))
+            }
+        }
+    }
+
     /// Its best unit comes first. A buyer brings what they are worth to it, and a seller the goods.
     fn endowment(&self, random: &mut Random) -> Account {
         let mut limits = Vec::from_iter((0..self.units).map(|_| between(1, HIGHEST_PRICE, random)));
