@@ -40,14 +40,14 @@ static void courier(void) {
     pair[1] = 0;
     OK(fuss_receive_array(fuss, "arrays", 0, pair, 2, &count));
     EXPECT(count == 2 && pair[1] == 2);
-    REFUSED(fuss_wake_at(fuss, 0.125), ARGUMENT, "in the past");
+    REFUSED(fuss_wake_at(fuss, 0.125), ARGUMENT, "the time is 250ms already");
     REFUSED(fuss_wake_in(fuss, NAN), ARGUMENT, "NaN");
 
     wakes_at(0.5);
     OK(fuss_messages(fuss, "numbers", &count));
     OK(fuss_receive_number(fuss, "numbers", 1, &number));
     EXPECT(count == 2 && number == 6);
-    REFUSED(fuss_receive_number(fuss, "numbers", 2, &number), MISSING, "numbers");
+    REFUSED(fuss_receive_number(fuss, "numbers", 2, &number), ARGUMENT, "it has 2 messages");
 
     wakes_at(3);
     OK(fuss_receive_bytes(fuss, "texts", 0, text, sizeof text, NULL));

@@ -1,4 +1,4 @@
-"""The examples in the package's docstrings, and in the pages on Python, C and learning."""
+"""The examples in the package's docstrings, and in the pages on Python, time, C and learning."""
 
 import doctest
 import importlib
@@ -37,6 +37,17 @@ def test_the_tank_in_python(sandbox, monkeypatch, form):
     monkeypatch.chdir(sandbox.path)
     exec(running, names := {})  # noqa: S102 (it is our own page)
     assert names["report"].logs["level"].values[-1] == pytest.approx(36)
+
+
+def test_the_shop_of_events(sandbox):
+    sandbox.write("shop.py", *blocks("time.md", "python"))
+    sandbox.write("scenario.toml", "blocks.stock = 5\nmodules.shop.command = 'python3 shop.py'")
+    log = fuss_sim.run(sandbox.path / "scenario.toml", seed=1, until="1h", log="stock").logs[
+        "stock"
+    ]
+    changes = log.values[1:] - log.values[:-1]
+    assert set(changes) == {-1, 0, 10}
+    assert log.time[1:][changes == 10][0] == pytest.approx(log.time[log.values == 2][0] + 90)
 
 
 def test_the_tank_in_c(sandbox):

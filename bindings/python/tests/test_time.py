@@ -66,7 +66,9 @@ def test_a_loop_takes_implicit_steps(sandbox, kind):
 
 
 def test_a_module_that_cannot_be_put_back_is_refused(sandbox):
-    with pytest.raises(fuss_sim.RunError, match="`model` has private state that cannot be put back"):
+    with pytest.raises(
+        fuss_sim.RunError, match="`model` has private state that cannot be put back"
+    ):
         fuss_sim.run(scenario(sandbox, f"{TANK}Tank.main()", PAIR))
 
 
@@ -100,7 +102,7 @@ with connect() as link:
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("cycle.wake_at(0.5 if cycle.time else 1)", "in the past"),
+        ("cycle.wake_at(0.5 if cycle.time else 1)", "wake at 500ms, but the time is 1s already"),
         ("cycle.wake_in(-1)", "the time to wake in"),
         ("cycle.wake_in(float('nan'))", "the time to wake in"),
         ("cycle.wake_at('noon')", "the time to wake at"),
