@@ -19,7 +19,7 @@ def courier(pending: int) -> str:
 
 GROUPS = [
     {
-        "A module wakes itself, and writes a value": wakers(1),
+        "A module wakes itself, and writes a row": wakers(1),
         "The same, beside 4,000 members that are not due": wakers(1, sleepers=4000),
         "The same, for each of 1,000 modules in turn": wakers(1000),
     },

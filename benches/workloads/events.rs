@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
-use libfuss::{Channel, Cycle, Declaration, Module, Phase, Random, Result, Value};
+use libfuss::{Channel, Cycle, Declaration, Module, Phase, Random, Result, Table};
 
 use crate::stopwatch::INTERVAL;
 
-const LATEST: Value<i64> = Value::new("latest");
+const LATEST: Table<i64> = Table::new("latest");
 const MAIL: Channel<i64> = Channel::new("mail");
 
 fn wait(mean_intervals: u32, dice: &mut Random) -> Duration {
     Duration::from_nanos(dice.below(2 * (INTERVAL * mean_intervals).as_nanos() as usize) as u64)
 }
 
-/// One `of` so many that wake themselves and write a value.
+/// One `of` so many that wake themselves and write a row.
 #[derive(serde::Deserialize)]
 pub struct Waker {
     id: u64,
@@ -26,7 +26,7 @@ impl Module for Waker {
     }
 
     fn cycle(&mut self, cycle: &mut Cycle) -> Result {
-        cycle.upload(LATEST, cycle.step() as i64)?;
+        cycle.upload(LATEST, (self.id, cycle.step() as i64))?;
         cycle.wake_in(wait(self.of, &mut cycle.random("wait", self.id)))
     }
 }

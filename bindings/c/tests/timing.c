@@ -15,7 +15,7 @@ static void wakes_at(double expected) {
 
 static void courier(void) {
     double pair[2] = {1, 2}, number;
-    char text[4];
+    char text[3];
     size_t count;
     uint64_t seed;
     OK(fuss_seed(fuss, &seed));

@@ -16,7 +16,8 @@ use crate::plan::{Participant, Plan, Rank, Seat};
 pub struct Sleepers {
     /// Those of one phase are in the order of their names.
     all: Vec<Sleeper>,
-    by_seat: BTreeMap<Seat, usize>,
+    /// For each module, its sleepers by its index of the phase. A search would grow with the members.
+    by_module: Vec<BTreeMap<u32, usize>>,
     watchers: BTreeMap<Rows, Vec<usize>>,
 }
 
@@ -63,7 +64,9 @@ impl Sleepers {
 
     fn add(&mut self, member: &Participant, phase: &str, event: Option<Rank>) -> usize {
         let index = self.all.len();
-        self.by_seat.insert(member.seat, index);
+        let ModuleId(module) = member.seat.module;
+        self.by_module.resize_with(self.by_module.len().max(module + 1), BTreeMap::new);
+        self.by_module[module].insert(member.seat.phase, index);
         member.wakes_on.iter().for_each(|&it| self.watchers.entry(it).or_default().push(index));
         let (seat, module, phase) = (member.seat, member.name.clone(), phase.into());
         self.all.push(Sleeper {
@@ -76,6 +79,10 @@ impl Sleepers {
             is_roused: false,
         });
         index
+    }
+
+    fn find(&self, Seat { module, phase }: Seat) -> Option<usize> {
+        self.by_module.get(module.0)?.get(&phase).copied()
     }
 
     fn restore(&mut self, index: usize, saved: &schedule::Sleeper, timetable: &mut Timetable) {
@@ -100,7 +107,7 @@ impl Sleepers {
 
     /// `None` for a member that is no sleeper.
     pub fn is_roused(&self, seat: Seat, now_ns: u64) -> Option<bool> {
-        let sleeper = &self.all[*self.by_seat.get(&seat)?];
+        let sleeper = &self.all[self.find(seat)?];
         Some(sleeper.is_roused || sleeper.alarm.is_some_and(|alarm| alarm.time_ns == now_ns))
     }
 
@@ -139,13 +146,13 @@ impl Sleepers {
 
     /// Those of one phase, each once and by name.
     pub fn put_in_order(&self, seats: &mut Vec<Seat>) {
-        seats.sort_by_cached_key(|seat| self.by_seat.get(seat));
+        seats.sort_by_cached_key(|&seat| self.find(seat));
         seats.dedup();
     }
 
     /// It has been called at the present time, and has seen all news.
     pub fn note_call(&mut self, seat: Seat, timetable: &mut Timetable) {
-        let Some(&index) = self.by_seat.get(&seat) else { return };
+        let Some(index) = self.find(seat) else { return };
         let (alarm, now_ns) = (&mut self.all[index].alarm, timetable.now_ns());
         alarm
             .take_if(|it| it.time_ns == now_ns)
@@ -155,7 +162,7 @@ impl Sleepers {
 
     /// It has seen all that has changed, though it may still `have_messages`.
     pub fn calm(&mut self, seat: Seat, has_messages: bool, timetable: &mut Timetable) {
-        let Some(&index) = self.by_seat.get(&seat) else { return };
+        let Some(index) = self.find(seat) else { return };
         let sleeper = &mut self.all[index];
         sleeper.is_roused = false;
         sleeper
@@ -181,7 +188,7 @@ impl Sleepers {
 
     /// This seat if it is in an event phase, or else its module's only such seat.
     fn event_of(&self, seat: Seat) -> Result<usize, Breach> {
-        if let Some(&index) = self.by_seat.get(&seat).filter(|&&it| self.all[it].event.is_some()) {
+        if let Some(index) = self.find(seat).filter(|&it| self.all[it].event.is_some()) {
             return Ok(index);
         }
         match Vec::from_iter(self.events_of(seat.module))[..] {
@@ -194,9 +201,8 @@ impl Sleepers {
     }
 
     fn events_of(&self, module: ModuleId) -> impl Iterator<Item = usize> {
-        let seats =
-            self.by_seat.range(Seat { module, phase: 0 }..=Seat { module, phase: u32::MAX });
-        seats.map(|(_, &index)| index).filter(|&index| self.all[index].event.is_some())
+        let own = self.by_module.get(module.0).into_iter().flat_map(BTreeMap::values);
+        own.copied().filter(|&index| self.all[index].event.is_some())
     }
 
     /// The earliest time at which the module is due in an event phase.

@@ -1,21 +1,33 @@
-//! Rows by key. Reading costs what changed, not what the table holds.
+//! Rows by key. Reading costs what changed, not what the table holds, and writing costs nothing for
+//! the readers that do not look.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use fuss_proto::Payload;
 
 use super::Reader;
 
+/// The log is tidied no more often than after this many writes.
+const LEAST_ROOM: usize = 1024;
+
 #[derive(Default)]
 pub struct Table {
     rows: BTreeMap<u64, Payload>,
     readers: BTreeMap<Reader, Interest>,
+    /// Those that want only some rows, under each of those keys.
+    by_key: BTreeMap<u64, Vec<Reader>>,
+    /// For the others: the version and the key of each change, in order.
+    log: Vec<(u64, u64)>,
+    version: u64,
 }
 
 struct Interest {
     /// Empty for all rows.
     wanted: BTreeSet<u64>,
-    /// In any order and with repeats, until it is tidied.
+    /// How far it has read the log, if it wants all rows.
+    version: Option<u64>,
+    /// Besides those in the log. They are in any order and with repeats, until they are tidied.
     unseen: Vec<u64>,
 }
 
@@ -38,13 +50,18 @@ impl Interest {
 
 impl Table {
     pub fn subscribe(&mut self, reader: Reader, keys: &[u64]) {
-        let mut interest = Interest { wanted: keys.iter().copied().collect(), unseen: [].into() };
-        self.rows.keys().for_each(|&key| interest.note(key));
-        self.readers.insert(reader, interest);
+        self.unsubscribe(reader);
+        let wanted = BTreeSet::from_iter(keys.iter().copied());
+        wanted.iter().for_each(|&key| self.by_key.entry(key).or_default().push(reader));
+        let version = wanted.is_empty().then_some(self.version);
+        self.readers.insert(reader, Interest { wanted, version, unseen: Vec::new() });
+        self.resend(reader);
     }
 
     pub fn unsubscribe(&mut self, reader: Reader) {
-        self.readers.remove(&reader);
+        for key in self.readers.remove(&reader).into_iter().flat_map(|interest| interest.wanted) {
+            self.by_key.entry(key).or_default().retain(|&other| other != reader);
+        }
     }
 
     /// The reader is to get every row again.
@@ -59,21 +76,39 @@ impl Table {
     }
 
     pub fn write(&mut self, key: u64, row: Option<Payload>) {
-        let changed = match row {
-            Some(row) => {
-                self.rows.insert(key, row);
-                true
-            }
-            None => self.rows.remove(&key).is_some(),
-        };
-        if changed {
-            self.readers.values_mut().for_each(|interest| interest.note(key));
+        match row {
+            Some(row) => _ = self.rows.insert(key, row),
+            None if self.rows.remove(&key).is_none() => return,
+            None => {}
         }
+        for reader in self.by_key.get(&key).into_iter().flatten() {
+            self.readers.get_mut(reader).into_iter().for_each(|interest| interest.note(key));
+        }
+        if self.log.len() == self.log.capacity() {
+            self.tidy_log();
+        }
+        self.version += 1;
+        self.log.push((self.version, key));
+    }
+
+    /// Keeps each row's last change, if some reader has yet to see it.
+    fn tidy_log(&mut self) {
+        let oldest = self.readers.values().filter_map(|interest| interest.version).min();
+        self.log.retain(|&(version, _)| oldest.is_some_and(|oldest| version > oldest));
+        self.log.sort_unstable_by_key(|&(version, key)| (key, Reverse(version)));
+        self.log.dedup_by_key(|&mut (_, key)| key);
+        self.log.sort_unstable();
+        self.log.reserve(self.log.len().max(self.readers.len()).max(LEAST_ROOM));
     }
 
     /// The rows that changed since the reader last asked, with `None` for those removed.
     pub fn unseen(&mut self, reader: Reader) -> impl Iterator<Item = (u64, Option<Payload>)> {
         let keys = self.readers.get_mut(&reader).map(|interest| {
+            if let Some(seen) = &mut interest.version {
+                let since = self.log.iter().rev().take_while(|(version, _)| version > seen);
+                interest.unseen.extend(since.map(|&(_, key)| key));
+                *seen = self.version;
+            }
             interest.tidy();
             interest.unseen.drain(..)
         });
@@ -87,4 +122,27 @@ impl Table {
     pub fn rows(&self) -> impl Iterator<Item = (u64, &Payload)> {
         self.rows.iter().map(|(&key, row)| (key, row))
     }
+}
+
+#[test]
+fn each_reader_gets_the_changes_to_its_rows_however_seldom_it_looks() {
+    let mut table = Table::default();
+    let mut readers = [(7, &[][..]), (3001, &[]), (11, &[2, 5]), (2500, &[5, 900])]
+        .map(|(period, keys)| (period, keys, BTreeSet::new()));
+    let reader = |slot| Reader { module: crate::module_id::ModuleId(0), slot };
+    readers.iter().for_each(|&(period, keys, _)| table.subscribe(reader(period), keys));
+    for count in 1..20_000 {
+        let key = u64::from(count).pow(2) % (1 + u64::from(count) / 10);
+        let row = (count % 3 > 0).then(Payload::default);
+        let changes = row.is_some() || table.row(key).is_some();
+        table.write(key, row);
+        for (period, keys, owed) in &mut readers {
+            owed.extend((changes && (keys.is_empty() || keys.contains(&key))).then_some(key));
+            if count % *period == 0 {
+                let got = table.unseen(reader(*period)).map(|(key, _)| key);
+                assert!(got.eq(std::mem::take(owed)), "at {count}");
+            }
+        }
+    }
+    assert!(table.log.capacity() < 8000);
 }
