@@ -55,13 +55,6 @@ fn traders_come_and_go_at_their_times() {
 }
 
 #[test]
-fn traders_on_timers_trade_as_they_did_in_earlier_releases() {
-    let sandbox = Sandbox::new(&EXAMPLE.replace(PACES[1], ""));
-    let report = sandbox.fuss("run scenario.toml --json --single-process --history").json();
-    assert_eq!(report["history"], "c0862b1de31c5518ac61228276dcd302");
-}
-
-#[test]
 fn two_hundred_traders_give_one_digest_in_any_layout() {
     let times = |id: u32| {
         format!(

@@ -51,6 +51,7 @@ class ShopModule(Module):
         me.join_phase(Phase.event("shop")).writes(RUNNING, TRACE)
 
     def cycle(self, cycle: Cycle) -> None:
+        # Not to `cycle.time`, which is rounded to nanoseconds and may fall just short.
         for _, line in self.advance(to=self.shop.env.peek()):
             cycle.upload(TRACE, line)
         cycle.upload(RUNNING, self.shop.running)

@@ -282,8 +282,19 @@ fn a_loop_with_no_solution_names_the_instant_the_blocks_and_their_changes() {
     );
     assert_fails(
         &lines("phase = 'tick', offset = 1, slope = 1e200", "accelerate = false"),
-        "in round 3, block `y` got a number that is not finite",
+        "in round 3, a number that is not finite was written to block `y` and block `x`",
     );
+}
+
+#[test]
+fn acceleration_makes_no_solution_out_of_rounding() {
+    for phase in ["tick", "after"] {
+        for (offset, slope) in [(0.1, 1.0), (0.3, 1.1), (1e-3, 3.0), (7e5, 0.7), (-0.7, -1.3)] {
+            let a = format!("phase = 'tick', offset = {offset:?}, slope = {slope:?}");
+            let b = format!("phase = '{phase}', offset = 0.2, slope = {:?}", 1.0 / slope);
+            assert_fails(&pair("line", &a, &b, "limit = 1000"), "has not settled at time 0s");
+        }
+    }
 }
 
 #[test]

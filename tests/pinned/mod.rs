@@ -46,7 +46,9 @@ fn scripted_match(seed: u64, more: &str) -> String {
 }
 
 fn command(arguments: &str) -> String {
-    let sandbox = Sandbox::new(include_str!("../../examples/market/scenario.toml"));
+    let market = include_str!("../../examples/market/scenario.toml");
+    let sandbox = Sandbox::new(&market.replace(", irregular = true", ""));
+    sandbox.write("irregular.toml", market);
     let report = sandbox.fuss(&format!("{arguments} --single-process --json")).json();
     report["digest"].as_str().unwrap().into()
 }
@@ -86,6 +88,7 @@ fn the_other_domains() {
         ("rescue with fire", command("rescue run --seed 1 --buildings 150 --fire=3")),
         ("SoccerBots", command("soccerbots match --seed 1 --minutes 2")),
         ("market", command("run scenario.toml")),
+        ("market of irregular traders", command("run irregular.toml")),
     ]);
 }
 

@@ -37,6 +37,7 @@ pub fn in_plain_words(message: &str) -> String {
         "u8" => "a whole number from 0 to 255",
         "u16" => "a whole number from 0 to 65535",
         "u32" | "u64" | "usize" => "a whole number from 0 up",
+        "a nonzero u32" | "a nonzero u64" => "a whole number from 1 up",
         "i32" | "i64" => "a whole number",
         "f32" | "f64" => "a number",
         "a boolean" => "true or false",

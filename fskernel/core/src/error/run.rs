@@ -31,21 +31,22 @@ pub enum RunError {
     EdgeLost { module: String, step: u64 },
     /// `circle` is who woke whom, in words.
     #[error(
-        "time stands still at {time}, after {rounds} rounds of events: {circle}. Write only what \
-         has changed, give one of the blocks a delay, or put modules that must agree in a loop."
+        "time stands still at {time}, after {rounds} rounds of events: {circle}. Ask for later \
+         times, write only what has changed, give a block a delay, or put all modules that must \
+         agree in one loop."
     )]
     EndlessInstant { time: VirtualTime, rounds: u64, circle: String },
     /// `changes` is what the last round changed, in words.
     #[error(
         "loop `{name}` has not settled at time {time}. In round {rounds}, its last, {changes}. The \
-         tolerance is {tolerance:e}. Raise `limit` or `tolerance`, or look for a switch in a model \
-         that leaves the loop with no solution."
+         tolerance is {tolerance:e}. If the changes are small, raise `limit` or `tolerance`. If not, \
+         leave `accelerate` on, and check that the models have a solution: a switch may rule one out."
     )]
     Unsettled { name: String, time: VirtualTime, rounds: u32, changes: String, tolerance: f64 },
     #[error(
-        "loop `{name}` cannot settle at time {time}: in round {round}, block `{block}` got a number \
-         that is not finite. Give the loop's blocks better first values under [blocks], or keep \
+        "loop `{name}` cannot settle at time {time}: in round {round}, a number that is not finite \
+         was written to {blocks}. Give the loop's blocks better first values under [blocks], or keep \
          the model's inputs within its range."
     )]
-    NotFinite { name: String, time: VirtualTime, round: u32, block: String },
+    NotFinite { name: String, time: VirtualTime, round: u32, blocks: String },
 }

@@ -64,7 +64,9 @@ pub enum ScenarioError {
     ZeroDeadline,
     #[error("a number must be finite, not inf or nan")]
     NotFinite,
-    #[error("{0:?} is no time. Give it with a unit, as in \"100ms\", \"90s\" or \"2h\".")]
+    #[error(
+        "{0:?} is no time. Give it with a unit and no sign, as in \"100ms\", \"90s\" or \"2h\"."
+    )]
     BadTime(String),
     #[error(
         "{0:?} is no pace. Give \"unpaced\", \"real-time\", or a multiple of real time such as 10."

@@ -9,6 +9,9 @@ use std::collections::VecDeque;
 const MOST_POINTS: usize = 21;
 /// A difference is left out if less than this share of it is new, since that would be mostly noise.
 const LEAST_NEW: f64 = 1e-3;
+/// So is one in which the residual has changed by less than this share of the guess's change. Where there is
+/// no solution, rounding would else lead to numbers so large that they swallow the residual.
+const LEAST_SLOPE: f64 = 1e-8;
 /// After this many tries with no progress, steps start from the best point...
 const PATIENCE: u32 = 3;
 /// ...and after this many, all is forgotten.
@@ -100,7 +103,7 @@ impl Anderson {
             let whole = metric.norm(&change.residual);
             reduce(&mut change, &basis);
             let new = metric.norm(&change.residual);
-            if new > LEAST_NEW * whole {
+            if new > LEAST_NEW * whole && new > LEAST_SLOPE * metric.norm(&change.guess) {
                 change.guess.iter_mut().chain(&mut change.residual).for_each(|it| *it /= new);
                 basis.push(change);
             }

@@ -223,9 +223,12 @@ impl Solve {
         let comparison = self.guesses.compare(fed_back, plan.spec.tolerance, memory)?;
         let is_asked_for = self.calls.iter().any(|call| call.answer.another_round);
         let (name, round) = (|| plan.name.clone(), self.round);
-        if let Some((&block, _)) = comparison.changes.iter().find(|(_, it)| it.is_not_finite) {
-            let block = memory.name(block).into();
-            return Err(RunError::NotFinite { name: name(), time, round, block }.into());
+        if comparison.changes.values().any(|change| change.is_not_finite) {
+            let changes = self.exchanged(plan, memory)?.changes;
+            let blocks = changes.iter().filter(|(_, it)| it.is_not_finite).take(MOST_BLOCKS_NAMED);
+            let blocks = blocks.map(|(&block, _)| format!("block `{}`", memory.name(block)));
+            let blocks = Vec::from_iter(blocks).join(" and ");
+            return Err(RunError::NotFinite { name: name(), time, round, blocks }.into());
         } else if comparison.is_settled() && !is_asked_for {
             return Ok(Progress::Settled);
         } else if round >= plan.spec.limit.get() {
@@ -246,13 +249,16 @@ impl Solve {
         Ok(Progress::NextRound)
     }
 
+    /// All that the modules pass each other, whether it is fed back or not.
+    fn exchanged(&self, plan: &Loop, memory: &Memory) -> Result<Comparison> {
+        let rows = self.written.iter().filter(|((block, _), _)| plan.exchanged.contains(block));
+        Ok(self.guesses.compare(rows, plan.spec.tolerance, memory)?)
+    }
+
     /// In words, the largest first.
     fn last_changes(&self, plan: &Loop, memory: &Memory) -> Result<String> {
-        let exchanged =
-            self.written.iter().filter(|((block, _), _)| plan.exchanged.contains(block));
-        let Comparison { changes, .. } =
-            self.guesses.compare(exchanged, plan.spec.tolerance, memory)?;
-        let mut changes = Vec::from_iter(changes);
+        let mut changes = Vec::from_iter(self.exchanged(plan, memory)?.changes);
+        changes.retain(|(_, change)| change.is_otherwise || change.largest > 0.0);
         changes.sort_by(|(_, a), (_, b)| {
             b.is_otherwise.cmp(&a.is_otherwise).then(b.largest.total_cmp(&a.largest))
         });

@@ -84,7 +84,7 @@ impl Experiment<'_> {
             .into()),
             (Some(fault), None) => Err(format!(
                 "with seed {seed}, the run differs once its modules are restarted: {fault}\nThat \
-                 module keeps state of its own. Put that into a block, or save and load it."
+                 module keeps state of its own. Put that into a block, or save and load all of it."
             )
             .into()),
             (None, None) => Ok(Some(finding.describe(self.scenario, steps, seed))),
