@@ -73,7 +73,9 @@ impl Hub {
         let mut core = self.core.lock();
         let now = core.clock.read(now);
         core.kernel.receive(from, message, now);
-        self.advance(&mut core, now);
+        if !core.kernel.only_awaits_answers() {
+            self.advance(&mut core, now);
+        }
     }
 
     pub fn disconnect(&self, instance: Uuid) {

@@ -19,6 +19,10 @@ impl Outbox {
         self.send(instance, to_module::Kind::Stop(Stop { reason, failed }));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn take(&mut self) -> impl Iterator<Item = (Uuid, to_module::Kind)> {
         self.0.drain(..)
     }

@@ -27,8 +27,13 @@ impl<'a> Cycle<'a> {
         phase: u32,
         state: Option<&'a Payload>,
     ) -> Result<Self> {
-        let answer = Achieved { phase, ..Achieved::default() };
-        Ok(Self { replica, join: replica.phase(phase)?, answer, saved_state: state })
+        let join = replica.phase(phase)?;
+        let answer = Achieved {
+            phase,
+            changes: Vec::with_capacity(join.writes.len()),
+            ..Achieved::default()
+        };
+        Ok(Self { replica, join, answer, saved_state: state })
     }
 
     /// Does the module's work, and returns its answer.

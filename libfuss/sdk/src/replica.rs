@@ -12,6 +12,8 @@ pub struct Replica {
     pub declaration: proto::Declaration,
     /// One for each declared block.
     pub contents: Vec<Content>,
+    /// For each block, whether it is a value that the module reads in some phase.
+    reads_value: Vec<bool>,
     pub seed: u64,
     pub edition: u32,
     pub step: u64,
@@ -23,7 +25,21 @@ pub struct Replica {
 impl Replica {
     pub fn new(Declaration { wire: declaration, contents, .. }: Declaration) -> Self {
         let (seed, step, time, round, is_catching_up) = Default::default();
-        Self { declaration, contents, seed, edition: EDITION, step, time, round, is_catching_up }
+        let mut reads_value = vec![false; contents.len()];
+        for &slot in declaration.phases.iter().flat_map(|join| &join.reads) {
+            reads_value[slot as usize] = contents[slot as usize].is_value();
+        }
+        Self {
+            declaration,
+            contents,
+            reads_value,
+            seed,
+            edition: EDITION,
+            step,
+            time,
+            round,
+            is_catching_up,
+        }
     }
 
     /// Which of `slots` is this block.
@@ -89,7 +105,7 @@ impl Replica {
         self.contents.iter_mut().for_each(|content| content.messages.clear());
         // The kernel does not send a module's own values back to it.
         for change in &answer.changes {
-            if self.contents[change.block as usize].is_value() {
+            if self.reads_value[change.block as usize] {
                 self.apply(change.clone())?;
             }
         }

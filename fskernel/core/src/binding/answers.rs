@@ -14,7 +14,9 @@ use crate::memory::{Memory, Write, hash_parts};
 impl Binding {
     /// Checks that the answer writes only what was declared, and what fits.
     pub fn check_answer(&self, answer: &Achieved, memory: &Memory, trusted: bool) -> Result {
-        let join = self.phase(answer.phase).ok_or(Breach::AnsweredUnknownPhase)?;
+        let Some(join) = self.phase(answer.phase) else {
+            return Err(Breach::AnsweredUnknownPhase.into());
+        };
         for Change { block: slot, payload, after_ns, .. } in &answer.changes {
             if !join.writes.contains(slot) {
                 let (block, phase) = (self.describe(*slot), join.phase.clone());

@@ -133,7 +133,7 @@ impl Binding {
 
     /// What a call to the phase brings, which counts as seen from now on.
     pub fn changes(&self, phase: u32, memory: &mut Memory) -> Vec<Change> {
-        let mut changes = Vec::new();
+        let mut changes = Vec::with_capacity(self.phase(phase).map_or(0, |join| join.reads.len()));
         for slot in self.reads(phase) {
             memory.catch_up(self.block(slot), self.reader(slot), &mut changes);
         }

@@ -150,6 +150,11 @@ impl Kernel {
         self.wake = Some(now);
     }
 
+    /// Whether a phase still lacks answers and there is nothing to send, so that [`Self::advance`] can wait.
+    pub fn only_awaits_answers(&self) -> bool {
+        !self.firing.has_all_replies() && self.outbox.is_empty() && self.ending().is_none()
+    }
+
     pub fn next_wake(&self) -> Option<Duration> {
         self.wake
     }

@@ -196,7 +196,8 @@ impl Kernel {
 
     /// What the recording has of the module in the running phase.
     fn recorded(&self, module: ModuleId) -> Option<&Answer> {
-        self.playback.recorded(&self.firing.phase()?.name, self.roster[module].name())
+        let playback = Some(&self.playback).filter(|it| it.is_playing())?;
+        playback.recorded(&self.firing.phase()?.name, self.roster[module].name())
     }
 
     pub(super) fn was_late_when_recorded(&self, module: ModuleId) -> bool {

@@ -113,8 +113,10 @@ impl Member {
     }
 
     pub fn check_answer(&self, answer: &Achieved, memory: &Memory) -> Result {
-        let binding = self.binding().filter(|_| !self.is_replayed);
-        binding.ok_or(Breach::AnsweredBeforeJoining)?.check_answer(answer, memory, self.is_required)
+        match self.binding().filter(|_| !self.is_replayed) {
+            Some(binding) => binding.check_answer(answer, memory, self.is_required),
+            None => Err(Breach::AnsweredBeforeJoining.into()),
+        }
     }
 
     pub fn check_uploads(&self, changes: Vec<Change>, memory: &Memory) -> Result<Vec<Write>> {
@@ -129,8 +131,12 @@ impl Member {
         answer: &mut Achieved,
         now: Duration,
     ) -> Result<Answered, Breach> {
-        let (instance, part) = self.at_work().ok_or(Breach::AnsweredBeforeJoining)?;
-        let join = part.binding.phase(answer.phase).ok_or(Breach::AnsweredUnknownPhase)?;
+        let Some((instance, part)) = self.at_work() else {
+            return Err(Breach::AnsweredBeforeJoining);
+        };
+        let Some(join) = part.binding.phase(answer.phase) else {
+            return Err(Breach::AnsweredUnknownPhase);
+        };
         let (loads, saves) = (join.phase == LOAD, join.phase == SAVE);
         if join.observer {
             instance.open_observations = instance.open_observations.saturating_sub(1);
@@ -141,7 +147,7 @@ impl Member {
             return Err(Breach::SavedNothing);
         }
         let call = instance.open_call.take_if(|call| call.phase == answer.phase);
-        let call = call.ok_or(Breach::AnsweredUncalled)?;
+        let Some(call) = call else { return Err(Breach::AnsweredUncalled) };
         part.call_log.iter_mut().for_each(|log| log.close());
         part.count_call(call.phase, now.saturating_sub(call.since));
         if call.is_overdue {
