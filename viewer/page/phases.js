@@ -106,7 +106,7 @@ function tree(phases, colour) {
 
 /** @param {Loop[]} loops @param {{name: string, delay?: string}[]} blocks */
 function couplings(loops, blocks) {
-  /** @type {(name: string, text: string) => HTMLElement} */
+  /** @type {(name: string, text: string) => Element} */
   const line = (name, text) => h("li", {}, h("b", {}, name), " ", text);
   const lines = [
     ...loops.map(({ name, modules, blocks, tolerance, limit }) =>
