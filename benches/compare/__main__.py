@@ -8,6 +8,7 @@ from pathlib import Path
 
 import events
 import growth
+import models
 import real_time
 import rescue
 import resources
@@ -20,6 +21,8 @@ PARTS = {
     "ring": rings.measure,
     "python": rings.measure_python,
     "events": events.measure,
+    "instances": models.measure_instances,
+    "data": models.measure_data,
     "growth": growth.measure,
     "resources": resources.measure,
     "real-time": real_time.measure,

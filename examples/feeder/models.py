@@ -1,37 +1,70 @@
-"""A street of houses with solar panels, as equations that know nothing of phases and blocks.
+"""The houses of a street, the cars that charge at them, and the grid's operator."""
 
-Times are seconds from 10:00, powers are kW and kvar, and voltages are shares of 400 V.
-"""
+from dataclasses import dataclass
+from statistics import fmean
 
-import math
-
-import numpy as np
-from fuss_sim import Random
-from numpy.typing import NDArray
-
-Doubles = NDArray[np.float64]
-
-HOUSES = 40
-MOST_CARS = 12
-MOST_REACTIVE = 3.0
+from fuss_sim import Cycle, Declaration, Module, Phase, Table, Value
 
 
-def volt_var(voltages: Doubles, offset: float) -> Doubles:
-    """What each inverter feeds in. The curve is so steep that taking turns with the flow swings."""
-    return MOST_REACTIVE * np.clip((1 + offset - voltages) / 0.02, -1, 1)
+@dataclass
+class Car:
+    charging_kw: float = 0.0
+    plugged_in_at: float = 0.0
 
 
-def sunshine(time: float) -> float:
-    return max(0.0, math.cos((time / 3600 - 2) * math.pi / 14))
+SUN = Value("weather.irradiance", float, unit="kW/m^2")
+LOAD = Value("load.per_person", float, unit="kW")
+SETPOINT = Value("setpoint", float)
+# To a house these are values, and to all others tables with a row for each house.
+POWER, REACTIVE = Value("power", float, unit="kW"), Value("reactive", float, unit="kvar")
+VOLTAGE, VOLTAGES = Value("voltage", float), Table("voltage", float, key=str)
+CAR, CARS = Value("car", Car), Table("car", Car, key=str)
 
 
-def offset_for(voltages: Doubles) -> float:
-    """The operator shifts the inverters' curve against the street's mean voltage."""
-    return float(1 - voltages.mean()) / 4
+@dataclass
+class House(Module):
+    people: int
+    panel: float
+
+    def declare(self, me: Declaration) -> None:
+        me.keeps_no_state()
+        living = me.join_phase(Phase.event("live", priority=1))
+        living.wakes_on(SUN, LOAD, CAR, VOLTAGE, SETPOINT).writes(POWER, REACTIVE)
+
+    def cycle(self, cycle: Cycle) -> None:
+        used = self.people * cycle.download(LOAD) + cycle.download(CAR).charging_kw
+        cycle.upload(POWER, used - self.panel * cycle.download(SUN))
+        # The inverter's curve is so steep that taking turns with the power flow would swing.
+        sag = 1 + cycle.download(SETPOINT) - cycle.download(VOLTAGE)
+        cycle.upload(REACTIVE, -self.panel / 2 * max(-1, min(sag / 0.02, 1)))
 
 
-def move_a_car(dice: Random, charging: list[int]) -> tuple[int, int]:
-    """Returns the house at which a car comes or goes, and the milliseconds until the next does."""
-    place = dice.below(MOST_CARS)
-    house = charging[place] if place < len(charging) else dice.below(HOUSES)
-    return house, 1 + dice.below(600_000)
+@dataclass
+class Cars(Module):
+    """Every few minutes one comes or goes."""
+
+    most: int
+
+    def declare(self, me: Declaration) -> None:
+        me.keeps_no_state()
+        me.join_phase(Phase.event("drive", priority=-1)).reads(VOLTAGES).updates(CARS)
+
+    def cycle(self, cycle: Cycle) -> None:
+        dice, charging = cycle.random("cars"), list(cycle.download(CARS))
+        houses, place = list(cycle.download(VOLTAGES)), dice.below(self.most)
+        if place < len(charging):
+            cycle.remove(CARS, charging[place])
+        else:
+            cycle.upload(CARS, (houses[dice.below(len(houses))], Car(11.0, cycle.time)))
+        cycle.wake_in((1 + dice.below(600_000)) / 1000)
+
+
+class Operator(Module):
+    """Shifts the inverters' curve against the street's mean voltage."""
+
+    def declare(self, me: Declaration) -> None:
+        me.keeps_no_state()
+        me.join_phase(Phase.timer("operate", 600, priority=-1)).reads(VOLTAGES).writes(SETPOINT)
+
+    def cycle(self, cycle: Cycle) -> None:
+        cycle.upload(SETPOINT, (1 - fmean(cycle.download(VOLTAGES).values())) / 4)

@@ -1,30 +1,37 @@
-"""The power flow, by pandapower."""
+"""The power flow, by pandapower. Voltages are shares of 400 V."""
 
-import numpy as np
+from collections.abc import Iterable
+
 import pandapower as pp
-from models import HOUSES, Doubles
+from fuss_sim import Cycle, Declaration, Module, Phase, Table
 
-BASE_LOAD = 0.4
-CHARGER = 11.0
-PANEL = 6.0
+POWER = Table("power", float, key=str, unit="MW")
+REACTIVE = Table("reactive", float, key=str, unit="Mvar")
+VOLTAGE = Table("voltage", float, key=str)
 
 
-class Street:
-    """One cable from a transformer, with a house every 15 m."""
+class Street(Module):
+    """One cable from a transformer, with a house every 15 m in the order of their names."""
 
-    def __init__(self) -> None:
+    def __init__(self, houses: int) -> None:
         self.net = net = pp.create_empty_network()
         medium, low = pp.create_bus(net, 20), pp.create_bus(net, 0.4)
         pp.create_ext_grid(net, medium)
         pp.create_transformer(net, medium, low, "0.4 MVA 20/0.4 kV")
-        self.buses = pp.create_buses(net, HOUSES, 0.4)
+        self.buses = pp.create_buses(net, houses, 0.4)
         pp.create_lines(net, [low, *self.buses[:-1]], self.buses, 0.015, "NAYY 4x150 SE")
         pp.create_loads(net, self.buses, p_mw=0)
 
-    def voltages(self, sun: float, charging: list[int], reactive: Doubles) -> Doubles:
-        """At each house. `charging` are the houses that have a car plugged in."""
-        load = np.full(HOUSES, BASE_LOAD - PANEL * sun)
-        load[charging] += CHARGER
-        self.net.load["p_mw"], self.net.load["q_mvar"] = load / 1000, -reactive / 1000
+    def voltages(self, power: Iterable[float], reactive: Iterable[float]) -> list[float]:
+        self.net.load["p_mw"], self.net.load["q_mvar"] = list(power), list(reactive)
         pp.runpp(self.net, init="dc", tolerance_mva=1e-11, numba=False)
-        return np.array(self.net.res_bus.vm_pu[self.buses])
+        return list(self.net.res_bus.vm_pu[self.buses])
+
+    def declare(self, me: Declaration) -> None:
+        me.keeps_no_state()
+        me.join_phase(Phase.event("flow")).wakes_on(POWER, REACTIVE).writes(VOLTAGE)
+
+    def cycle(self, cycle: Cycle) -> None:
+        power, reactive = cycle.download(POWER), cycle.download(REACTIVE)
+        voltages = self.voltages(power.values(), reactive.values())
+        cycle.upload(VOLTAGE, dict(zip(power, voltages, strict=True)))

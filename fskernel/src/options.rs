@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use fskernel_core::{Kernel, Limits, Pace, Period, Purpose, Scenario, Settings, parse_time};
+use fskernel_core::{
+    Calendar, Kernel, Limits, Pace, Period, Purpose, Scenario, Settings, parse_time,
+};
 use fuss_grpc::{Address, CREDENTIALS_VARIABLE};
 use uuid::Uuid;
 
 use crate::Result;
-use crate::store::{Archive, FileOptions, LogRequest};
+use crate::store::{Archive, FileOptions, Form, LogRequest};
 use crate::toml_file::load_scenario;
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -32,9 +34,12 @@ pub struct KernelOptions {
     /// A folder for the run's files, by which `status` and the like can find it
     #[arg(long, value_name = "DIR")]
     pub run_dir: Option<PathBuf>,
-    /// Write a block's values over time as CSV, into BLOCK.csv unless given a file; may be repeated
+    /// Write a block's values over time into BLOCK.csv, or a .csv or .parquet file; may be repeated
     #[arg(long, value_name = "BLOCK[=FILE]")]
     pub log: Vec<LogRequest>,
+    /// Log a table with a column for each of its rows
+    #[arg(long)]
+    pub wide: bool,
     /// Write a recording, for `replay` and --restore
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -118,8 +123,9 @@ impl KernelOptions {
         self.seed.or(scenario.seed).unwrap_or_else(fresh_seed)
     }
 
-    pub(crate) fn files(&self) -> FileOptions<'_> {
+    pub(crate) fn files(&self, calendar: Option<Calendar>) -> FileOptions<'_> {
         FileOptions {
+            form: Form { calendar, is_wide: self.wide },
             run_dir: self.run_dir.as_deref(),
             logs: &self.log,
             record: self.record.as_deref(),

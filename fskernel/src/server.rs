@@ -81,10 +81,11 @@ impl Server {
         }
         let scenario = self.hub.look(|kernel| PathBuf::from(&kernel.scenario().origin));
         self.locks.extend(scenario.is_file().then(|| open_shared(&scenario).ok()).flatten());
-        let inputs = Inputs::of(&options.files()).with(self.hub.look(Kernel::possible_inputs));
+        let files = options.files(self.hub.look(|kernel| kernel.scenario().calendar.clone()));
+        let inputs = Inputs::of(&files).with(self.hub.look(Kernel::possible_inputs));
         let hub = Arc::downgrade(&self.hub);
         let wake = move || hub.upgrade().into_iter().for_each(|hub| hub.act(|_| ()));
-        self.hub.dispatch_with(Dispatcher::open(&options.files(), inputs, wake)?);
+        self.hub.dispatch_with(Dispatcher::open(&files, inputs, wake)?);
         Ok(())
     }
 

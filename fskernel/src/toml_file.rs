@@ -16,7 +16,12 @@ const LOOKALIKES: [(&[char], &str); 2] = [
 ];
 
 pub fn load_scenario(path: &Path) -> crate::Result<Scenario> {
-    let mut scenario = Scenario::parse(path, &read_toml(path, "scenario", MOST_SCENARIO_KIB)?)?;
+    load_scenario_as(path, path)
+}
+
+/// As if the file were at `path`.
+pub fn load_scenario_as(file: &Path, path: &Path) -> crate::Result<Scenario> {
+    let mut scenario = Scenario::parse(path, &read_toml(file, "scenario", MOST_SCENARIO_KIB)?)?;
     let folder = scenario.folder().canonicalize().unwrap_or_default();
     scenario.origin = folder.join(path.file_name().unwrap_or_default()).display().to_string();
     Ok(scenario)

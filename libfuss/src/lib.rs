@@ -72,8 +72,9 @@
 
 pub use fuss_launcher::{Program, Trial};
 pub use fuss_sdk::{
-    Block, Channel, Cycle, Data, Declaration, Due, Edge, Error, Harness, Link, Membership, Module,
-    Phase, Picture, Random, Result, Rows, Table, Value, did_you_mean, protobuf_data,
+    Array, Block, Channel, Cycle, Data, Declaration, Due, Edge, Error, Harness, Link, Membership,
+    Module, Phase, Picture, Random, Result, Rows, Table, TextRows, TextTable, Value, did_you_mean,
+    protobuf_data, record_data,
 };
 
 /// Starting runs from a command of your own, as `fuss soccer match` does.

@@ -6,6 +6,7 @@ mod faults;
 mod layouts;
 mod loops;
 mod mistakes;
+mod models;
 mod network;
 mod signals;
 mod support;

@@ -14,10 +14,20 @@ pub const DELAYS: &str = "delays";
 pub const LOOPS: &str = "loops";
 /// `Registered.seed`.
 pub const SEED: &str = "seed";
+/// `Block.keyed_by_text` and `Payload.name`.
+pub const TEXT_KEYS: &str = "text-keys";
+/// `Block.unit`.
+pub const UNITS: &str = "units";
+/// `Achieved.replaces`.
+pub const WHOLE_TABLES: &str = "whole-tables";
+/// `Registered.instances` and `Declaration.instances`.
+pub const INSTANCES: &str = "instances";
 
 /// Those of this release, for `Register` and `Registered`.
 pub fn known() -> Vec<String> {
-    [CATCHING_UP, EVENTS, DELAYS, LOOPS, SEED].map(String::from).into()
+    [CATCHING_UP, EVENTS, DELAYS, LOOPS, SEED, TEXT_KEYS, UNITS, WHOLE_TABLES, INSTANCES]
+        .map(String::from)
+        .into()
 }
 
 /// Those without which a kernel would run this module wrongly.
@@ -31,6 +41,9 @@ pub fn needed_by(declaration: &Declaration) -> impl Iterator<Item = &'static str
         (CATCHING_UP, declaration.catches_up),
         (EVENTS, declaration.phases.iter().any(has_events)),
         (LOOPS, declaration.handles_rounds),
+        (TEXT_KEYS, declaration.blocks.iter().any(|block| block.keyed_by_text)),
+        (UNITS, declaration.blocks.iter().any(|block| !block.unit.is_empty())),
+        (INSTANCES, declaration.instances > 0),
     ])
 }
 
@@ -40,9 +53,12 @@ pub fn needed_for(answer: &Achieved) -> impl Iterator<Item = &'static str> + use
         (EVENTS, answer.wake_at_ns.is_some()),
         (DELAYS, answer.changes.iter().any(|change| change.after_ns > 0)),
         (LOOPS, answer.another_round),
+        (WHOLE_TABLES, !answer.replaces.is_empty()),
     ])
 }
 
-fn those(features: [(&'static str, bool); 3]) -> impl Iterator<Item = &'static str> {
+fn those<const N: usize>(
+    features: [(&'static str, bool); N],
+) -> impl Iterator<Item = &'static str> {
     features.into_iter().filter_map(|(name, is_needed)| is_needed.then_some(name))
 }

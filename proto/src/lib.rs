@@ -8,7 +8,7 @@ mod payload;
 pub use self::fuss::data::v1 as data;
 pub use self::fuss::kernel::v1 as kernel;
 pub use self::fuss::recording::v1 as recording;
-pub use self::payload::{Encode, Payload};
+pub use self::payload::{Encode, Payload, key_of};
 
 macro_rules! packages {
     ($($name:ident),+) => {$(
@@ -33,6 +33,14 @@ pub const MAX_PAYLOAD_BYTES: usize = 128 << 20;
 
 /// As a time to wake at, it withdraws the one that was asked for.
 pub const NEVER: u64 = u64::MAX;
+
+/// The most that one module may run.
+pub const MAX_INSTANCES: u64 = 10_000_000;
+
+/// The kind of the module that plays a scenario's `data` file. Every program has it.
+pub const DATA_KIND: &str = "fuss.data";
+/// The start of the package of each type that is made from a dataclass or a serde struct.
+pub const RECORD_PACKAGE: &str = "fuss.record";
 
 /// The phase that runs once, before the first step.
 pub const SETUP: &str = "setup";

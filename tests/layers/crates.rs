@@ -8,7 +8,7 @@ use serde_json::Value;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Each crate of the framework, with those that it may use beside the messages and `proto/text`.
-const FRAMEWORK: [(&str, &[&str]); 13] = [
+const FRAMEWORK: [(&str, &[&str]); 15] = [
     ("proto", &[]),
     ("proto/text", &[]),
     ("proto/grpc", &[]),
@@ -16,7 +16,9 @@ const FRAMEWORK: [(&str, &[&str]); 13] = [
     ("fskernel", &["fskernel/core", "proto/grpc"]),
     ("viewer", &["fskernel", "fskernel/core"]),
     ("libfuss/build", &[]),
-    ("libfuss/sdk", &[]),
+    ("libfuss/sheets", &[]),
+    ("libfuss/sdk", &["libfuss/sheets"]),
+    ("libfuss/series", &["libfuss/sdk", "libfuss/sheets", "fskernel/core"]),
     ("libfuss/client", &["libfuss/sdk", "proto/grpc"]),
     ("libfuss/stepper", &["libfuss/sdk", "fskernel/core"]),
     ("libfuss/launcher", BELOW_THE_LAUNCHER),
@@ -28,6 +30,7 @@ const BELOW_THE_LAUNCHER: &[&str] = &[
     "fskernel/core",
     "libfuss/client",
     "libfuss/sdk",
+    "libfuss/series",
     "libfuss/stepper",
     "proto/grpc",
     "viewer",

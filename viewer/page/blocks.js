@@ -6,7 +6,7 @@ import { get } from "./api.js";
 import { h, render } from "./dom.js";
 import { plot } from "./plot.js";
 
-/** @typedef {{name: string, kind: string, holds: string}} Block */
+/** @typedef {{name: string, kind: string, holds: string, unit?: string}} Block */
 /** @typedef {{block: string, path: string, points: Point[], asOf: number}} Plot */
 
 const NUMERIC = ["Number", "Integer", "Flag"].map((type) => `fuss.data.v1.${type}`);
@@ -111,7 +111,8 @@ export function mountBlocks(element, run, head) {
       run.redraw();
     }
     await updatePlots();
-    const { kind, holds } = all.find(({ name }) => name === chosen) ?? {};
+    const { kind, holds: type, unit } = all.find(({ name }) => name === chosen) ?? {};
+    const holds = unit ? `${type}, in ${unit}` : type;
     const list = all.map(({ name, kind }) => {
       const onclick = action(() => (chosen = name));
       return h(
@@ -134,7 +135,8 @@ export function mountBlocks(element, run, head) {
         },
         "×",
       );
-      return h("article", {}, plot(name, points, step, run.seek, remove));
+      const unit = all.find((one) => one.name === block)?.unit;
+      return h("article", {}, plot(unit ? `${name} [${unit}]` : name, points, step, run.seek, remove));
     });
     const hint = h(
       "p",

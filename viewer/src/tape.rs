@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
 
 use fskernel_core::{Sample, Schema, Turn};
-use fuss_proto::Payload;
 use fuss_proto::kernel::{BlockKind, Row};
+use fuss_proto::{Payload, key_of};
 
 /// Enough for some six soccer matches. Past it, the oldest steps are forgotten.
 const MOST_BYTES: usize = 512 << 20;
@@ -63,13 +63,13 @@ impl Tape {
     }
 
     pub fn add(&mut self, samples: Vec<Sample>, turns: Vec<Turn>) {
-        for Sample { block, schema, kind, step, time_ns, rows } in samples {
+        for Sample { block, schema, kind, step, time_ns, rows, .. } in samples {
             let track = self.tracks.entry(block);
             let track = track.or_insert(Track { kind, schema, rows: BTreeMap::new() });
             for Row { key, payload } in rows {
                 self.end += 1;
                 // Only the bytes, which are smaller than a typed value and can be counted.
-                let payload = payload.map(|typed| Payload::from_bytes(typed.bytes().clone()));
+                let payload = payload.as_ref().map(Payload::untyped);
                 let entry = Entry { mark: Mark { step, time_ns, cursor: self.end }, payload };
                 self.bytes += entry.size();
                 let key = if kind == BlockKind::Table { key } else { 0 };
@@ -159,6 +159,26 @@ impl Track {
         self.rows.iter().filter_map(change).collect()
     }
 
+    /// A row's key as the page has it.
+    pub fn label(&self, key: u64) -> String {
+        let known =
+            self.rows.get(&key).into_iter().flatten().find_map(|entry| entry.payload.as_ref());
+        known
+            .map(Payload::name)
+            .filter(|name| !name.is_empty())
+            .map_or(key.to_string(), String::from)
+    }
+
+    /// The key that a path such as `car.7.speed` starts with, and the rest. A key may have dots too.
+    pub fn split_key<'a>(&self, path: &'a str) -> Option<(u64, &'a str)> {
+        let mut ends = path.match_indices('.').map(|(end, _)| end).chain([path.len()]).rev();
+        ends.find_map(|end| {
+            let mut keys =
+                [Some(key_of(&path[..end])), path[..end].parse().ok()].into_iter().flatten();
+            Some((keys.find(|key| self.rows.contains_key(key))?, &path[end..]))
+        })
+    }
+
     /// A channel's messages after `after`.
     pub fn messages(&self, after: Cursor) -> impl Iterator<Item = &Entry> {
         self.rows.values().flat_map(move |entries| entries.range(count_until(entries, after)..))
@@ -204,7 +224,16 @@ mod tests {
             let schema = fskernel_core::Schemas::default().get("fuss.data.v1.Blob").unwrap();
             let (block, kind) = ("table".into(), BlockKind::Table);
             tape.add(
-                vec![Sample { block, schema, kind, step: step.into(), time_ns: 0, rows }],
+                vec![Sample {
+                    unit: String::new(),
+                    removed_names: BTreeMap::new(),
+                    block,
+                    schema,
+                    kind,
+                    step: step.into(),
+                    time_ns: 0,
+                    rows,
+                }],
                 vec![],
             );
         }

@@ -3,14 +3,15 @@
 use std::ffi::{c_char, c_void};
 
 use fuss_sdk::Data;
-use fuss_sdk::dynamic::{BlockKind, Shape};
+use fuss_sdk::dynamic::{BlockKind, Payload, Shape};
 
+use crate::arguments::{FussKey, duration};
 use crate::link::{FussLink, with_link};
 use crate::pointers::{fill, items, place, text};
 use crate::status::{Error, FussStatus, Result};
 
 pub fn shape_of<T: Data>(name: &str, kind: BlockKind) -> Shape<'_> {
-    Shape { name, kind, type_name: T::TYPE_NAME }
+    Shape { name, kind, type_name: T::TYPE_NAME, keyed_by_text: false }
 }
 
 pub fn decode<T: Data>(bytes: &[u8]) -> Result<T> {
@@ -28,29 +29,43 @@ unsafe fn download<T: Data>(
     unsafe {
         with_link(function, link, |link| {
             let name = text(block, "block")?;
-            let contents = decode(link.member.value(shape_of::<T>(name, BlockKind::Value))?);
+            let contents = decode(
+                link.member.download(shape_of::<T>(name, BlockKind::Value))?.value().bytes(),
+            );
             contents.and_then(deliver).map_err(|error| error.about("block", name))
         })
     }
 }
 
-unsafe fn upload<T: Data>(
+/// Where a write goes: the block's kind, the row, and the seconds after which a message arrives.
+pub type Address = (BlockKind, FussKey, f64);
+const VALUE: Address = (BlockKind::Value, FussKey::NONE, 0.0);
+
+pub unsafe fn upload<T: Data>(
     function: &str,
     link: *mut FussLink,
-    block: *const c_char,
+    (block, (kind, key, after)): (*const c_char, Address),
     contents: impl FnOnce() -> Result<T>,
 ) -> FussStatus {
     unsafe {
         with_link(function, link, |link| {
-            let name = text(block, "block")?;
-            let contents = contents().map_err(|error| error.about("block", name))?;
-            Ok(link.member.upload(
-                shape_of::<T>(name, BlockKind::Value),
-                0,
-                Some(contents.to_bytes()),
-                0,
-            )?)
+            let name = text(block, argument_for(kind))?;
+            let bytes = contents().map_err(|error| error.about("block", name))?.to_bytes();
+            let (key, after_ns) = (key.read()?, duration(after, "after", 0.0)?.as_nanos() as u64);
+            let shape =
+                Shape { keyed_by_text: !key.name().is_empty(), ..shape_of::<T>(name, kind) };
+            Ok(link
+                .member
+                .upload(shape, key, after_ns, |name| Some(Payload::named(bytes, name)))?)
         })
+    }
+}
+
+fn argument_for(kind: BlockKind) -> &'static str {
+    match kind {
+        BlockKind::Channel => "channel",
+        BlockKind::Table => "table",
+        _ => "block",
     }
 }
 
@@ -111,7 +126,7 @@ pub unsafe extern "C" fn fuss_upload_number(
     block: *const c_char,
     number: f64,
 ) -> FussStatus {
-    unsafe { upload("fuss_upload_number", link, block, || Ok(number)) }
+    unsafe { upload("fuss_upload_number", link, (block, VALUE), || Ok(number)) }
 }
 
 /// Replaces an array when the phase ends. The numbers are copied at once.
@@ -123,7 +138,9 @@ pub unsafe extern "C" fn fuss_upload_array(
     length: usize,
 ) -> FussStatus {
     unsafe {
-        upload("fuss_upload_array", link, block, || Ok(items(numbers, length, "numbers")?.to_vec()))
+        upload("fuss_upload_array", link, (block, VALUE), || {
+            Ok(items(numbers, length, "numbers")?.to_vec())
+        })
     }
 }
 
@@ -136,7 +153,7 @@ pub unsafe extern "C" fn fuss_upload_bytes(
     length: usize,
 ) -> FussStatus {
     unsafe {
-        upload("fuss_upload_bytes", link, block, || {
+        upload("fuss_upload_bytes", link, (block, VALUE), || {
             Ok(items(bytes.cast::<u8>(), length, "bytes")?.to_vec())
         })
     }

@@ -5,8 +5,8 @@ use std::ffi::{c_char, c_void};
 use fuss_sdk::Data;
 use fuss_sdk::dynamic::BlockKind;
 
-use crate::blocks::{decode, shape_of};
-use crate::declaring::duration;
+use crate::arguments::FussKey;
+use crate::blocks::{Address, decode, shape_of, upload};
 use crate::link::{FussLink, with_link};
 use crate::pointers::{fill, items, place, text};
 use crate::status::{Error, FussStatus, Result};
@@ -20,35 +20,19 @@ unsafe fn receive<T: Data>(
     unsafe {
         with_link(function, link, |link| {
             let name = text(channel, "channel")?;
-            let mut messages = link.member.messages(shape_of::<T>(name, BlockKind::Channel))?;
+            let messages =
+                link.member.download(shape_of::<T>(name, BlockKind::Channel))?.messages();
             let count = messages.len();
             let missing =
                 || Error::argument(format!("`index` is {index}, but it has {count} messages"));
-            let message = messages.nth(index).ok_or_else(missing).and_then(decode);
+            let message = messages.get(index).ok_or_else(missing).and_then(|it| decode(it.bytes()));
             message.and_then(deliver).map_err(|error| error.about("block", name))
         })
     }
 }
 
-unsafe fn send<T: Data>(
-    function: &str,
-    link: *mut FussLink,
-    (channel, after): (*const c_char, f64),
-    message: impl FnOnce() -> Result<T>,
-) -> FussStatus {
-    unsafe {
-        with_link(function, link, |link| {
-            let name = text(channel, "channel")?;
-            let message = message().map_err(|error| error.about("block", name))?.to_bytes();
-            let after_ns = duration(after, "after", 0.0)?.as_nanos() as u64;
-            Ok(link.member.upload(
-                shape_of::<T>(name, BlockKind::Channel),
-                0,
-                Some(message),
-                after_ns,
-            )?)
-        })
-    }
+fn later(after: f64) -> Address {
+    (BlockKind::Channel, FussKey::NONE, after)
 }
 
 /// Gives the number of messages that are new on a channel in this phase.
@@ -60,7 +44,8 @@ pub unsafe extern "C" fn fuss_messages(
 ) -> FussStatus {
     unsafe {
         with_link("fuss_messages", link, |link| {
-            let found = link.member.count_messages(text(channel, "channel")?)?;
+            let shape = link.member.declared(text(channel, "channel")?, BlockKind::Channel)?;
+            let found = link.member.download(shape)?.messages().len();
             place(count, "count")?.write(found);
             Ok(())
         })
@@ -126,7 +111,7 @@ pub unsafe extern "C" fn fuss_send_number(
     number: f64,
     after: f64,
 ) -> FussStatus {
-    unsafe { send("fuss_send_number", link, (channel, after), || Ok(number)) }
+    unsafe { upload("fuss_send_number", link, (channel, later(after)), || Ok(number)) }
 }
 
 /// The same for an array. The numbers are copied at once.
@@ -139,7 +124,7 @@ pub unsafe extern "C" fn fuss_send_array(
     after: f64,
 ) -> FussStatus {
     unsafe {
-        send("fuss_send_array", link, (channel, after), || {
+        upload("fuss_send_array", link, (channel, later(after)), || {
             Ok(items(numbers, length, "numbers")?.to_vec())
         })
     }
@@ -155,7 +140,7 @@ pub unsafe extern "C" fn fuss_send_bytes(
     after: f64,
 ) -> FussStatus {
     unsafe {
-        send("fuss_send_bytes", link, (channel, after), || {
+        upload("fuss_send_bytes", link, (channel, later(after)), || {
             Ok(items(bytes.cast::<u8>(), length, "bytes")?.to_vec())
         })
     }

@@ -1,11 +1,11 @@
 //! What a module says of itself before its first phase.
 
 use std::ffi::{c_char, c_int};
-use std::time::Duration;
 
 use fuss_sdk::Phase;
 use fuss_sdk::dynamic::{BlockKind, Use};
 
+use crate::arguments::duration;
 use crate::blocks::shape_of;
 use crate::link::{FussLink, with_link};
 use crate::pointers::text;
@@ -22,6 +22,10 @@ pub const FUSS_ARRAY: FussType = 2;
 pub const FUSS_BYTES: FussType = 3;
 /// Makes the block a channel of such messages, as in `FUSS_CHANNEL | FUSS_NUMBER`.
 pub const FUSS_CHANNEL: FussType = 16;
+/// Makes it a table of such rows, keyed by numbers.
+pub const FUSS_TABLE: FussType = 32;
+/// Makes it a table that is keyed by text, as the values of a module's instances are.
+pub const FUSS_TEXT_TABLE: FussType = 64;
 
 unsafe fn join(
     function: &str,
@@ -37,17 +41,6 @@ unsafe fn join(
             Ok(())
         })
     }
-}
-
-/// Rounds as the Python package does, so that both can place the same timer.
-pub fn duration(seconds: f64, argument: &str, least_nanoseconds: f64) -> Result<Duration> {
-    let nanoseconds = (seconds * 1e9).round_ties_even();
-    if seconds >= 0.0 && (least_nanoseconds..u64::MAX as f64).contains(&nanoseconds) {
-        return Ok(Duration::from_nanos(nanoseconds as u64));
-    }
-    Err(Error::argument(format!(
-        "`{argument}` must be seconds, from {least_nanoseconds} ns up to 584 years, not {seconds:?}"
-    )))
 }
 
 /// Joins a phase that fires at `offset`, and then every `interval`, in seconds of virtual time.
@@ -119,8 +112,14 @@ pub unsafe extern "C" fn fuss_join_named(link: *mut FussLink, name: *const c_cha
 }
 
 fn declare(link: &mut FussLink, how: Use, name: &str, holds: FussType) -> Result {
-    let kind = if holds & FUSS_CHANNEL == 0 { BlockKind::Value } else { BlockKind::Channel };
-    let shape = match holds & !FUSS_CHANNEL {
+    let kinds = [
+        (FUSS_CHANNEL, BlockKind::Channel),
+        (FUSS_TABLE, BlockKind::Table),
+        (FUSS_TEXT_TABLE, BlockKind::Table),
+    ];
+    let (flag, kind) =
+        kinds.into_iter().find(|(flag, _)| holds & flag != 0).unwrap_or((0, BlockKind::Value));
+    let mut shape = match holds & !flag {
         FUSS_NUMBER => shape_of::<f64>(name, kind),
         FUSS_ARRAY => shape_of::<Vec<f64>>(name, kind),
         FUSS_BYTES => shape_of::<Vec<u8>>(name, kind),
@@ -129,11 +128,12 @@ fn declare(link: &mut FussLink, how: Use, name: &str, holds: FussType) -> Result
             return Err(Error::argument(message).about("block", name));
         }
     };
+    shape.keyed_by_text = flag == FUSS_TEXT_TABLE;
     let last_phase = link.phases.len().checked_sub(1).ok_or_else(|| {
         Error::new(FussStatus::FussErrorUsage, "join the phase that uses it first")
             .about("block", name)
     })?;
-    link.member.declare_block(shape, false, &[])?;
+    link.member.declare_block(shape, "", false, &[])?;
     Ok(link.member.uses(last_phase, how, shape)?)
 }
 

@@ -3,6 +3,7 @@
 #![allow(unsafe_code, reason = "C hands over raw pointers")]
 #![allow(clippy::missing_safety_doc, reason = "the header states the rules once, at its top")]
 
+mod arguments;
 mod blocks;
 mod channels;
 mod cycle;
@@ -13,3 +14,4 @@ mod parameters;
 mod pointers;
 mod sigpipe;
 mod status;
+mod tables;

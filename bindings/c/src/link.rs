@@ -9,6 +9,7 @@ use fuss_client::Target;
 use fuss_client::blocking::Member;
 use fuss_sdk::dynamic::Fault;
 
+use crate::arguments::FussKey;
 use crate::parameter_values::Parameters;
 use crate::pointers::{null, place, text};
 use crate::sigpipe::Muted;
@@ -20,6 +21,8 @@ pub struct FussLink {
     pub(crate) parameters: Parameters,
     /// The names of the phases that it has joined, in that order. C keeps pointers to them.
     pub(crate) phases: Vec<CString>,
+    /// What `fuss_keys` gave last, and the texts that those point to.
+    pub(crate) keys: (Vec<FussKey>, Vec<Option<CString>>),
 }
 
 /// Rust never frees the main thread's handle, and points only into its middle, which valgrind
@@ -51,9 +54,14 @@ pub unsafe extern "C" fn fuss_connect(name: *const c_char, link: *mut *mut FussL
         let target = Target::new(None, None, None).map_err(Fault::Usage)?;
         FIRST_THREAD.get_or_init(thread::current);
         let _muted = Muted::new();
-        let member = Member::connect(name, &target, &mut || Ok(()))?;
+        let member = Member::connect(name, target, &mut || Ok(()))?;
         let parameters = Parameters::new(c_string(member.parameters()))?;
-        *link = Box::into_raw(Box::new(FussLink { member, parameters, phases: Vec::new() }));
+        *link = Box::into_raw(Box::new(FussLink {
+            member,
+            parameters,
+            phases: Vec::new(),
+            keys: Default::default(),
+        }));
         Ok(())
     })
 }

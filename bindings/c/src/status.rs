@@ -35,6 +35,8 @@ pub enum FussStatus {
     FussErrorRun = -8,
     /// A bug in FUSS. Close the link.
     FussErrorInternal = -9,
+    /// The table has no row with this key.
+    FussErrorNoRow = -10,
 }
 
 pub type Result<T = ()> = std::result::Result<T, Error>;

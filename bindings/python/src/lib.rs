@@ -2,10 +2,13 @@
 //! command. The package's Python files give them their public shape.
 
 mod arena;
+mod block;
 mod convert;
+mod cycle;
 mod matches;
 mod member;
 mod random;
+mod record;
 
 use std::ffi::OsString;
 
@@ -42,6 +45,9 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<arena::Arena>()?;
     module.add_function(wrap_pyfunction!(matches::play_soccer, module)?)?;
     module.add_function(wrap_pyfunction!(matches::read_game_log, module)?)?;
+    module.add_class::<block::Block>()?;
+    module.add_class::<cycle::CycleBase>()?;
+    module.add_class::<record::Record>()?;
     module.add_class::<member::Member>()?;
     module.add_class::<random::Random>()?;
     module.add_function(wrap_pyfunction!(main, module)?)

@@ -138,3 +138,20 @@ def test_a_lost_kernel_is_an_error_and_no_signal(sandbox, roles):
     run.kill()
     run.wait()
     sandbox.succeeds(module)
+
+
+def test_c_has_tables_by_number_and_by_text(sandbox):
+    build(sandbox.path / "tables", SOURCES / "tables.c")
+    sandbox.write("load.csv", "time,no-10 [W],no-9 [W]\n0,1500,250")
+    sandbox.write(
+        "scenario.toml",
+        """
+        modules.load = { data = "load.csv", table = true }
+        modules.c = { command = "./tables", elsewhere = true, units.load = "kW" }
+        """,
+    )
+    run = sandbox.fuss("run", "scenario.toml", "--log=twice", f"--kernel=unix:{sandbox.path}/kernel")
+    assert is_clean_under_valgrind(sandbox, "c", "./tables")
+    sandbox.succeeds(run)
+    rows = (sandbox.path / "twice.csv").read_text().split()
+    assert rows == ["time,step,key,twice", "0,2,no-9,0.5", "0,2,no-10,3.0"]

@@ -92,13 +92,30 @@ def test_the_feeder_has_the_voltages_of_one_script(sandbox, feeder):
     seconds = int(os.environ.get("FUSS_FEEDER_SECONDS", "1300"))
     save = f"numpy.save('right', [[t, *v] for t, v in reference.simulate(1, {seconds})])"
     script = sandbox.start(sys.executable, "-c", f"import numpy, reference; {save}")
-    logs = fuss_sim.run(feeder, until=seconds, log=["voltage", "charging", "setpoint"]).logs
+    report = fuss_sim.run(feeder, until=seconds, log=["voltage", "car", "setpoint"])
     sandbox.succeeds(script)
-    right = np.load(sandbox.path / "right.npy")
-    times, voltages = logs["voltage"].time, logs["voltage"].values
+    right, frame = np.load(sandbox.path / "right.npy"), report.frame()
+    times = (frame.index - frame.index[0]).total_seconds()
+    voltages = frame[[f"voltage.no-{house}" for house in range(1, 41)]].to_numpy()
     assert set(times) <= set(right[:, 0])
     error = abs(voltages[np.searchsorted(times, right[:, 0], "right") - 1] - right[:, 1:]).max()
     print(f"{len(right)} instants, with voltages off by at most {error:.1e}")
     assert error < 1e-6
-    assert list(logs["setpoint"].time[:3]) == [0.25, 600.25, 1200.25]
-    assert len(logs["charging"].time) > 3
+    assert str(frame.index[0]) == "2025-06-21 10:00:00+02:00"
+    assert list(report.logs["setpoint"].time[:3]) == [0.25, 600.25, 1200.25]
+    assert len(report.logs["car"].time) > 3
+
+
+def test_sumo_outlasts_kills_before_and_after_it_has_saved_and_a_checkpoint(sandbox):
+    traffic = [EXAMPLES / "traffic/scenario.toml", "--history", "--until=10min"]
+    expected = sandbox.json("run", *traffic, "--log=light", "--log=cars")
+    assert (sandbox.path / "light.csv").read_text().count("yellow") > 5
+    assert ",car.50," in (sandbox.path / "cars.csv").read_text()
+    run = sandbox.fuss("run", *traffic, "--paused", "--run-dir=run")
+    sandbox.status_when(lambda status: status["state"] == "paused")
+    for command in [["step", 200], ["checkpoint", "saved"], ["step", 333], ["resume"]]:
+        if command[0] != "step":
+            os.kill(sandbox.pid_of("road"), signal.SIGKILL)
+        sandbox.succeeds(sandbox.fuss(*command, "--run-dir=run"))
+    assert expected["history"] in sandbox.succeeds(run)
+    assert sandbox.json("run", "--restore=saved", "--trust") == expected

@@ -21,7 +21,3 @@ class Tank(Module):
     def cycle(self, cycle: Cycle) -> None:
         """Moves the level on by a minute."""
         cycle.upload(LEVEL, cycle.download(LEVEL) * (1 - self.leak) + cycle.download(INFLOW))
-
-
-if __name__ == "__main__":
-    Tank.main()

@@ -1,14 +1,15 @@
 """Run these with `python3 -m unittest`."""
 
 import unittest
-from pathlib import Path
 
-import fuss_sim
-
-SCENARIO = Path(__file__).with_name("scenario.toml")
+from fuss_sim import Harness
+from tank import INFLOW, LEVEL, Tank
 
 
 class TankTest(unittest.TestCase):
     def test_the_tank_leaks_and_gains_its_inflow(self):
-        levels = fuss_sim.run(SCENARIO, steps=1, log=["level"]).logs["level"].values
-        assert list(levels) == [100.0, 91.0]
+        test = Harness(Tank(leak=0.1))
+        test.upload(LEVEL, 100.0)
+        test.upload(INFLOW, 1.0)
+        test.cycle("tank")
+        assert test.download(LEVEL) == 91.0

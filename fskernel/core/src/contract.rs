@@ -9,6 +9,7 @@ use fuss_proto::{LOAD, MAX_PAYLOAD_BYTES, Payload, SAVE};
 use crate::error::{BlockError, Breach, PhaseBreach};
 
 const MAX_NAME_BYTES: usize = 128;
+const MAX_UNIT_BYTES: usize = 64;
 const MOST_CHARACTERS_SHOWN: usize = 500;
 
 /// Names end up in messages, tables and command lines, so they keep to plain characters.
@@ -21,9 +22,19 @@ pub fn check_name(what: &'static str, name: &str) -> Result<(), Breach> {
     Err(Breach::BadName { name, what, most: MAX_NAME_BYTES })
 }
 
+/// Only its form. Two modules may well agree on one that nobody else knows.
+pub fn check_unit(unit: &str) -> Result<(), Breach> {
+    if unit.len() <= MAX_UNIT_BYTES && !unit.contains(|c: char| c.is_control() || "[]".contains(c))
+    {
+        return Ok(());
+    }
+    Err(Breach::BadUnit { unit: unit.chars().take(MAX_UNIT_BYTES).collect(), most: MAX_UNIT_BYTES })
+}
+
 /// Checks all that can be checked of one declaration alone, so that its indexes can be trusted.
 pub fn check_declaration(declaration: &Declaration) -> Result<(), Breach> {
     declaration.blocks.iter().try_for_each(|block| check_name("block", &block.name))?;
+    declaration.blocks.iter().try_for_each(|block| check_unit(&block.unit))?;
     let mut phases = BTreeSet::new();
     for join in &declaration.phases {
         check_name("phase", &join.phase)?;

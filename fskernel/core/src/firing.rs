@@ -1,6 +1,6 @@
 //! The sequence of phases that is running: which phase it is in, and whose replies it has.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +9,7 @@ use fuss_proto::kernel::{Achieved, BlockKind};
 use fuss_proto::recording::answer::Miss;
 
 use crate::error::BlockError;
-use crate::memory::Memory;
+use crate::memory::{BlockId, Memory};
 use crate::module_id::ModuleId;
 use crate::order::Place;
 use crate::plan::{Phase, Seat, Sequence};
@@ -166,19 +166,22 @@ impl Firing {
         roster: &Roster,
         memory: &Memory,
     ) -> Option<([ModuleId; 2], BlockError)> {
-        let mut writers = BTreeMap::new();
-        for (Seat { module, phase }, reply) in self.replies().filter(|_| self.replies.len() > 1) {
+        let (mut writers, contested) = (BTreeMap::new(), self.contested_tables(roster, memory));
+        for (Seat { module, phase }, reply) in self.replies().filter(|_| !contested.is_empty()) {
             let (Some(binding), Reply::Answered(answer)) = (roster[module].binding(), reply) else {
                 continue;
             };
             for change in &answer.changes {
                 let (block, key) = (binding.block(change.block), change.key);
-                if memory.kind(block) == BlockKind::Table
+                if contested.contains(&block)
                     && let phase = &binding.phase(phase)?.phase
                     && let Some(other) = writers.insert((block, key, phase), module)
                     && other != module
                 {
                     let (first, second) = (roster[other].name().into(), binding.name().into());
+                    let named = change.payload.as_ref().or(memory.row((block, key)));
+                    let name = named.filter(|_| memory.is_keyed_by_text(block));
+                    let key = name.map_or(key.to_string(), |row| format!("{:?}", row.name()));
                     let (block, phase) = (memory.name(block).into(), phase.clone());
                     let clash = BlockError::RowClash { first, second, key, block, phase };
                     return Some(([module, other], clash));
@@ -186,6 +189,23 @@ impl Firing {
             }
         }
         None
+    }
+
+    /// The tables that more than one of those who have answered may write.
+    fn contested_tables(&self, roster: &Roster, memory: &Memory) -> BTreeSet<BlockId> {
+        let (mut writers, mut contested) = (BTreeMap::new(), BTreeSet::new());
+        for (Seat { module, phase }, _) in self.replies().filter(|_| self.replies.len() > 1) {
+            let Some(binding) = roster[module].binding() else { continue };
+            for &slot in binding.phase(phase).into_iter().flat_map(|join| &join.writes) {
+                let block = binding.block(slot);
+                if memory.kind(block) == BlockKind::Table
+                    && *writers.entry(block).or_insert(module) != module
+                {
+                    contested.insert(block);
+                }
+            }
+        }
+        contested
     }
 
     /// The answers in the order in which they commit, once all replies are in.

@@ -8,7 +8,9 @@
 
 mod agenda;
 mod binding;
+mod calendar;
 mod contract;
+mod conversion;
 mod difference;
 mod error;
 mod firing;
@@ -19,6 +21,7 @@ mod lifecycle;
 mod loops;
 mod memory;
 mod module_id;
+mod numbers;
 mod order;
 mod outbox;
 mod output;
@@ -33,6 +36,7 @@ mod schema;
 mod settings;
 mod uploads;
 
+pub use calendar::{Calendar, find_zone};
 pub use contract::check_name;
 pub use difference::Difference;
 pub use error::{BlockError, Breach, Error, PlanError, PlaybackError, RunError, ScenarioError};

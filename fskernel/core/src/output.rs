@@ -1,5 +1,6 @@
 //! What the kernel leaves for the run's files and its viewer.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use fuss_proto::kernel::{BlockKind, Row};
@@ -20,12 +21,25 @@ pub enum Output {
 #[derive(Clone)]
 pub struct Sample {
     pub block: String,
+    /// Empty if it has none.
+    pub unit: String,
     pub schema: Schema,
     pub kind: BlockKind,
     /// The number of steps completed.
     pub step: u64,
     pub time_ns: u64,
     pub rows: Vec<Row>,
+    /// In a table that is keyed by text, of the rows that have no payload.
+    pub removed_names: BTreeMap<u64, String>,
+}
+
+impl Sample {
+    /// The row's key as text, if its table is keyed so.
+    pub fn name_of<'a>(&'a self, row: &'a Row) -> Option<&'a str> {
+        let name = row.payload.as_ref().map(|payload| payload.name());
+        name.or(self.removed_names.get(&row.key).map(String::as_str))
+            .filter(|name| !name.is_empty())
+    }
 }
 
 pub struct Checkpoint {

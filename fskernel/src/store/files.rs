@@ -15,7 +15,7 @@ use super::claim::{
 };
 use super::draft::{Draft, remove_leftovers, write_atomically};
 use super::pipe::Pipe;
-use super::sheet::FIRST_COLUMNS;
+use super::sheet::{FIRST_COLUMNS, Form};
 
 const RECORD: &str = "--record";
 const CHECKPOINT: &str = "--checkpoint";
@@ -25,6 +25,7 @@ const LOG: &str = "--log";
 pub struct FileOptions<'a> {
     pub run_dir: Option<&'a Path>,
     pub logs: &'a [LogRequest],
+    pub form: Form,
     pub record: Option<&'a Path>,
     pub checkpoint: Option<&'a Path>,
     pub restore: Option<&'a Path>,
@@ -61,10 +62,24 @@ impl LogRequest {
         self.file.clone().unwrap_or_else(named)
     }
 
+    fn parquet(&self) -> Result<Option<&Path>, String> {
+        match self
+            .file
+            .as_deref()
+            .filter(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("parquet")))
+        {
+            Some(_) if cfg!(not(feature = "parquet")) => {
+                Err("this program writes no Parquet. Give its libfuss the feature `parquet`."
+                    .into())
+            }
+            file => Ok(file),
+        }
+    }
+
     /// A name that the user did not choose may well be that of a file of data.
     fn check_default_name(&self, path: &Path) -> Result<(), String> {
         let (mut start, header) = (Vec::new(), FIRST_COLUMNS.join(","));
-        if self.file.is_none() && path.is_file() {
+        if self.file.as_deref() != Some(path) && path.is_file() {
             let read = |file: File| file.take(header.len() as u64).read_to_end(&mut start);
             File::open(path).and_then(read).ok();
         }
@@ -128,12 +143,20 @@ pub enum Destination {
     Pipe(Pipe),
 }
 
+pub struct LogFiles {
+    pub block: String,
+    /// That of the CSV file.
+    pub path: PathBuf,
+    pub destination: Destination,
+    pub parquet: Option<PathBuf>,
+}
+
 /// A run's outputs, claimed and not yet touched.
 pub struct Files {
-    /// Each with its path as the user gave it.
+    /// With its path as the user gave it.
     pub recording: Option<(PathBuf, Destination)>,
-    /// The same, after the names of their blocks.
-    pub logs: Vec<(String, PathBuf, Destination)>,
+    pub logs: Vec<LogFiles>,
+    pub form: Form,
     pub checkpoints: Option<Checkpoints>,
     pub is_restored: bool,
     /// Every one, after its option.
@@ -145,15 +168,25 @@ impl Files {
     pub fn claim(options: &FileOptions, inputs: &Inputs) -> Result<Option<Self>, String> {
         let (recording, logs, checkpoints, outputs) = Default::default();
         let is_restored = options.restore.is_some();
-        let mut files = Self { recording, logs, checkpoints, is_restored, outputs };
+        let mut files =
+            Self { recording, logs, form: options.form.clone(), checkpoints, is_restored, outputs };
         if let Some(path) = options.record {
             files.recording = Some((path.into(), files.add(RECORD, path, inputs, open)?));
         }
         for log in options.logs {
-            let path = log.path(options.run_dir);
+            let mut path = log.path(options.run_dir);
+            if let Some(parquet) = log.parquet()? {
+                files.add(LOG, parquet, inputs, Draft::new)?;
+                path.add_extension("csv");
+            }
             log.check_default_name(&path)?;
             let destination = files.add(LOG, &path, inputs, open)?;
-            files.logs.push((log.block.clone(), path, destination));
+            files.logs.push(LogFiles {
+                block: log.block.clone(),
+                path,
+                destination,
+                parquet: log.parquet()?.map(PathBuf::from),
+            });
         }
         if let Some(pattern) = options.checkpoint {
             files.checkpoints = Some(files.add(CHECKPOINT, pattern, inputs, Checkpoints::new)?);

@@ -5,7 +5,7 @@ use fuss_proto::recording::entry::Kind;
 use fuss_proto::recording::{Answer, Schedule};
 
 pub const FIRST: u32 = 1;
-/// It adds events, delays and loops.
+/// It adds events, delays, loops, instances, units and keys of text.
 const WITH_EVENTS: u32 = 2;
 /// This release reads this one and all before.
 pub const FORMAT: u32 = WITH_EVENTS;

@@ -7,10 +7,14 @@ use std::time::{Duration, Instant};
 use fuss_proto::recording::mark;
 use fuss_text::printable;
 
-use super::files::Destination;
+use super::claim::target_of;
+use super::draft::write_atomically;
+use super::files::{Destination, LogFiles};
 use super::log_file::LogFile;
+#[cfg(feature = "parquet")]
+use super::parquet::convert as into_parquet;
 use super::pipe::Pipe;
-use super::sheet::{Sheet, Tally};
+use super::sheet::{Form, Sheet, Tally};
 
 /// Of rows that wait in memory, for room on the disk or for the file to be widened.
 const MOST_UNWRITTEN_BYTES: usize = 64 << 20;
@@ -23,6 +27,8 @@ const PAGE: usize = 4096;
 pub struct Log {
     /// As the user gave it.
     pub path: PathBuf,
+    /// What it is to become at the end.
+    parquet: Option<PathBuf>,
     pub sheet: Sheet,
     sink: Sink,
     /// How many columns the header names, once it is this sheet's.
@@ -38,14 +44,9 @@ enum Sink {
 
 impl Log {
     /// The log of a run that `is_restored` keeps the file's rows until it has made them again.
-    pub fn new(
-        block: String,
-        path: PathBuf,
-        destination: Destination,
-        is_restored: bool,
-    ) -> io::Result<Self> {
-        let mut sheet = Sheet::new(block);
-        let sink = match destination {
+    pub fn new(files: LogFiles, form: Form, is_restored: bool) -> io::Result<Self> {
+        let mut sheet = Sheet::new(files.block, form);
+        let sink = match files.destination {
             Destination::Pipe(pipe) => Sink::Pipe(pipe),
             Destination::File(claim) => {
                 let file = LogFile::new(claim)?;
@@ -53,14 +54,22 @@ impl Log {
                 Sink::File(file)
             }
         };
-        Ok(Self { path, sheet, sink, headed: None, not_before: Instant::now(), is_failing: false })
+        Ok(Self {
+            path: files.path,
+            parquet: files.parquet,
+            sheet,
+            sink,
+            headed: None,
+            not_before: Instant::now(),
+            is_failing: false,
+        })
     }
 
     /// Goes on from where a checkpoint's run had got, if the rows up to there can be found.
     pub fn resume(&mut self, saved: &[mark::Log]) {
         let Sink::File(file) = &mut self.sink else { return };
         let of_block = saved.iter().filter(|saved| saved.block == self.sheet.block);
-        let mut sheets = of_block.cloned().map(Sheet::resume);
+        let mut sheets = of_block.cloned().map(|saved| self.sheet.resumed(saved));
         if let Some(mut sheet) = sheets.find(|sheet| file.go_on_from(sheet.written)) {
             sheet.must_repeat(self.sheet.unrepeated.unwrap_or_default());
             (self.sheet, self.headed) = (sheet, None);
@@ -115,6 +124,14 @@ impl Log {
             );
         }
         written
+    }
+
+    /// Once it is finished. The CSV file stays if a restored run may want to go on with it.
+    pub fn convert(&self, may_go_on: bool) -> io::Result<()> {
+        let Some(parquet) = &self.parquet else { return Ok(()) };
+        let convert = |file: &_| into_parquet(&self.path, file).map_err(io::Error::other);
+        write_atomically(&target_of(parquet)?, convert)?;
+        if may_go_on { Ok(()) } else { std::fs::remove_file(&self.path) }
     }
 
     fn write(&mut self, is_live: bool) -> io::Result<()> {
@@ -173,4 +190,10 @@ fn send(pipe: &mut Pipe, text: Vec<u8>) -> io::Result<()> {
         true => pipe.write_all(printable(&String::from_utf8_lossy(&text)).as_bytes()),
         false => pipe.write_all(&text),
     }
+}
+
+/// Such a log is refused before the run.
+#[cfg(not(feature = "parquet"))]
+fn into_parquet(_: &std::path::Path, _: &std::fs::File) -> crate::Result {
+    Err("this program writes no Parquet".into())
 }

@@ -13,6 +13,8 @@ mod format;
 mod log;
 mod log_file;
 mod moved;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod pipe;
 mod read_ahead;
 mod reader;
@@ -29,6 +31,7 @@ pub use self::draft::{remove_leftovers, temporary_folder, write_atomically};
 pub use self::files::{FileOptions, Inputs, LogRequest, save_checkpoint};
 pub use self::reader::Flaw;
 pub use self::run_dir::announce;
+pub use self::sheet::Form;
 pub use self::writer::write_checkpoint;
 
 /// The MCAP metadata record that has the two keys below. Of several, the last counts.

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
 
-use fskernel_core::{BlockError, Sample, Schema, hash_parts};
-use fuss_proto::kernel::BlockKind;
+use fskernel_core::{BlockError, Calendar, Sample, Schema, hash_parts};
+use fuss_proto::kernel::{BlockKind, Row};
 use fuss_proto::recording::mark;
-use fuss_text::as_cell;
+use fuss_text::{as_cell, natural_order};
 use serde_json::Value;
 use xxhash_rust::xxh3::Xxh3;
 
 pub const FIRST_COLUMNS: [&str; 2] = ["time", "step"];
+pub const DATE: &str = "date";
 const KEY: &str = "key";
 /// How protobuf's JSON spells the floats that are no numbers.
 const NOT_FINITE: [&str; 3] = ["NaN", "Infinity", "-Infinity"];
@@ -32,8 +33,19 @@ impl Tally {
     }
 }
 
+/// What all logs of a run have in common.
+#[derive(Clone, Default)]
+pub struct Form {
+    pub calendar: Option<Calendar>,
+    /// A table has columns for each of its rows.
+    pub is_wide: bool,
+}
+
 pub struct Sheet {
     pub block: String,
+    form: Form,
+    /// In a wide sheet, each row's cells with their columns.
+    held: BTreeMap<u64, Vec<(String, String)>>,
     /// Each column's place. An array may grow, and a field may come late.
     columns: BTreeMap<String, usize>,
     pub written: Tally,
@@ -46,14 +58,23 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(block: String) -> Self {
-        let columns = FIRST_COLUMNS.map(String::from).into();
-        Self::resume(mark::Log { block, columns, ..mark::Log::default() })
+    pub fn new(block: String, form: Form) -> Self {
+        let columns = FIRST_COLUMNS.into_iter().chain(form.calendar.as_ref().map(|_| DATE));
+        let columns = columns.map(String::from).collect();
+        Self::of(mark::Log { block, columns, ..mark::Log::default() }, form, BTreeMap::new())
     }
 
-    pub fn resume(mark::Log { block, columns, rows, hash, unwritten }: mark::Log) -> Self {
+    /// This sheet has seen the checkpoint's memory, and `saved` is how far its run's log had got.
+    pub fn resumed(&self, saved: mark::Log) -> Self {
+        Self::of(saved, self.form.clone(), self.held.clone())
+    }
+
+    fn of(saved: mark::Log, form: Form, held: BTreeMap<u64, Vec<(String, String)>>) -> Self {
+        let mark::Log { block, columns, rows, hash, unwritten } = saved;
         let mut sheet = Self {
             block,
+            form,
+            held,
             columns: BTreeMap::new(),
             written: Tally { rows, hash },
             unrepeated: None,
@@ -85,29 +106,69 @@ impl Sheet {
     }
 
     pub fn add(&mut self, sample: &Sample) -> Result<(), BlockError> {
-        let is_taken = sample.block == KEY || FIRST_COLUMNS.contains(&&*sample.block);
+        let is_date = sample.block == DATE && self.form.calendar.is_some();
+        let is_taken = is_date || sample.block == KEY || FIRST_COLUMNS.contains(&&*sample.block);
         let name = if is_taken { "value" } else { &sample.block };
-        for row in &sample.rows {
-            let mut cells =
-                vec![(sample.time_ns as f64 / 1e9).to_string(), sample.step.to_string()];
+        let mut rows = Vec::from_iter(sample.rows.iter().map(|row| (sample.name_of(row), row)));
+        if sample.kind == BlockKind::Table {
+            rows.sort_by(|one, other| {
+                natural_order(one.0.unwrap_or_default(), other.0.unwrap_or_default())
+            });
+        }
+        if sample.kind == BlockKind::Table && self.form.is_wide {
+            return self.add_wide(sample, rows);
+        }
+        let start = self.start_of_row(sample);
+        for (text_key, row) in rows {
+            let mut cells = start.clone();
             if sample.kind == BlockKind::Table {
-                self.put(&mut cells, KEY.into(), row.key.to_string());
-            }
-            if let Some(payload) = &row.payload {
-                let json = sample.schema.to_json(payload)?;
-                flatten(
-                    &sample.schema,
-                    name.into(),
-                    &mut Vec::new(),
-                    &json,
-                    &mut |column, cell| {
-                        self.put(&mut cells, column, cell);
-                    },
+                self.put(
+                    &mut cells,
+                    KEY.into(),
+                    text_key.map_or_else(|| row.key.to_string(), as_cell),
                 );
             }
+            cells_of(sample, name.into(), row)?
+                .into_iter()
+                .for_each(|(column, cell)| self.put(&mut cells, column, cell));
             self.push(cells);
         }
         Ok(())
+    }
+
+    /// One line, with the whole table as it is now.
+    fn add_wide(
+        &mut self,
+        sample: &Sample,
+        rows: Vec<(Option<&str>, &Row)>,
+    ) -> Result<(), BlockError> {
+        for (text_key, row) in rows {
+            let key = text_key.map_or_else(|| row.key.to_string(), String::from);
+            let cells = cells_of(sample, format!("{}.{key}", sample.block), row)?;
+            cells.iter().for_each(|(column, _)| _ = self.place_of(column.clone()));
+            match cells.is_empty() {
+                true => self.held.remove(&row.key),
+                false => self.held.insert(row.key, cells),
+            };
+        }
+        let (mut cells, held) = (self.start_of_row(sample), std::mem::take(&mut self.held));
+        held.values()
+            .flatten()
+            .cloned()
+            .for_each(|(column, cell)| self.put(&mut cells, column, cell));
+        self.held = held;
+        self.push(cells);
+        Ok(())
+    }
+
+    fn start_of_row(&mut self, sample: &Sample) -> Vec<String> {
+        let mut cells = vec![(sample.time_ns as f64 / 1e9).to_string(), sample.step.to_string()];
+        if let Some(date) =
+            self.form.calendar.as_ref().map(|calendar| calendar.date_at(sample.time_ns))
+        {
+            self.put(&mut cells, DATE.into(), date);
+        }
+        cells
     }
 
     fn put(&mut self, cells: &mut Vec<String>, column: String, cell: String) {
@@ -176,6 +237,21 @@ impl Sheet {
 
 fn bytes_of(cells: &[String]) -> usize {
     size_of::<Vec<String>>() + size_of_val(cells) + cells.iter().map(String::len).sum::<usize>()
+}
+
+/// Each with its column, whose name ends with the unit. A row that is removed has none.
+fn cells_of(sample: &Sample, name: String, row: &Row) -> Result<Vec<(String, String)>, BlockError> {
+    let mut cells = Vec::new();
+    if let Some(payload) = &row.payload {
+        let with_unit = |column| {
+            if sample.unit.is_empty() { column } else { format!("{column} [{}]", sample.unit) }
+        };
+        let json = sample.schema.to_json(payload)?;
+        flatten(&sample.schema, name, &mut Vec::new(), &json, &mut |column, cell| {
+            cells.push((with_unit(column), cell))
+        });
+    }
+    Ok(cells)
 }
 
 /// Gives each cell with its column. `keys` lead to `json` within the schema's message.

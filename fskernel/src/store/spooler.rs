@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
 use super::disk::{Disk, recording_failure};
-use super::files::{Checkpoints, Files, Inputs};
+use super::files::{Checkpoints, Files, Inputs, LogFiles};
 use super::log::Log;
 use super::recorder::Recorder;
 
@@ -117,6 +117,8 @@ struct Spooler<'a> {
     last_checkpoint: Option<PathBuf>,
     tools: Vec<Tool>,
     is_live: bool,
+    /// There is a checkpoint, from which a restored run may go on with the logs.
+    may_go_on: bool,
     disk: Disk,
     progress: &'a Progress,
 }
@@ -126,9 +128,10 @@ impl<'a> Spooler<'a> {
         files.check(&inputs)?;
         let disk =
             Disk::start(inputs).map_err(|error| format!("cannot start a thread: {error}"))?;
-        let Files { recording, logs, checkpoints, is_restored, .. } = files;
-        let open_log = |(block, path, destination): (_, PathBuf, _)| {
-            let log = Log::new(block, path.clone(), destination, is_restored);
+        let Files { recording, logs, form, checkpoints, is_restored, .. } = files;
+        let open_log = |files: LogFiles| {
+            let path = files.path.clone();
+            let log = Log::new(files, form.clone(), is_restored);
             log.map_err(|error| progress.lose(log_failure(&path, &error))).ok()
         };
         let mut spooler = Self {
@@ -138,6 +141,7 @@ impl<'a> Spooler<'a> {
             last_checkpoint: None,
             tools: Vec::new(),
             is_live: false,
+            may_go_on: is_restored,
             disk,
             progress,
         };
@@ -191,6 +195,7 @@ impl<'a> Spooler<'a> {
 
     /// A checkpoint has, or finds on the disk, every row that was logged before it.
     fn save(&mut self, mut checkpoint: Checkpoint) {
+        self.may_go_on = true;
         self.keep_up();
         self.for_each_log(|log| log.sync());
         if let Some(entry::Kind::Mark(mark)) = checkpoint.entries.last_mut() {
@@ -221,7 +226,8 @@ impl<'a> Spooler<'a> {
 
     fn finish(mut self) {
         if self.is_live {
-            self.for_each_log(Log::finish);
+            let may_go_on = self.may_go_on;
+            self.for_each_log(|log| log.finish().and_then(|()| log.convert(may_go_on)));
         }
         self.last_checkpoint.iter().for_each(|path| self.progress.work_on(path));
         let failures = self.disk.finish();

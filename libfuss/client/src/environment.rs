@@ -5,6 +5,8 @@ pub const KERNEL_VARIABLE: &str = "FUSS_KERNEL";
 /// ...and under which name to register.
 pub const MODULE_VARIABLE: &str = "FUSS_MODULE";
 pub const LAUNCHED_VARIABLE: &str = "FUSS_LAUNCHED";
+/// Set for the module that `--debug` names.
+pub const DEBUG_VARIABLE: &str = "FUSS_DEBUG";
 
 /// Whether a launcher has started this process, and will print why the run failed.
 pub fn is_launched() -> bool {

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use fskernel::{Hub, LOG_FORMAT_VARIABLE, Server, logs_are_json, with_advice};
 use fskernel_core::Ending;
-use fuss_client::environment::{KERNEL_VARIABLE, LAUNCHED_VARIABLE, MODULE_VARIABLE};
+use fuss_client::environment::{
+    DEBUG_VARIABLE, KERNEL_VARIABLE, LAUNCHED_VARIABLE, MODULE_VARIABLE,
+};
 use fuss_grpc::{Address, CREDENTIALS_VARIABLE};
 use fuss_sdk::Result;
 use rustix::process::{Signal, set_parent_process_death_signal};
@@ -31,6 +33,7 @@ pub struct ProcessSpec {
     /// Where a scenario's `command` runs. `None` for this program itself.
     pub folder: Option<PathBuf>,
     pub restarts: u32,
+    pub has_terminal: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -103,10 +106,11 @@ impl Drop for Children {
 
 impl Supervisor {
     fn start(&self) -> std::result::Result<Child, String> {
-        let ProcessSpec { name, words, folder, .. } = &self.spec;
+        let ProcessSpec { name, words, folder, has_terminal, .. } = &self.spec;
         let (program, arguments) = words.split_first().ok_or("the command is empty")?;
         let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::null());
+        command.args(arguments).stdin(if *has_terminal { Stdio::inherit() } else { Stdio::null() });
+        command.env_remove(DEBUG_VARIABLE).envs(has_terminal.then_some((DEBUG_VARIABLE, "1")));
         command
             .env(KERNEL_VARIABLE, self.kernel.to_string())
             .env(MODULE_VARIABLE, name)
@@ -114,13 +118,16 @@ impl Supervisor {
         command.env(LOG_FORMAT_VARIABLE, if logs_are_json() { "json" } else { "text" });
         command.env_remove(HANDED_OVER_IN).env_remove(CREDENTIALS_VARIABLE);
         cargo_variables().for_each(|name| _ = command.env_remove(name));
-        tie_to_launcher(&mut command, folder.as_deref());
+        folder.iter().for_each(|folder| _ = command.current_dir(folder));
+        // Only the launcher's own group may read the terminal.
+        let has_own_group = folder.is_some() && !has_terminal;
+        tie_to_launcher(&mut command, has_own_group);
         self.guard.mark(command.as_std_mut(), name);
         let child = command.spawn().map_err(|error| {
             let (program, error) = (program.display(), with_advice(&error));
             format!("cannot start module `{name}` with {program}: {error}")
         })?;
-        child.id().filter(|_| folder.is_some()).inspect(|&leader| self.guard.add_group(leader));
+        child.id().filter(|_| has_own_group).inspect(|&leader| self.guard.add_group(leader));
         Ok(child)
     }
 
@@ -192,11 +199,11 @@ impl Supervisor {
 /// foreign one would pass that deafness on to all it starts, and gets a group of its own instead.
 /// Either is killed if the launcher dies.
 #[allow(unsafe_code)]
-fn tie_to_launcher(command: &mut Command, folder: Option<&Path>) {
-    let ignored: &[_] = match folder {
-        None => &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP],
-        Some(folder) => {
-            command.current_dir(folder).process_group(0);
+fn tie_to_launcher(command: &mut Command, has_own_group: bool) {
+    let ignored: &[_] = match has_own_group {
+        false => &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP],
+        true => {
+            command.process_group(0);
             // Outside the terminal's own group, printing would stop it under `stty tostop`.
             &[libc::SIGTTOU]
         }

@@ -26,6 +26,9 @@ pub struct Launch {
     pub(crate) trust: bool,
     #[command(flatten)]
     pub(crate) watch: WatchOptions,
+    /// The module that gets the terminal.
+    #[arg(skip)]
+    pub(crate) debugged: Option<String>,
 }
 
 impl Launch {

@@ -3,6 +3,7 @@
 //! What is documented here is public through `libfuss`. Any release may change the rest.
 #![warn(missing_docs)]
 
+mod caller;
 mod children;
 mod commands;
 mod elsewhere;
@@ -13,6 +14,7 @@ mod launch;
 mod output;
 mod pool;
 mod program;
+mod progress;
 mod report;
 mod run;
 mod scenario;

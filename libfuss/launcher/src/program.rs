@@ -10,7 +10,7 @@ use fuss_sdk::{Edge, Module, Picture, Result, Value};
 use serde::de::DeserializeOwned;
 
 /// The modules that a program holds. Its `main` gives them the same commands as `fuss`.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Program {
     pub(crate) catalogue: Catalogue,
     pub(super) pictures: Vec<Picture>,
@@ -26,6 +26,14 @@ pub(crate) struct Player {
     pub scenario: fn(&Path) -> Result<String>,
     /// Where that says what is wrong with the file.
     pub flaw: Value<String>,
+}
+
+impl Default for Program {
+    fn default() -> Self {
+        let mut catalogue = Catalogue::default();
+        catalogue.add_built_in(fuss_proto::DATA_KIND, fuss_series::make);
+        Self { catalogue, pictures: Vec::new(), player: None, embedding: None }
+    }
 }
 
 impl Program {

@@ -1,5 +1,6 @@
 //! Starting a scenario: a kernel in this process, and each module in it or in a child.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
 use std::path::Path;
@@ -8,14 +9,15 @@ use std::time::Duration;
 use fskernel::Server;
 use fskernel_core::{Ending, Error, Kernel, ModuleSpec, Scenario};
 use fuss_sdk::hosting::{Maker, decode_rows, download_request};
-use fuss_sdk::{Block, Result};
+use fuss_sdk::{Block, Result, did_you_mean};
+use serde_json::json;
 
 use crate::children::{Children, Order, ProcessSpec};
 use crate::launch::Launch;
 use crate::program::Program;
 use crate::report::Report;
 use crate::watch::Watch;
-use crate::{elsewhere, hosted, scenario, trust};
+use crate::{caller, elsewhere, hosted, scenario, trust};
 
 /// A run under way. Dropping it ends the run and its processes, or waits for those who watch it.
 pub struct Run {
@@ -28,6 +30,8 @@ pub struct Run {
 enum Start {
     Hosted(Maker),
     Process(ProcessSpec),
+    /// The Python program that has started the run is to run this class itself.
+    ByCaller(String),
 }
 
 impl Run {
@@ -47,28 +51,43 @@ impl Run {
     ) -> Result<Self> {
         scenario.modules.values_mut().for_each(|spec| spec.elsewhere &= !launch.single_process);
         let watch = launch.watch.prepare(program, &mut scenario)?;
-        let kernel = make_kernel(scenario.clone())?;
+        if let Some(name) =
+            launch.debugged.as_ref().filter(|name| !scenario.modules.contains_key(*name))
+        {
+            let hint = did_you_mean(name, scenario.modules.keys().map(String::as_str));
+            return Err(format!("--debug: the scenario has no module `{name}`. {hint}").into());
+        }
+        let mut kernel = make_kernel(scenario.clone())?;
         trust::confirm(program, &scenario, launch.trust)?;
         let mut starts = Vec::new();
         for (name, spec) in &scenario.modules {
             if kernel.expects(name) && !spec.elsewhere {
-                starts.push((
-                    name,
-                    how_to_start(program, &scenario, name, spec, launch.single_process)?,
-                ));
+                starts.push((name, how_to_start(program, &scenario, name, spec, launch)?));
             }
+        }
+        if launch.debugged.is_some()
+            || starts.iter().any(|(_, start)| matches!(start, Start::ByCaller(_)))
+        {
+            kernel.keep_quiet_about_waits();
         }
         let server = Server::start(kernel, &launch.kernel)?;
         let watch = watch.map(|watch| watch.start(&scenario, &server)).transpose()?;
         let mut run = Self { children: Children::new(), server, watch };
-        let mut hosted = Vec::new();
+        let (mut hosted, mut classes) = (Vec::new(), BTreeMap::new());
         for (name, start) in starts {
             match start {
                 Start::Hosted(maker) => hosted.push((name.clone(), maker)),
                 Start::Process(spec) => run.children.spawn(spec, &run.server)?,
+                Start::ByCaller(class) => _ = classes.insert(name, class),
             }
         }
         hosted::host(&program.catalogue, hosted, &run.server.hub)?;
+        let (kernel, folder) =
+            (run.server.address.to_string(), std::path::absolute(scenario.folder())?);
+        let (folder, dates) = (folder.to_string_lossy(), scenario.dates());
+        caller::tell(
+            json!({ "kernel": kernel, "folder": folder, "classes": classes, "dates": dates }),
+        );
         elsewhere::announce(program, &scenario, &run.server, &launch.kernel)?;
         Ok(run)
     }
@@ -134,13 +153,28 @@ fn how_to_start(
     scenario: &Scenario,
     name: &str,
     spec: &ModuleSpec,
-    single_process: bool,
+    launch: &Launch,
 ) -> Result<Start> {
-    let process =
-        |words, folder| ProcessSpec { name: name.into(), words, folder, restarts: spec.restarts };
+    let has_terminal = launch.debugged.as_deref() == Some(name);
+    let single_process = launch.single_process && !has_terminal;
+    let process = |words, folder| ProcessSpec {
+        name: name.into(),
+        words,
+        folder,
+        restarts: spec.restarts,
+        has_terminal,
+    };
+    if let Some(class) = spec.python.clone().filter(|_| single_process && caller::is_listening()) {
+        return Ok(Start::ByCaller(class));
+    }
     if let Some(command) = &spec.command {
         let folder = scenario.folder_of(spec);
-        let words = resolve(scenario, folder, command, &["modules", name, "command"])?;
+        let words = resolve(
+            scenario,
+            folder,
+            command,
+            &["modules", name, if spec.python.is_some() { "python" } else { "command" }],
+        )?;
         return Ok(Start::Process(process(words, Some(folder.into()))));
     }
     let maker = program.catalogue.maker(&spec.kind).map_err(|unknown| {

@@ -6,10 +6,10 @@ use std::marker::PhantomData;
 use fuss_proto::Payload;
 use fuss_proto::kernel::{self as proto, BlockKind, DownloadRequest, Row, UploadRequest};
 
-use crate::content::{Content, Stored};
-use crate::{Data, Result};
+use crate::content::{Content, Key, Seen, Stored};
+use crate::{Data, Result, Rows, TextRows};
 
-/// A [`Value`], [`Table`] or [`Channel`]. It only names the block, and is best made a `const`.
+/// A [`Value`], [`Table`], [`TextTable`] or [`Channel`]. It only names the block, and is best made a `const`.
 pub trait Block: Copy + sealed::Described {
     /// What the block holds.
     type Data: Data;
@@ -21,36 +21,44 @@ pub trait Block: Copy + sealed::Described {
     type Item;
 
     #[doc(hidden)]
-    fn view(content: &Content) -> Result<Self::View<'_>>;
+    fn view(block: Seen<'_>) -> Result<Self::View<'_>>;
 
     #[doc(hidden)]
-    fn owned(rows: Vec<(u64, Self::Data)>) -> Self::Owned;
+    fn owned<'a>(rows: impl Iterator<Item = (Key<'a>, Self::Data)>) -> Self::Owned;
 
     #[doc(hidden)]
-    fn keyed(item: Self::Item) -> (u64, Self::Data);
+    fn keyed<R>(item: Self::Item, then: impl FnOnce(Key, Self::Data) -> R) -> R;
 }
 
 pub(crate) mod sealed {
     pub trait Described {
         fn name(&self) -> &'static str;
         fn kind(&self) -> super::BlockKind;
+        fn is_keyed_by_text(&self) -> bool;
         fn describe(&self) -> super::proto::Block;
     }
 }
 
 macro_rules! handle {
-    ($(#[$doc:meta])* $handle:ident) => {
+    ($(#[$doc:meta])* $handle:ident: $kind:ident, keyed_by_text: $by_text:literal) => {
         $(#[$doc])*
         pub struct $handle<T> {
             name: &'static str,
             transient: bool,
+            unit: &'static str,
             holds: PhantomData<fn() -> T>,
         }
 
         impl<T> $handle<T> {
             /// Names the block. A scenario can give it another name in shared memory.
             pub const fn new(name: &'static str) -> Self {
-                Self { name, transient: false, holds: PhantomData }
+                Self { name, transient: false, unit: "", holds: PhantomData }
+            }
+
+            /// The unit in which this module reads and writes the block's numbers, such as `kW`. They
+            /// are converted for a module that gives another.
+            pub const fn unit(self, unit: &'static str) -> Self {
+                Self { unit, ..self }
             }
         }
 
@@ -68,14 +76,20 @@ macro_rules! handle {
             }
 
             fn kind(&self) -> BlockKind {
-                BlockKind::$handle
+                BlockKind::$kind
+            }
+
+            fn is_keyed_by_text(&self) -> bool {
+                $by_text
             }
 
             fn describe(&self) -> proto::Block {
                 proto::Block {
                     name: self.name.into(),
                     kind: self.kind().into(),
-                    type_name: T::TYPE_NAME.into(),
+                    type_name: T::type_name().into(),
+                    keyed_by_text: $by_text,
+                    unit: self.unit.into(),
                     transient: self.transient,
                     ..Default::default()
                 }
@@ -86,15 +100,19 @@ macro_rules! handle {
 
 handle! {
     /// One `T`, which one member of a phase may write.
-    Value
+    Value: Value, keyed_by_text: false
 }
 handle! {
     /// `T`s by number. Only changed rows travel, and members of a phase may write different rows.
-    Table
+    Table: Table, keyed_by_text: false
+}
+handle! {
+    /// The same by text, which may not be empty. The values that a module's instances write are such a table.
+    TextTable: Table, keyed_by_text: true
 }
 handle! {
     /// `T`s that each reader gets once. A phase's messages are merged by writer's name, then as sent.
-    Channel
+    Channel: Channel, keyed_by_text: false
 }
 
 impl<T> Value<T> {
@@ -111,22 +129,29 @@ impl<T> Table<T> {
     }
 }
 
+impl<T> TextTable<T> {
+    /// Leaves the table out of the digest. This is for addresses, paths and the like.
+    pub const fn transient(self) -> Self {
+        Self { transient: true, ..self }
+    }
+}
+
 impl<T: Data> Block for Value<T> {
     type Data = T;
     type View<'a> = &'a T;
     type Owned = T;
     type Item = T;
 
-    fn view(content: &Content) -> Result<&T> {
-        content.value.get()
+    fn view(block: Seen<'_>) -> Result<&T> {
+        block.value().get()
     }
 
-    fn owned(mut rows: Vec<(u64, T)>) -> T {
-        rows.pop().unwrap_or_default().1
+    fn owned<'a>(rows: impl Iterator<Item = (Key<'a>, T)>) -> T {
+        rows.last().map(|(_, value)| value).unwrap_or_default()
     }
 
-    fn keyed(value: T) -> (u64, T) {
-        (0, value)
+    fn keyed<R>(value: T, then: impl FnOnce(Key, T) -> R) -> R {
+        then(Key::NONE, value)
     }
 }
 
@@ -136,16 +161,35 @@ impl<T: Data> Block for Table<T> {
     type Owned = BTreeMap<u64, T>;
     type Item = (u64, T);
 
-    fn view(content: &Content) -> Result<Rows<'_, T>> {
-        Ok(Rows { rows: &content.rows, holds: PhantomData })
+    fn view(block: Seen<'_>) -> Result<Rows<'_, T>> {
+        Ok(Rows::of(block))
     }
 
-    fn owned(rows: Vec<(u64, T)>) -> BTreeMap<u64, T> {
-        rows.into_iter().collect()
+    fn owned<'a>(rows: impl Iterator<Item = (Key<'a>, T)>) -> BTreeMap<u64, T> {
+        rows.map(|(key, row)| (key.number(), row)).collect()
     }
 
-    fn keyed(row: (u64, T)) -> (u64, T) {
-        row
+    fn keyed<R>((key, row): (u64, T), then: impl FnOnce(Key, T) -> R) -> R {
+        then(Key::Number(key), row)
+    }
+}
+
+impl<T: Data> Block for TextTable<T> {
+    type Data = T;
+    type View<'a> = TextRows<'a, T>;
+    type Owned = BTreeMap<String, T>;
+    type Item = (String, T);
+
+    fn view(block: Seen<'_>) -> Result<TextRows<'_, T>> {
+        Ok(TextRows::of(block))
+    }
+
+    fn owned<'a>(rows: impl Iterator<Item = (Key<'a>, T)>) -> BTreeMap<String, T> {
+        rows.map(|(key, row)| (key.name().into(), row)).collect()
+    }
+
+    fn keyed<R>((key, row): (String, T), then: impl FnOnce(Key, T) -> R) -> R {
+        then(Key::Text(&key), row)
     }
 }
 
@@ -155,16 +199,31 @@ impl<T: Data> Block for Channel<T> {
     type Owned = Vec<T>;
     type Item = T;
 
-    fn view(content: &Content) -> Result<Vec<&T>> {
-        content.messages.iter().map(Stored::get).collect()
+    fn view(block: Seen<'_>) -> Result<Vec<&T>> {
+        block.messages().iter().map(Stored::get).collect()
     }
 
-    fn owned(rows: Vec<(u64, T)>) -> Vec<T> {
-        rows.into_iter().map(|(_, message)| message).collect()
+    fn owned<'a>(rows: impl Iterator<Item = (Key<'a>, T)>) -> Vec<T> {
+        rows.map(|(_, message)| message).collect()
     }
 
-    fn keyed(message: T) -> (u64, T) {
-        (0, message)
+    fn keyed<R>(message: T, then: impl FnOnce(Key, T) -> R) -> R {
+        then(Key::NONE, message)
+    }
+}
+
+/// What declaring a block takes.
+pub(crate) struct NewBlock {
+    pub wire: proto::Block,
+    pub content: Content,
+    /// Or why its type has none.
+    pub descriptors: std::result::Result<&'static [u8], String>,
+}
+
+impl NewBlock {
+    pub fn of<B: Block>(block: B) -> Self {
+        let wire = block.describe();
+        Self { content: Content::new::<B::Data>(&wire), wire, descriptors: B::Data::descriptors() }
     }
 }
 
@@ -175,41 +234,28 @@ pub fn download_request(block: impl Block) -> DownloadRequest {
 
 /// What such a request has given.
 pub fn decode_rows<B: Block>(rows: Vec<Row>) -> Result<B::Owned> {
-    let decode =
-        |row: Row| Ok((row.key, B::Data::from_bytes(row.payload.unwrap_or_default().bytes())?));
-    rows.into_iter().map(decode).collect::<Result<_>>().map(B::owned)
+    let rows = rows.iter().filter_map(|row| Some((row.key, row.payload.as_ref()?))).map(
+        |(key, payload)| {
+            let key = if payload.name().is_empty() {
+                Key::Number(key)
+            } else {
+                Key::Text(payload.name())
+            };
+            Ok((key, B::Data::from_bytes(payload.bytes())?))
+        },
+    );
+    Ok(B::owned(rows.collect::<Result<Vec<_>>>()?.into_iter()))
 }
 
 /// As a tool would write it.
 pub fn upload_request<B: Block>(block: B, item: B::Item) -> UploadRequest {
-    let (key, data) = B::keyed(item);
-    let rows = vec![Row { key, payload: Some(Payload::from_bytes(data.to_bytes())) }];
-    UploadRequest { block: block.name().into(), type_name: B::Data::TYPE_NAME.into(), rows }
-}
-
-/// A table as it stood when the phase began.
-// Rows are decoded as they arrive, so reading one cannot fail.
-pub struct Rows<'a, T> {
-    rows: &'a BTreeMap<u64, Stored>,
-    holds: PhantomData<fn() -> T>,
-}
-
-impl<T> Copy for Rows<'_, T> {}
-
-impl<T> Clone for Rows<'_, T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<'a, T: Data> Rows<'a, T> {
-    /// The row with this key, if there is one.
-    pub fn get(&self, key: u64) -> Option<&'a T> {
-        self.rows.get(&key)?.get().ok()
-    }
-
-    /// All rows, in the order of their keys.
-    pub fn iter(&self) -> impl Iterator<Item = (u64, &'a T)> + use<'a, T> {
-        self.rows.iter().filter_map(|(&key, row)| Some((key, row.get().ok()?)))
+    let row = |key: Key, data: B::Data| Row {
+        key: key.number(),
+        payload: Some(Payload::named(data.to_bytes(), key.name())),
+    };
+    UploadRequest {
+        block: block.name().into(),
+        type_name: B::Data::type_name().into(),
+        rows: vec![B::keyed(item, row)],
     }
 }

@@ -2,10 +2,12 @@
 
 use std::any::Any;
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use fuss_proto::kernel::{BlockKind, Change};
-use fuss_proto::{Encode, Payload};
+use foldhash::HashMap;
+use fuss_proto::kernel::{self as proto, BlockKind, Change};
+use fuss_proto::{Encode, Payload, key_of};
+use fuss_text::natural_order;
 
 use crate::{Data, Result};
 
@@ -21,8 +23,32 @@ impl<T: Data> Encode for Typed<T> {
     }
 }
 
-pub fn payload_of(data: impl Data) -> Payload {
-    Payload::from_typed(Typed(data))
+/// The name is empty, except in a table that is keyed by text.
+pub fn payload_of(data: impl Data, name: &str) -> Payload {
+    Payload::from_typed(Typed(data), name)
+}
+
+/// Which row of a table is meant.
+#[derive(Clone, Copy)]
+pub enum Key<'a> {
+    Number(u64),
+    Text(&'a str),
+}
+
+impl<'a> Key<'a> {
+    /// That of a value or a message.
+    pub const NONE: Self = Self::Number(0);
+
+    pub fn number(self) -> u64 {
+        match self {
+            Self::Number(number) => number,
+            Self::Text(name) => key_of(name),
+        }
+    }
+
+    pub fn name(self) -> &'a str {
+        if let Self::Text(name) = self { name } else { "" }
+    }
 }
 
 /// A payload, and what it decodes to if it came as bytes.
@@ -40,6 +66,11 @@ impl Stored {
         self.payload.bytes()
     }
 
+    /// Its key, in a table that is keyed by text.
+    pub fn name(&self) -> &str {
+        self.payload.name()
+    }
+
     pub fn get<T: Data>(&self) -> Result<&T> {
         if let Some(Typed(shared)) = self.payload.typed() {
             return Ok(shared);
@@ -54,43 +85,131 @@ impl Stored {
     }
 }
 
-/// One block. Only the part for its kind is used.
+/// One block. Only the part for its kind is used, but to instances a value may have named rows too.
 pub struct Content {
-    pub(crate) value: Stored,
-    pub(crate) rows: BTreeMap<u64, Stored>,
+    value: Stored,
+    is_written: bool,
+    numbered: BTreeMap<u64, Stored>,
+    named: HashMap<u64, Stored>,
+    /// The keys of those, in the order of their names.
+    order: OnceCell<Vec<u64>>,
     pub(crate) messages: Vec<Stored>,
     kind: BlockKind,
+    keyed_by_text: bool,
     blank: fn() -> Payload,
     decode: fn(&Stored) -> Result,
 }
 
 impl Content {
-    pub(crate) fn new<T: Data>(kind: BlockKind) -> Self {
-        let blank = || payload_of(T::default());
-        Self {
-            value: Stored::new(blank()),
-            rows: BTreeMap::new(),
-            messages: Vec::new(),
-            kind,
-            blank,
-            decode: |stored| stored.get::<T>().map(drop),
-        }
+    pub(crate) fn new<T: Data>(block: &proto::Block) -> Self {
+        Self::with(block, || payload_of(T::default(), ""), |stored| stored.get::<T>().map(drop))
+    }
+
+    /// For a type that only the caller can decode.
+    pub(crate) fn opaque(block: &proto::Block) -> Self {
+        Self::with(block, Payload::default, |_| Ok(()))
+    }
+
+    fn with(block: &proto::Block, blank: fn() -> Payload, decode: fn(&Stored) -> Result) -> Self {
+        let (numbered, named, order, messages) = Default::default();
+        let (value, kind, keyed_by_text) =
+            (Stored::new(blank()), block.kind(), block.keyed_by_text);
+        Self { value, is_written: false, numbered, named, order, messages, kind, keyed_by_text, blank, decode }
     }
 
     pub(crate) fn apply(&mut self, Change { key, payload, .. }: Change) -> Result {
         match (self.kind, payload.map(Stored::new)) {
-            (BlockKind::Table, None) => _ = self.rows.remove(&key),
-            (BlockKind::Table, Some(row)) => {
-                (self.decode)(&row)?;
-                self.rows.insert(key, row);
-            }
             (BlockKind::Channel, message) => self.messages.extend(message),
-            (_, value) => self.value = value.unwrap_or_else(|| Stored::new((self.blank)())),
+            (BlockKind::Table, row) => {
+                row.iter().try_for_each(self.decode)?;
+                match row {
+                    _ if self.keyed_by_text => self.set_named(key, row),
+                    Some(row) => _ = self.numbered.insert(key, row),
+                    None => _ = self.numbered.remove(&key),
+                }
+            }
+            (_, row) if key != 0 => self.set_named(key, row),
+            (_, value) => {
+                self.is_written = value.is_some();
+                self.value = value.unwrap_or_else(|| Stored::new((self.blank)()));
+            }
         }
         Ok(())
     }
 
+    fn set_named(&mut self, key: u64, row: Option<Stored>) {
+        let has_other_keys = match row {
+            Some(row) => self.named.insert(key, row).is_none(),
+            None => self.named.remove(&key).is_some(),
+        };
+        if has_other_keys {
+            self.order.take();
+        }
+    }
+
     pub(crate) fn is_value(&self) -> bool {
         self.kind == BlockKind::Value
+    }
+
+    fn in_order(&self, keys: impl Iterator<Item = u64>) -> Vec<u64> {
+        let mut rows =
+            Vec::from_iter(keys.filter_map(|key| Some((self.named.get(&key)?.name(), key))));
+        rows.sort_unstable_by(|(one, _), (other, _)| natural_order(one, other));
+        rows.into_iter().map(|(_, key)| key).collect()
+    }
+}
+
+/// A block as one module or instance has it.
+#[derive(Clone, Copy)]
+pub struct Seen<'a> {
+    pub(crate) content: &'a Content,
+    /// That of the instance, or zero.
+    pub(crate) own_key: u64,
+    /// The rows that the instance has asked for, where others may have asked for more.
+    pub(crate) only: Option<&'a BTreeSet<u64>>,
+}
+
+impl<'a> Seen<'a> {
+    pub fn value(self) -> &'a Stored {
+        let own = (!self.content.named.is_empty()).then(|| self.content.named.get(&self.own_key));
+        own.flatten().unwrap_or(&self.content.value)
+    }
+
+    /// A value's first write is news, even if it is zero.
+    pub(crate) fn is_written(self) -> bool {
+        self.content.is_written || self.content.named.contains_key(&self.own_key)
+    }
+
+    pub fn row(self, key: u64) -> Option<&'a Stored> {
+        let Content { keyed_by_text, named, numbered, .. } = self.content;
+        let row = if *keyed_by_text { named.get(&key) } else { numbered.get(&key) };
+        row.filter(|_| self.only.is_none_or(|only| only.contains(&key)))
+    }
+
+    pub fn count_rows(self) -> usize {
+        let all = self.content.named.len() + self.content.numbered.len();
+        self.only.map_or(all, |only| only.iter().filter_map(|&key| self.row(key)).count())
+    }
+
+    /// In the order of their numbers, or of their names.
+    pub fn rows(self) -> impl Iterator<Item = (u64, &'a Stored)> + use<'a> {
+        let Self { content, only, .. } = self;
+        let (mut all, mut listed, mut chosen) = (None, &[][..], Vec::new());
+        match (only, content.keyed_by_text) {
+            (None, false) => all = Some(&content.numbered),
+            (None, true) => {
+                listed =
+                    content.order.get_or_init(|| content.in_order(content.named.keys().copied()))
+            }
+            (Some(only), false) => chosen.extend(only),
+            (Some(only), true) => chosen = content.in_order(only.iter().copied()),
+        }
+        let by_key =
+            listed.iter().copied().chain(chosen).filter_map(move |key| Some((key, self.row(key)?)));
+        all.into_iter().flatten().map(|(&key, row)| (key, row)).chain(by_key)
+    }
+
+    pub fn messages(self) -> &'a [Stored] {
+        &self.content.messages
     }
 }

@@ -4,36 +4,28 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use fuss_proto::Payload;
-use fuss_proto::kernel::{Achieved, Change, Hold, JoinPhase};
+use fuss_proto::kernel::{Achieved, BlockKind, Change, Hold, JoinPhase};
 
-use crate::content::{Content, payload_of};
+use crate::content::{Key, payload_of};
+use crate::instances::Turn;
 use crate::panics::without_panic;
 use crate::phase::nanoseconds;
 use crate::replica::Replica;
-use crate::{Block, Channel, Data, Phase, Random, Result, Table};
+use crate::{Block, Channel, Data, Phase, Random, Result, Table, TextTable};
 
 /// One phase, as one member has it. Downloads show memory as it stood when the phase began, and
 /// uploads commit when it ends.
 pub struct Cycle<'a> {
     replica: &'a Replica,
     join: &'a JoinPhase,
+    pub(crate) turn: Turn<'a>,
     answer: Achieved,
-    saved_state: Option<&'a Payload>,
 }
 
 impl<'a> Cycle<'a> {
-    pub(crate) fn new(
-        replica: &'a Replica,
-        phase: u32,
-        state: Option<&'a Payload>,
-    ) -> Result<Self> {
-        let join = replica.phase(phase)?;
-        let answer = Achieved {
-            phase,
-            changes: Vec::with_capacity(join.writes.len()),
-            ..Achieved::default()
-        };
-        Ok(Self { replica, join, answer, saved_state: state })
+    /// `answer` is what earlier instances have made of the phase's answer, which has its index.
+    pub(crate) fn new(replica: &'a Replica, turn: Turn<'a>, answer: Achieved) -> Result<Self> {
+        Ok(Self { replica, join: replica.phase(answer.phase)?, turn, answer })
     }
 
     /// Does the module's work, and returns its answer.
@@ -45,13 +37,20 @@ impl<'a> Cycle<'a> {
     /// Says where in the run an error has arisen.
     pub(crate) fn place(&self, error: impl Display) -> String {
         let (phase, step) = (self.phase(), self.step());
+        let who =
+            self.turn.instance.map(|it| format!("instance `{}`, ", it.name)).unwrap_or_default();
         match self.round() {
-            0 => format!("in phase `{phase}` of step {step}: {error}"),
+            0 => format!("{who}in phase `{phase}` of step {step}: {error}"),
             past => format!(
-                "in phase `{phase}` of step {step}, in round {} of its loop: {error}",
+                "{who}in phase `{phase}` of step {step}, in round {} of its loop: {error}",
                 u64::from(past) + 1
             ),
         }
+    }
+
+    /// The module's name in the run, or that of the instance.
+    pub fn name(&self) -> &'a str {
+        self.turn.instance.map_or(self.turn.module, |instance| &instance.name)
     }
 
     /// The name of the phase.
@@ -74,9 +73,11 @@ impl<'a> Cycle<'a> {
         self.replica.round
     }
 
-    /// The run's seed.
+    /// The run's seed. An instance has one of its own, which follows from that and its name.
     pub fn seed(&self) -> u64 {
-        self.replica.seed
+        self.turn
+            .instance
+            .map_or(self.replica.seed, |it| it.seed(self.turn.module, self.replica.seed))
     }
 
     /// Which corrections to FUSS's own modules the run began with.
@@ -98,13 +99,27 @@ impl<'a> Cycle<'a> {
 
     /// Reads a value, a table's rows, or the messages that are new on a channel.
     pub fn download<B: Block>(&self, block: B) -> Result<B::View<'a>> {
-        B::view(self.content(block)?).map_err(|error| in_block(block, error))
+        let slot = self.slot(block, &self.join.reads, "reads")?;
+        B::view(self.replica.seen(slot, self.turn.instance)).map_err(|error| in_block(block, error))
     }
 
     /// Replaces a value, sets a table's row from `(key, row)`, or sends a message on a channel.
     pub fn upload<B: Block>(&mut self, block: B, item: B::Item) -> Result {
-        let (key, data) = B::keyed(item);
-        self.change(block, key, Some(payload_of(data)), 0)
+        B::keyed(item, |key, data| self.change(block, key, Some(data), 0))
+    }
+
+    /// Makes these all the rows that a table has.
+    pub fn upload_table<B: Block>(
+        &mut self,
+        table: B,
+        rows: impl IntoIterator<Item = B::Item>,
+    ) -> Result {
+        let slot = self.slot(table, &self.join.writes, "writes")?;
+        if table.kind() != BlockKind::Table {
+            return Err(in_block(table, "it is no table".into()));
+        }
+        replace_table(&mut self.answer, slot);
+        rows.into_iter().try_for_each(|row| self.upload(table, row))
     }
 
     /// Sends a message that arrives `delay` later, in virtual time.
@@ -114,7 +129,7 @@ impl<'a> Cycle<'a> {
         message: T,
         delay: Duration,
     ) -> Result {
-        self.change(channel, 0, Some(payload_of(message)), nanoseconds(delay))
+        self.change(channel, Key::NONE, Some(message), nanoseconds(delay))
     }
 
     /// Sets a table's row unless it is that already, so that only changes travel. The module must
@@ -133,7 +148,12 @@ impl<'a> Cycle<'a> {
 
     /// Removes a table's row, if it is there.
     pub fn remove<T: Data>(&mut self, table: Table<T>, key: u64) -> Result {
-        self.change(table, key, None, 0)
+        self.change(table, Key::Number(key), None::<T>, 0)
+    }
+
+    /// The same for a table that is keyed by text.
+    pub fn remove_named<T: Data>(&mut self, table: TextTable<T>, key: &str) -> Result {
+        self.change(table, Key::Text(key), None::<T>, 0)
     }
 
     /// Makes the module due in this [event phase](Phase::event) at `time`. From any other phase, it is
@@ -178,22 +198,21 @@ impl<'a> Cycle<'a> {
     /// In [`Phase::LOAD`], the state to go on from. There is none for a module that joins late, or
     /// for an edge that is restarted: what that must not lose belongs in blocks.
     pub fn saved_state(&self) -> Option<&'a [u8]> {
-        self.saved_state.map(|state| &state.bytes()[..])
-    }
-
-    fn content(&self, block: impl Block) -> Result<&'a Content> {
-        Ok(&self.replica.contents[self.slot(block, &self.join.reads, "reads")? as usize])
+        self.turn.saved_state.map(Payload::bytes)
     }
 
     fn change(
         &mut self,
         block: impl Block,
-        key: u64,
-        payload: Option<Payload>,
+        key: Key,
+        data: Option<impl Data>,
         after_ns: u64,
     ) -> Result {
-        let block = self.slot(block, &self.join.writes, "writes")?;
-        self.answer.changes.push(Change { block, key, payload, after_ns });
+        let row = (self.slot(block, &self.join.writes, "writes")?, key);
+        let change = self
+            .replica
+            .change(row, self.turn.instance, |name| data.map(|it| payload_of(it, name)));
+        self.answer.changes.push(Change { after_ns, ..change });
         Ok(())
     }
 
@@ -207,6 +226,13 @@ impl<'a> Cycle<'a> {
             )
         })
     }
+}
+
+/// The table is to have only the rows that are written from here on.
+pub(crate) fn replace_table(answer: &mut Achieved, slot: u32) {
+    answer.changes.retain(|change| change.block != slot);
+    answer.replaces.retain(|&other| other != slot);
+    answer.replaces.push(slot);
 }
 
 fn in_block(block: impl Block, error: crate::Error) -> crate::Error {

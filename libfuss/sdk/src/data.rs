@@ -5,8 +5,9 @@ use prost::Message;
 
 use crate::Result;
 
-/// What a block can hold: `f64`, `i64`, `bool`, `String`, `Vec<u8>`, `Vec<f64>`, or a protobuf
-/// message that [`protobuf_data!`](crate::protobuf_data) has been told of.
+/// What a block can hold: `f64`, `i64`, `bool`, `String`, `Vec<u8>`, `Vec<f64>`, an
+/// [`Array`](crate::Array), a serde struct that [`record_data!`](crate::record_data) has been told of, or
+/// a protobuf message that [`protobuf_data!`](crate::protobuf_data) has.
 ///
 /// A value that nobody has written reads as the default.
 pub trait Data: Default + Send + Sync + 'static {
@@ -25,6 +26,18 @@ pub trait Data: Default + Send + Sync + 'static {
     #[doc(hidden)]
     fn least_bytes(&self) -> usize {
         0
+    }
+
+    /// A record's name and descriptors are made when they are first needed.
+    #[doc(hidden)]
+    fn type_name() -> &'static str {
+        Self::TYPE_NAME
+    }
+
+    /// The error says why the type cannot be a record.
+    #[doc(hidden)]
+    fn descriptors() -> std::result::Result<&'static [u8], String> {
+        Ok(Self::DESCRIPTORS)
     }
 }
 

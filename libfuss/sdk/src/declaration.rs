@@ -2,13 +2,14 @@
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use fuss_proto::features;
 use fuss_proto::kernel::{self as proto, InputFile, JoinPhase, join_phase};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::block::NewBlock;
 use crate::content::Content;
 use crate::phase::Place;
 use crate::{Block, Channel, Data, Phase, Table};
@@ -19,12 +20,22 @@ pub struct Declaration {
     pub(crate) wire: proto::Declaration,
     /// One for each declared block.
     pub(crate) contents: Vec<Content>,
+    /// Each as it is named, and where it is.
+    pub(crate) input_files: Vec<(String, PathBuf)>,
+    /// The first mistake, since declaring returns no errors.
+    pub(crate) fault: Option<String>,
+    name: String,
     seed: u64,
     /// An old kernel gives none, which matters only if it is used.
-    has_used_seed: AtomicBool,
+    pub(crate) has_used_seed: AtomicBool,
 }
 
 impl Declaration {
+    /// The module's name in the run, or that of the instance.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The seed with which the run began, for drawing such things as a timer's offset. Unlike
     /// [`Cycle::seed`](crate::Cycle::seed), it stays the same when a restored run forks.
     pub fn seed(&self) -> u64 {
@@ -40,8 +51,8 @@ impl Declaration {
             Place::Timer(timer) => Some(join_phase::Place::Timer(timer)),
             Place::Event(event) => Some(join_phase::Place::Event(event)),
             Place::Adjunct(adjunct) => Some(join_phase::Place::Adjunct(adjunct)),
-            Place::Request(block, content, descriptors) => {
-                let channel = self.add_block(block, content, descriptors);
+            Place::Request(channel) => {
+                let channel = self.add(*channel);
                 reads.push(channel);
                 Some(join_phase::Place::Request(proto::Request { channel }))
             }
@@ -81,17 +92,39 @@ impl Declaration {
     /// Says that the module reads this file. Recordings and checkpoints keep a hash of it, so that a
     /// change to it is named.
     pub fn input_file(&mut self, path: impl AsRef<Path>) {
-        let mut hash = Xxh3::new();
-        // A file that cannot be read is for the module to complain of.
-        let read = File::open(&path).and_then(|mut file| io::copy(&mut file, &mut hash));
-        let hash = read.map(|_| format!("{:032x}", hash.digest128())).unwrap_or_default();
-        self.wire.input_files.push(InputFile { path: path.as_ref().display().to_string(), hash });
+        self.input_file_in(Path::new(""), path);
     }
 
-    pub(crate) fn of(seed: u64, declare: impl FnOnce(&mut Self)) -> Self {
-        let mut me = Self { seed, ..Self::default() };
+    /// The same for a path from `folder`, which a recording does not keep.
+    #[doc(hidden)]
+    pub fn input_file_in(&mut self, folder: &Path, path: impl AsRef<Path>) {
+        self.input_files.push((path.as_ref().display().to_string(), folder.join(path)));
+    }
+
+    pub(crate) fn of(name: &str, seed: u64, declare: impl FnOnce(&mut Self)) -> Self {
+        let mut me = Self { name: name.into(), seed, ..Self::default() };
         declare(&mut me);
         me
+    }
+
+    /// For blocks whose types only the caller can decode.
+    pub(crate) fn opaque(wire: proto::Declaration) -> Self {
+        Self {
+            contents: wire.blocks.iter().map(Content::opaque).collect(),
+            wire,
+            ..Self::default()
+        }
+    }
+
+    /// Only at the end, since many instances may name the same file.
+    pub(crate) fn hash_input_files(&mut self) {
+        for (path, place) in self.input_files.drain(..) {
+            let mut hash = Xxh3::new();
+            // A file that cannot be read is for the module to complain of.
+            let read = File::open(place).and_then(|mut file| io::copy(&mut file, &mut hash));
+            let hash = read.map(|_| format!("{:032x}", hash.digest128())).unwrap_or_default();
+            self.wire.input_files.push(InputFile { path, hash });
+        }
     }
 
     /// The protocol's optional features that it has used.
@@ -100,31 +133,46 @@ impl Declaration {
         features::needed_by(&self.wire).chain(seed)
     }
 
-    fn slot<B: Block>(&mut self, block: B) -> u32 {
-        let content = Content::new::<B::Data>(block.kind());
-        self.add_block(block.describe(), content, <B::Data as Data>::DESCRIPTORS)
+    fn slot(&mut self, block: impl Block) -> u32 {
+        self.add(NewBlock::of(block))
+    }
+
+    fn add(&mut self, NewBlock { wire, content, descriptors }: NewBlock) -> u32 {
+        let descriptors = descriptors.unwrap_or_else(|fault| {
+            self.fault.get_or_insert(fault);
+            &[]
+        });
+        self.add_descriptors(descriptors);
+        self.add_block(wire, content)
     }
 
     /// Returns the block's index, which is how messages name it. One name with two types gets two,
     /// and the kernel refuses that.
-    pub(crate) fn add_block(
-        &mut self,
-        new: proto::Block,
-        content: Content,
-        descriptors: &[u8],
-    ) -> u32 {
+    pub(crate) fn add_block(&mut self, new: proto::Block, content: Content) -> u32 {
         let is_same = |known: &proto::Block| {
-            (&known.name, known.kind, &known.type_name) == (&new.name, new.kind, &new.type_name)
+            (&known.name, known.kind, &known.type_name, known.keyed_by_text)
+                == (&new.name, new.kind, &new.type_name, new.keyed_by_text)
         };
-        if let Some(known) = self.wire.blocks.iter().position(is_same) {
-            return known as u32;
+        let Some(slot) = self.wire.blocks.iter().position(is_same) else {
+            self.contents.push(content);
+            self.wire.blocks.push(new);
+            return self.wire.blocks.len() as u32 - 1;
+        };
+        let (name, one, other) = (&new.name, &self.wire.blocks[slot].unit, &new.unit);
+        if one != other {
+            self.fault.get_or_insert(format!(
+                "it gives block `{name}` two units, {one:?} and {other:?}. Keep to one."
+            ));
         }
-        self.contents.push(content);
-        self.wire.blocks.push(new);
-        if !descriptors.is_empty() && !self.wire.descriptors.iter().any(|d| d == descriptors) {
+        slot as u32
+    }
+
+    pub(crate) fn add_descriptors(&mut self, descriptors: &[u8]) {
+        if !descriptors.is_empty()
+            && !self.wire.descriptors.iter().any(|known| known == descriptors)
+        {
             self.wire.descriptors.push(descriptors.to_vec().into());
         }
-        self.wire.blocks.len() as u32 - 1
     }
 }
 

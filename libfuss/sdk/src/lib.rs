@@ -2,8 +2,10 @@
 //! command line, so a crate that only holds modules builds sooner on this.
 #![warn(missing_docs)]
 
+mod array;
 mod block;
 mod catalogue;
+#[allow(missing_docs, reason = "only the bindings see any of it")]
 mod content;
 mod cycle;
 mod data;
@@ -12,17 +14,25 @@ mod declaration;
 #[allow(missing_docs, reason = "it serves only the bindings")]
 pub mod dynamic;
 mod harness;
+#[allow(missing_docs, reason = "only the bindings see any of it")]
+mod instances;
 mod link;
 mod module;
 mod panics;
 mod phase;
 mod picture;
 mod random;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it serves only `record_data!` and the bindings")]
+pub mod record;
 mod replica;
+mod rows;
 mod serve;
 mod session;
+mod stand;
 
-pub use block::{Block, Channel, Rows, Table, Value};
+pub use array::Array;
+pub use block::{Block, Channel, Table, TextTable, Value};
 pub use cycle::Cycle;
 pub use data::Data;
 pub use declaration::{Declaration, Membership};
@@ -38,6 +48,7 @@ pub use picture::Picture;
 #[doc(hidden)]
 pub use prost::Message;
 pub use random::Random;
+pub use rows::{Rows, TextRows};
 
 /// What runs modules needs: the client, the stepper and the launcher.
 #[doc(hidden)]

@@ -2,14 +2,16 @@
 
 use std::future::poll_fn;
 use std::pin::Pin;
+use std::task::{Context, Poll};
 
 use fuss_proto::features;
 use fuss_proto::kernel::{
-    AchievePhase, Change, Failure, LostInput, Registered, Release, Uploads, from_module, to_module,
+    AchievePhase, Achieved, Failure, LostInput, Registered, Release, Uploads, from_module,
+    to_module,
 };
 use futures_core::Stream;
 
-use crate::content::payload_of;
+use crate::content::{Key, payload_of};
 use crate::session::{Event, Session};
 use crate::{Block, Cycle, Result};
 
@@ -34,7 +36,23 @@ pub struct Link {
 #[must_use = "the run waits until this is given to `Link::cycle`"]
 pub struct Due(pub(crate) AchievePhase);
 
+struct Silence;
+
+impl Stream for Silence {
+    type Item = to_module::Kind;
+
+    fn poll_next(self: Pin<&mut Self>, _: &mut Context) -> Poll<Option<Self::Item>> {
+        Poll::Ready(None)
+    }
+}
+
 impl Link {
+    /// For a module that is tested with no kernel.
+    pub(crate) fn unconnected(name: &str) -> Self {
+        let connection = Connection { send: Box::new(drop), incoming: Box::pin(Silence) };
+        Self { connection, session: Session::begin(name, "").0 }
+    }
+
     /// Takes the name, and gives the kernel's answer unless the session has ended first.
     pub(crate) async fn register(
         name: &str,
@@ -93,6 +111,16 @@ impl Link {
 
     /// Does the work of a phase, and answers the kernel.
     pub fn cycle(&mut self, due: Due, work: impl FnOnce(&mut Cycle) -> Result) -> Result {
+        let mut work = Some(work);
+        self.take_turns(due, |cycle| work.take().map_or(Ok(()), |work| work(cycle)))
+    }
+
+    /// The same, once for each instance that is due.
+    pub(crate) fn take_turns(
+        &mut self,
+        due: Due,
+        work: impl FnMut(&mut Cycle) -> Result,
+    ) -> Result {
         self.session.achieve(due.0, work)?.into_iter().for_each(|answer| self.send(answer));
         Ok(())
     }
@@ -107,9 +135,9 @@ impl Link {
                 block.name()
             )
         })?;
-        let (key, data) = B::keyed(item);
-        let changes =
-            vec![Change { block: slot, key, payload: Some(payload_of(data)), after_ns: 0 }];
+        let change =
+            |key: Key, data| replica.change((slot, key), None, |name| Some(payload_of(data, name)));
+        let changes = vec![B::keyed(item, change)];
         self.send(from_module::Kind::Uploads(Uploads { changes }));
         Ok(())
     }
@@ -130,7 +158,8 @@ impl Link {
                 format!("phase `{phase}` reads blocks, so it cannot be answered ahead").into()
             );
         }
-        let ahead = Cycle::new(replica, index, None)?.run(work)?;
+        let ahead =
+            self.session.cycle(Achieved { phase: index, ..Achieved::default() })?.run(work)?;
         self.session.require(features::needed_for(&ahead))?;
         self.send(from_module::Kind::Release(Release { ahead: Some(ahead) }));
         Ok(())

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use fuss_proto::kernel::{self as proto, Adjunct, BlockKind, Event, Timer};
+use fuss_proto::kernel::{Adjunct, Event, Timer};
 
-use crate::block::sealed::Described;
-use crate::content::Content;
+use crate::block::NewBlock;
 use crate::{Channel, Data};
 
 /// A phase to join. Modules that give a place for the same phase must agree on it.
@@ -19,8 +18,8 @@ pub(crate) enum Place {
     Timer(Timer),
     Event(Event),
     Adjunct(Adjunct),
-    /// With the channel, its empty content and its descriptors.
-    Request(proto::Block, Content, &'static [u8]),
+    /// With its channel.
+    Request(Box<NewBlock>),
 }
 
 impl Phase {
@@ -87,11 +86,7 @@ impl Phase {
     /// Runs between steps, even while the run is held or paused, once for each message on
     /// `channel`. Whoever reads the channel in it or its adjuncts gets that one message.
     pub fn request<T: Data>(name: &str, channel: Channel<T>) -> Self {
-        let content = Content::new::<T>(BlockKind::Channel);
-        Self {
-            name: name.into(),
-            place: Place::Request(channel.describe(), content, T::DESCRIPTORS),
-        }
+        Self { name: name.into(), place: Place::Request(Box::new(NewBlock::of(channel))) }
     }
 }
 

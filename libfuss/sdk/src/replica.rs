@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use fuss_proto::kernel::{self as proto, AchievePhase, Achieved, Change, JoinPhase};
-use fuss_proto::{EDITION, LOAD, SAVE};
+use fuss_proto::{EDITION, LOAD, Payload, SAVE};
 
-use crate::content::Content;
+use crate::content::{Content, Key, Seen};
+use crate::instances::Instance;
 use crate::{Block, Data, Declaration, Result, did_you_mean};
 
 pub struct Replica {
@@ -48,8 +49,32 @@ impl Replica {
             let known = &self.declaration.blocks[slot as usize];
             known.name == block.name()
                 && known.kind() == block.kind()
-                && known.type_name == <B::Data as Data>::TYPE_NAME
+                && known.keyed_by_text == block.is_keyed_by_text()
+                && known.type_name == B::Data::type_name()
         })
+    }
+
+    /// As the instance has it, or else the module.
+    pub fn seen<'a>(&'a self, slot: u32, instance: Option<&'a Instance>) -> Seen<'a> {
+        Seen {
+            content: &self.contents[slot as usize],
+            own_key: instance.map_or(0, |instance| instance.key),
+            only: instance.and_then(|instance| instance.wanted.get(&slot)),
+        }
+    }
+
+    /// A write, whose payload is made with the row's name. An instance's value is its row.
+    pub fn change(
+        &self,
+        (block, key): (u32, Key),
+        instance: Option<&Instance>,
+        payload: impl FnOnce(&str) -> Option<Payload>,
+    ) -> Change {
+        let (key, name) = match instance.filter(|_| self.contents[block as usize].is_value()) {
+            Some(instance) => (instance.key, &*instance.name),
+            None => (key.number(), key.name()),
+        };
+        Change { block, key, payload: payload(name), after_ns: 0 }
     }
 
     pub fn phase(&self, index: u32) -> Result<&JoinPhase> {
@@ -103,8 +128,8 @@ impl Replica {
             return Err(format!("it joined phase `{SAVE}`, and must save its state there").into());
         }
         self.contents.iter_mut().for_each(|content| content.messages.clear());
-        // The kernel does not send a module's own values back to it.
-        for change in &answer.changes {
+        // The kernel does not send a module's own values back to it. Those of instances are rows.
+        for change in if self.declaration.instances == 0 { &answer.changes[..] } else { &[] } {
             if self.reads_value[change.block as usize] {
                 self.apply(change.clone())?;
             }

@@ -32,14 +32,16 @@ async fn run(
     registered: &Registered,
     link: &mut Link,
 ) -> std::result::Result<(), Failure> {
-    let (made, me) = catalogue.maker(&registered.kind).map_err(failure)?.make(registered)?;
+    let (made, me) =
+        catalogue.maker(&registered.kind).map_err(failure)?.make(link.name(), registered)?;
     let declaration = link.session.declare(me, registered).map_err(failure)?;
     link.send(declaration);
     match made {
         Made::Edge(edge) => edge.run(link).await.map_err(failure)?,
-        Made::Module(mut module) => {
+        Made::Modules(mut modules) => {
             while let Some(due) = link.next_phase().await {
-                link.cycle(due, |cycle| module.cycle(cycle)).map_err(failure)?;
+                link.take_turns(due, |cycle| modules[cycle.turn.index].cycle(cycle))
+                    .map_err(failure)?;
             }
         }
     }
@@ -50,27 +52,29 @@ async fn run(
 pub struct Hosted {
     maker: Maker,
     session: Session,
-    module: Option<Box<dyn Module>>,
+    /// One, or one for each instance. None until it has been made.
+    modules: Vec<Box<dyn Module>>,
 }
 
 impl Hosted {
     /// With its first message. The maker is not an edge's.
     pub fn new(maker: Maker, name: &str, host: &str) -> (Self, from_module::Kind) {
         let (session, register) = Session::begin(name, host);
-        (Self { maker, session, module: None }, register)
+        (Self { maker, session, modules: Vec::new() }, register)
     }
 
     /// Takes one of the kernel's messages.
     pub fn answer(&mut self, message: to_module::Kind) -> Option<from_module::Kind> {
-        let answer = match (self.session.receive(Some(message)), &mut self.module) {
-            (Some(Event::Called(call)), Some(module)) => {
-                self.session.achieve(call, |cycle| module.cycle(cycle)).map_err(failure)
-            }
-            (Some(Event::Registered(registered)), _) => self.make(&registered).map(Some),
+        let answer = match self.session.receive(Some(message)) {
+            Some(Event::Called(call)) if !self.modules.is_empty() => self
+                .session
+                .achieve(call, |cycle| self.modules[cycle.turn.index].cycle(cycle))
+                .map_err(failure),
+            Some(Event::Registered(registered)) => self.make(&registered).map(Some),
             _ => Ok(None),
         };
         if self.has_ended() {
-            self.module = None;
+            self.modules.clear();
         }
         answer.unwrap_or_else(|failure| Some(from_module::Kind::Failure(failure)))
     }
@@ -81,10 +85,10 @@ impl Hosted {
     }
 
     fn make(&mut self, registered: &Registered) -> std::result::Result<from_module::Kind, Failure> {
-        let (Made::Module(module), me) = self.maker.make(registered)? else {
+        let (Made::Modules(modules), me) = self.maker.make(self.session.name(), registered)? else {
             return Err(failure("it is an edge, and needs a connection"));
         };
-        self.module = Some(module);
+        self.modules = modules;
         self.session.declare(me, registered).map_err(failure)
     }
 }

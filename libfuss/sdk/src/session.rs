@@ -4,11 +4,13 @@
 
 use std::process;
 
-use fuss_proto::features;
 use fuss_proto::kernel::{
     AchievePhase, Achieved, Failure, Register, Registered, Stop, from_module, to_module,
 };
 
+use fuss_proto::{Payload, features};
+
+use crate::instances::{Crowd, Instance, Turn};
 use crate::replica::Replica;
 use crate::{Cycle, Declaration, Result};
 
@@ -16,6 +18,12 @@ pub struct Session {
     name: String,
     /// Empty until the module has declared itself.
     replica: Replica,
+    /// Its instances, if the scenario gives it any.
+    crowd: Option<Crowd>,
+    /// These three are of the phase that is open.
+    state: Option<Payload>,
+    wants_answer: bool,
+    has_had_turn: bool,
     /// The features of ours that the kernel does not know.
     kernel_lacks: Vec<String>,
     end: Option<End>,
@@ -43,10 +51,18 @@ impl Session {
         let (pid, features) = (process::id(), features::known());
         let register = Register { name: name.into(), pid, host: host.into(), features };
         let replica = Replica::new(Declaration::default());
-        (
-            Self { name: name.into(), replica, kernel_lacks: Vec::new(), end: None },
-            from_module::Kind::Register(register),
-        )
+        let (crowd, state, wants_answer, has_had_turn, kernel_lacks, end) = Default::default();
+        let session = Self {
+            name: name.into(),
+            replica,
+            crowd,
+            state,
+            wants_answer,
+            has_had_turn,
+            kernel_lacks,
+            end,
+        };
+        (session, from_module::Kind::Register(register))
     }
 
     pub fn name(&self) -> &str {
@@ -75,11 +91,17 @@ impl Session {
         None
     }
 
-    pub fn declare(&mut self, me: Declaration, kernel: &Registered) -> Result<from_module::Kind> {
+    pub fn declare(
+        &mut self,
+        (mut me, crowd): (Declaration, Option<Crowd>),
+        kernel: &Registered,
+    ) -> Result<from_module::Kind> {
+        me.fault.take().map_or(Ok(()), Err)?;
+        me.hash_input_files();
         self.kernel_lacks = features::known();
         self.kernel_lacks.retain(|feature| !kernel.features.contains(feature));
         self.require(me.features())?;
-        self.replica = Replica::new(me);
+        (self.replica, self.crowd) = (Replica::new(me), crowd);
         Ok(from_module::Kind::Declaration(self.replica.declaration.clone()))
     }
 
@@ -97,36 +119,65 @@ impl Session {
         .into())
     }
 
-    /// Does the work of a phase, and returns the answer if the kernel wants one.
+    /// Does the work of a phase, once for each turn, and returns the answer if the kernel wants one.
     pub fn achieve(
         &mut self,
-        mut call: AchievePhase,
-        work: impl FnOnce(&mut Cycle) -> Result,
+        call: AchievePhase,
+        mut work: impl FnMut(&mut Cycle) -> Result,
     ) -> Result<Option<from_module::Kind>> {
-        self.open(&mut call)?;
-        let answer = self.cycle(&call)?.run(work)?;
-        self.close(&call, answer)
+        let mut answer = self.open(call)?;
+        while self.next_turn(&mut answer)? {
+            answer = self.cycle(answer)?.run(&mut work)?;
+        }
+        self.close(answer)
     }
 
-    /// The three parts of [`Self::achieve`], for a module that keeps its own loop.
-    pub fn open(&mut self, call: &mut AchievePhase) -> Result {
-        self.replica.take_in(call)
+    /// The parts of [`Self::achieve`], for a module that keeps its own loop. This begins the answer.
+    pub fn open(&mut self, mut call: AchievePhase) -> Result<Achieved> {
+        self.crowd.iter_mut().for_each(|crowd| crowd.note(&call.changes));
+        self.replica.take_in(&mut call)?;
+        (self.state, self.wants_answer, self.has_had_turn) = (call.state, !call.unanswered, false);
+        let mut room = self.replica.phase(call.phase)?.writes.len();
+        if let Some(crowd) = &mut self.crowd {
+            room = room.min(8) * crowd.line_up(call.phase, self.state.as_ref(), &self.replica)?;
+        }
+        Ok(Achieved { phase: call.phase, changes: Vec::with_capacity(room), ..Achieved::default() })
     }
 
-    pub fn cycle<'a>(&'a self, call: &'a AchievePhase) -> Result<Cycle<'a>> {
-        Cycle::new(&self.replica, call.phase, call.state.as_ref())
+    /// Says whether there is one. A module has one turn in a phase, or one for each instance that is due.
+    pub fn next_turn(&mut self, answer: &mut Achieved) -> Result<bool> {
+        match &mut self.crowd {
+            Some(crowd) => crowd.next_turn(answer, &self.replica),
+            None => Ok(!std::mem::replace(&mut self.has_had_turn, true)),
+        }
     }
 
-    pub fn close(
-        &mut self,
-        call: &AchievePhase,
-        answer: Achieved,
-    ) -> Result<Option<from_module::Kind>> {
+    pub fn turn(&self) -> Turn<'_> {
+        let alone = || Turn {
+            module: &self.name,
+            index: 0,
+            instance: None,
+            saved_state: self.state.as_ref(),
+        };
+        self.crowd.as_ref().map_or_else(alone, |crowd| crowd.turn(&self.name))
+    }
+
+    pub fn instance(&self) -> Option<&Instance> {
+        self.crowd.as_ref()?.instance()
+    }
+
+    pub fn cycle(&self, answer: Achieved) -> Result<Cycle<'_>> {
+        Cycle::new(&self.replica, self.turn(), answer)
+    }
+
+    pub fn close(&mut self, mut answer: Achieved) -> Result<Option<from_module::Kind>> {
+        self.crowd.iter_mut().for_each(|crowd| crowd.conclude(&mut answer, &self.replica));
         if !self.kernel_lacks.is_empty() {
             self.require(features::needed_for(&answer))?;
         }
         self.replica.conclude(&answer)?;
-        Ok((!call.unanswered).then_some(from_module::Kind::Achieved(answer)))
+        self.state = None;
+        Ok(self.wants_answer.then_some(from_module::Kind::Achieved(answer)))
     }
 }
 
@@ -140,9 +191,10 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::{Channel, Phase, Value};
+    use crate::{Channel, Phase, TextTable, Value};
 
     const MAIL: Channel<f64> = Channel::new("mail");
+    const POWER: Value<f64> = Value::new("power").unit("kW");
 
     /// What a kernel with these features is refused for.
     fn refusal(
@@ -150,7 +202,7 @@ mod tests {
         declare: fn(&mut Declaration),
         work: fn(&mut Cycle) -> Result,
     ) -> Option<String> {
-        let me = Declaration::of(0, |me| {
+        let me = Declaration::of("a", 0, |me| {
             me.join_phase(Phase::named("work")).writes(MAIL);
             declare(me);
         });
@@ -159,7 +211,7 @@ mod tests {
             Registered { features: known.into(), ..Default::default() },
         );
         let done = session
-            .declare(me, &kernel)
+            .declare((me, None), &kernel)
             .and_then(|_| session.achieve(AchievePhase::default(), work));
         done.err().map(|error| error.to_string())
     }
@@ -193,6 +245,12 @@ mod tests {
             cycle.ask_for_another_round();
             Ok(())
         });
+        check("units", |me| _ = me.join_phase(Phase::named("e")).reads(POWER), idle);
+        check(
+            "text-keys",
+            |me| _ = me.join_phase(Phase::named("e")).reads(TextTable::<f64>::new("t")),
+            idle,
+        );
         check("seed", |me| _ = me.seed(), idle);
     }
 }

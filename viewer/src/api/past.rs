@@ -38,18 +38,18 @@ pub async fn frame(
             BlockKind::Channel => messages_of(&tape, name, step),
             _ => track.changes(since, mark.cursor),
         };
-        Some((name, track.kind, track.schema.clone(), rows))
+        let labels = Vec::from_iter(rows.iter().map(|row| track.label(row.key)));
+        Some((name, track.kind, track.schema.clone(), rows, labels))
     };
     let picked: Vec<_> = blocks.split(',').filter_map(pick).collect();
     drop(tape);
     let (mut whole, mut rows) = (Map::new(), Map::new());
-    for (name, kind, schema, changes) in picked {
+    for (name, kind, schema, changes, labels) in picked {
         let json = |row: &Row| to_json(&schema, row.payload.as_ref());
         match (kind, changes.first()) {
-            (BlockKind::Table, _) => rows.insert(
-                name.into(),
-                changes.iter().map(|r| (r.key.to_string(), json(r))).collect(),
-            ),
+            (BlockKind::Table, _) => {
+                rows.insert(name.into(), labels.into_iter().zip(changes.iter().map(json)).collect())
+            }
             (BlockKind::Channel, _) => {
                 whole.insert(name.into(), changes.iter().map(json).collect())
             }
@@ -101,15 +101,18 @@ pub async fn series(
     shown: State,
     Query(Series { block, path, from, to }): Query<Series>,
 ) -> Json<Value> {
-    let mut path = path.split('.').filter(|part| !part.is_empty());
+    let mut within = &*path;
     let tape = shown.tape.lock();
     let found = tape.track(&block).and_then(|track| {
-        let key = if track.kind == BlockKind::Table { path.next()?.parse().ok()? } else { 0 };
+        let key;
+        (key, within) =
+            if track.kind == BlockKind::Table { track.split_key(&path)? } else { (0, &*path) };
         let cursors = tape.at(from).cursor..=tape.at(to).cursor;
         Some((track.schema.clone(), track.history(key, cursors, MOST_POINTS)))
     });
     drop(tape);
-    let pointer: String = path.flat_map(|part| ["/", part]).collect();
+    let pointer: String =
+        within.split('.').filter(|part| !part.is_empty()).flat_map(|part| ["/", part]).collect();
     Json(points(found, |mut json| json.pointer_mut(&pointer).map(Value::take)).into())
 }
 

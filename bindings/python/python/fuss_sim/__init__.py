@@ -13,12 +13,14 @@ from ._blocks import Channel, Table, Value
 from ._codecs import Array
 from ._cycle import Cycle
 from ._declaration import Declaration, Membership, Phase
+from ._harness import Harness
 from ._link import Link, connect
 from ._logs import Log
 from ._module import Module
 from ._native import VERSION as __version__
 from ._native import Error, Random, RunError
 from ._runs import Report, run
+from ._scenario import Scenario
 
 __all__ = [
     "Array",
@@ -26,6 +28,7 @@ __all__ = [
     "Cycle",
     "Declaration",
     "Error",
+    "Harness",
     "Link",
     "Log",
     "Membership",
@@ -34,6 +37,7 @@ __all__ = [
     "Random",
     "Report",
     "RunError",
+    "Scenario",
     "Table",
     "Value",
     "__version__",

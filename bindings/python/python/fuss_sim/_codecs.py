@@ -8,13 +8,12 @@ from __future__ import annotations
 import math
 import numbers
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 if TYPE_CHECKING:
-    import numpy as np
     from google.protobuf.message import Message
-    from numpy.typing import NDArray
+    from numpy.typing import DTypeLike, NDArray
 
 T = TypeVar("T")
 
@@ -70,10 +69,14 @@ PLAIN: dict[type, Plain[Any]] = {
 }
 
 
-class Array(Codec["NDArray[np.float64]"]):
-    """What a block of doubles holds: `Array(3, 4)`, or `Array(-1, 3)` for any number of rows.
+ELEMENTS = ("float64", "float32", "int64", "int32", "uint8", "bool")
 
-    `Array()` has one dimension of any length. Rust and C see the numbers row by row, and no shape.
+
+class Array(Codec["NDArray[Any]"]):
+    """What a block of NumPy arrays holds: `Array(3, 4, dtype=float)`. A length of -1 allows any.
+
+    With a `dtype`, that and the shape travel with each array, and no lengths allow any shape. Without
+    one, only doubles do, row by row, as C takes them. `Array()` then has one dimension.
 
     >>> Array(-1, -1)
     Traceback (most recent call last):
@@ -82,16 +85,22 @@ class Array(Codec["NDArray[np.float64]"]):
 
     _type_name = "fuss.data.v1.Numbers"
 
-    def __init__(self, *shape: int) -> None:
-        self._shape = shape or (-1,)
-        if self._shape.count(-1) > 1 or not all(
-            isinstance(n, int) and (n > 0 or n == -1) for n in self._shape
-        ):
+    def __init__(self, *shape: int, dtype: DTypeLike | None = None) -> None:
+        self._shape, self._element = shape or (-1,), None
+        if dtype is not None:
+            import numpy as np
+
+            self._shape, self._element = shape, np.dtype(dtype).name
+            if self._element not in ELEMENTS:
+                raise TypeError(f"an array cannot hold {self._element}. Give one of {ELEMENTS}.")
+            self._type_name = f"fuss.data.v1.{self._element.capitalize()}Array"
+        are_lengths = all(isinstance(n, int) and (n > 0 or n == -1) for n in shape)
+        if not are_lengths or (shape.count(-1) > 1 and dtype is None):
             raise ValueError(
                 f"{shape} is no shape. Give lengths as in Array(3, 4), one of which may be -1."
             )
 
-    def _encode(self, item: NDArray[np.float64], block: str) -> object:
+    def _encode(self, item: NDArray[Any], block: str) -> object:
         import numpy as np
 
         expected = f"an array of shape {self._shape}"
@@ -104,18 +113,30 @@ class Array(Codec["NDArray[np.float64]"]):
         if array.dtype.kind not in "biuf":
             given = f"{type(item).__name__} of {array.dtype}"
             raise TypeError(f"block `{block}` holds an array of real numbers, not {given}")
-        fits = (
-            wanted in (-1, found) for wanted, found in zip(self._shape, array.shape, strict=True)
-        )
-        if array.ndim != len(self._shape) or not all(fits):
-            raise ValueError(f"block `{block}` holds {expected}, not {array.shape}")
-        return array.astype(np.float64, copy=False).tobytes()
+        self._check_shape(array.shape, block)
+        if self._element is None:
+            return array.astype(np.float64, copy=False).tobytes()
+        with np.errstate(invalid="ignore"):
+            cast = array.astype(self._element, copy=False)
+        if cast.dtype.kind != "f" and cast is not array and not np.array_equal(cast, array):
+            raise ValueError(f"block `{block}` holds {self._element}, which these numbers do not fit")
+        return array.shape, cast.tobytes()
 
-    def _decode(self, native: bytes, block: str) -> NDArray[np.float64]:
+    def _check_shape(self, shape: Sequence[int], block: str) -> None:
+        fits = (wanted in (-1, found) for wanted, found in zip(self._shape, shape, strict=True))
+        if self._shape and (len(shape) != len(self._shape) or not all(fits)):
+            expected = f"an array of shape {self._shape}"
+            raise ValueError(f"block `{block}` holds {expected}, not {tuple(shape)}")
+
+    def _decode(self, native: Any, block: str) -> NDArray[Any]:
         import numpy as np
 
-        if not native:
-            return np.zeros([max(length, 0) for length in self._shape])
+        if native in (b"", ([0], b"")):
+            return np.zeros([max(length, 0) for length in self._shape or [0]], self._element)
+        if self._element is not None:
+            shape, items = native
+            self._check_shape(shape, block)
+            return np.frombuffer(items, self._element).reshape(shape).copy()
         array = np.frombuffer(native).copy()
         fixed = abs(math.prod(self._shape))
         if array.size % fixed if -1 in self._shape else array.size != fixed:
@@ -152,7 +173,7 @@ class Protobuf(Codec["Message"]):
 
 
 def with_imports(file: Any) -> list[Any]:
-    """File _descriptors, each after those that it imports."""
+    """File descriptors, each after those that it imports."""
     return [found for imported in file.dependencies for found in with_imports(imported)] + [file]
 
 
@@ -170,5 +191,5 @@ def codec_for(holds: type[T] | Codec[T], block: str) -> Codec[Any]:
             return Protobuf(cast("type[Message]", holds))
     raise TypeError(
         f"block `{block}` cannot hold {holds!r}. Give float, int, bool, str, bytes, "
-        "an Array(...) or a protobuf message class."
+        "an Array(...), a dataclass or a protobuf message class."
     )

@@ -2,43 +2,50 @@
 
 from __future__ import annotations
 
-import numbers
-from collections.abc import Iterator, Mapping
+from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeVar, overload
 
 from . import _native
 from ._blocks import Block, Channel, Table, Value, not_a_block
+from ._codecs import Plain
 from ._numbers import U64, Time, nanoseconds, seconds, whole
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    Doubles = NDArray[np.float64]
+    Numbers = NDArray[Any]
 
 T = TypeVar("T")
 
 
-class Cycle:
+class Cycle(_native.CycleBase):
     """One phase. Downloads show memory as it stood when it began, and uploads commit when it ends."""
 
-    __slots__ = ("_member", "_time_ns", "phase", "round", "seed", "step")
+    __slots__ = ("_seed", "_time_ns", "phase", "round", "step")
 
     phase: str
     """The name of the phase."""
     step: int
     """The number of steps that were completed before this one."""
-    seed: int
-    """The run's seed."""
     round: int
     """In a loop, how many rounds have gone before this one. Otherwise 0."""
 
     def __init__(
         self, member: _native.Member, phase: str, step: int, time_ns: int, seed: int, round: int
     ) -> None:
-        self._member: _native.Member | None = member
-        self.phase, self.step, self._time_ns, self.seed = phase, step, time_ns, seed
+        self.phase, self.step, self._time_ns, self._seed = phase, step, time_ns, seed
         self.round = round
+
+    @property
+    def name(self) -> str:
+        """The module's name in the run, or that of the instance."""
+        return self._open().name()
+
+    @property
+    def seed(self) -> int:
+        """The run's seed. An instance has one of its own, which follows from that and its name."""
+        return member.seed() if (member := self._member) else self._seed
 
     @property
     def time(self) -> float:
@@ -49,70 +56,79 @@ class Cycle:
         """The random numbers of this virtual time, for one purpose and one entity."""
         return _native.Random(self.seed, purpose, whole(entity, U64, "`entity`"), self._time_ns)
 
-    @overload
-    def download(self, block: Value[T]) -> T: ...
-    @overload
-    def download(self, block: Table[T]) -> Mapping[int, T]: ...
-    @overload
-    def download(self, block: Channel[T]) -> list[T]: ...
-    def download(self, block: Block[Any]) -> Any:
-        """Reads a value, a table's rows, or the messages that are new on a channel."""
+    if TYPE_CHECKING:
+
+        @overload
+        def download(self, block: Value[T]) -> T: ...
+        @overload
+        def download(self, block: Table[T]) -> Mapping[Any, T]: ...
+        @overload
+        def download(self, block: Channel[T]) -> list[T]: ...
+        def download(self, block: Any) -> Any: ...
+
+        @overload
+        def upload(
+            self, block: Value[float] | Channel[float], item: SupportsFloat, *, after: Time = 0
+        ) -> None: ...
+        @overload
+        def upload(
+            self, block: Value[int] | Channel[int], item: SupportsIndex, *, after: Time = 0
+        ) -> None: ...
+        @overload
+        def upload(
+            self, block: Value[bool] | Channel[bool], item: bool | np.bool_, *, after: Time = 0
+        ) -> None: ...
+        @overload
+        def upload(
+            self, block: Value[Numbers] | Channel[Numbers], item: ArrayLike, *, after: Time = 0
+        ) -> None: ...
+        @overload
+        def upload(self, block: Value[T] | Channel[T], item: T, *, after: Time = 0) -> None: ...
+        @overload
+        def upload(
+            self, block: Table[T], item: tuple[int | str, T] | Mapping[Any, T], *, after: Time = 0
+        ) -> None: ...
+        def upload(self, block: Any, item: Any, *, after: Time = 0) -> None: ...
+
+    def _download(self, block: Block[Any]) -> Any:
         if isinstance(block, Value):
-            return block._codec._decode(self._open().value(block._shape), block.name)
+            return block._codec._decode(self._open().value(block._handle), block.name)
         if isinstance(block, Channel):
-            return [
-                block._codec._decode(one, block.name) for one in self._open().messages(block._shape)
-            ]
+            return all_items(self, block)
         if isinstance(block, Table):
             return Rows(self, block)
         raise not_a_block(block)
 
-    @overload
-    def upload(
-        self, block: Value[float] | Channel[float], item: SupportsFloat, *, after: Time = 0
-    ) -> None: ...
-    @overload
-    def upload(
-        self, block: Value[int] | Channel[int], item: SupportsIndex, *, after: Time = 0
-    ) -> None: ...
-    @overload
-    def upload(
-        self, block: Value[bool] | Channel[bool], item: bool | np.bool_, *, after: Time = 0
-    ) -> None: ...
-    @overload
-    def upload(
-        self, block: Value[Doubles] | Channel[Doubles], item: ArrayLike, *, after: Time = 0
-    ) -> None: ...
-    @overload
-    def upload(self, block: Value[T] | Channel[T], item: T, *, after: Time = 0) -> None: ...
-    @overload
-    def upload(self, block: Table[T], item: tuple[int, T]) -> None: ...
-    def upload(self, block: Block[Any], item: Any, *, after: Time = 0) -> None:
-        """Replaces a value, sets a table's row from `(key, row)`, or sends a message on a channel.
-
-        A message may arrive `after` some virtual time. Numbers are seconds.
-        """
-        key = after_ns = 0
-        if isinstance(block, Table):
-            if not (isinstance(item, tuple) and len(item) == 2):
-                raise TypeError(f"block `{block.name}` is a table, and takes a pair (key, row)")
-            key, item = block._key(item[0]), item[1]
-        elif not isinstance(block, Block):
+    def _upload(self, block: Block[Any], item: Any, after: Time | None) -> None:
+        if not isinstance(block, Block):
             raise not_a_block(block)
-        if after != 0:
-            after_ns = nanoseconds(after, f"block `{block.name}`: `after`")
-            if not isinstance(block, Channel):
-                raise TypeError(
-                    f"block `{block.name}` is no channel, and only a message can be sent with "
-                    "`after`. To delay all writes to it, name it under [delays] in the scenario."
-                )
-        self._open().upload(block._shape, key, block._codec._encode(item, block.name), after_ns)
+        after_ns = nanoseconds(after, f"block `{block.name}`: `after`") if after else 0
+        if after and not isinstance(block, Channel):
+            raise TypeError(
+                f"block `{block.name}` is no channel, and only a message can be sent with "
+                "`after`. To delay all writes to it, name it under [delays] in the scenario."
+            )
+        # A pandas Series has `items` too.
+        if isinstance(block, Table) and hasattr(item, "items"):
+            rows, member = [block._row(row) for row in item.items()], self._open()
+            member.replace(block._handle)
+            for key, row in rows:
+                member.upload(block._handle, key, row, 0)
+        else:
+            self._open().upload(block._handle, *block._row(item), after_ns)
 
-    def remove(self, table: Table[Any], key: int) -> None:
+    def remove(self, table: Table[Any], key: int | str) -> None:
         """Removes a table's row, if it is there."""
         if not isinstance(table, Table):
             raise not_a_block(table, "a Table")
-        self._open().upload(table._shape, table._key(key), None, 0)
+        self._open().upload(table._handle, table._key(key), None, 0)
+
+    def hold(self, reason: str, deadline: Time | None = None) -> None:
+        """Keeps the next step from starting until `Link.release`, or for `deadline` of wall time.
+
+        `fuss status` shows the reason.
+        """
+        self._open().hold(reason, None if deadline is None else nanoseconds(deadline, "`deadline`"))
 
     def wake_at(self, time: Time) -> None:
         """Makes the module due in this event phase at a virtual time. Numbers are seconds.
@@ -135,31 +151,64 @@ class Cycle:
         self._open().end_run(outcome)
 
     def _open(self) -> _native.Member:
-        if self._member is None:
+        if (member := self._member) is None:
             raise RuntimeError(
                 f"phase `{self.phase}` of step {self.step} is over. Use the latest cycle."
             )
-        return self._member
+        return member
 
 
-class Rows(Mapping[int, T]):
-    """A table during one phase. Only the rows that are asked for are decoded."""
+def all_items(cycle: Cycle, block: Table[T] | Channel[T]) -> list[T]:
+    items, codec = cycle._open().items(block._handle), block._codec
+    return items if isinstance(codec, Plain) else [codec._decode(it, block.name) for it in items]
+
+
+class Rows(Mapping[Any, T]):
+    """A table during one phase, in the order of its keys. Only rows that are asked for are decoded."""
 
     def __init__(self, cycle: Cycle, table: Table[T]) -> None:
         self._cycle = cycle
         self._table = table
         # So that a table that is not declared is named here, and not at its first use.
-        cycle._open().row(table._shape, 0)
+        len(self)
 
-    def __getitem__(self, key: int) -> T:
-        is_key = isinstance(key, numbers.Integral) and int(key) in U64
-        row = self._cycle._open().row(self._table._shape, int(key)) if is_key else None
+    def __getitem__(self, key: Any) -> T:
+        table, member = self._table, self._cycle._open()
+        try:
+            row = member.row(table._handle, key)
+        except (TypeError, OverflowError):
+            row = None
         if row is None:
-            raise KeyError(f"block `{self._table.name}` has no row {key!r}")
-        return self._table._codec._decode(row, self._table.name)
+            raise KeyError(f"block `{table.name}` has no row {key!r}")
+        return table._codec._decode(row, table.name)
 
-    def __iter__(self) -> Iterator[int]:
-        return iter(self._cycle._open().keys(self._table._shape))
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._cycle._open().keys(self._table._handle))
 
     def __len__(self) -> int:
-        return len(self._cycle._open().keys(self._table._shape))
+        return self._cycle._open().count_rows(self._table._handle)
+
+    def __repr__(self) -> str:
+        return repr(dict(self.items())) if self._cycle._member else super().__repr__()
+
+    def values(self) -> ValuesView[T]:
+        return AllValues(self)
+
+    def items(self) -> ItemsView[Any, T]:
+        return AllItems(self)
+
+
+class AllValues(ValuesView[T]):
+    """Gets all rows in one call."""
+
+    _mapping: Rows[T]
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(all_items(self._mapping._cycle, self._mapping._table))
+
+
+class AllItems(ItemsView[Any, T]):
+    _mapping: Rows[T]
+
+    def __iter__(self) -> Iterator[tuple[Any, T]]:
+        return zip(self._mapping, self._mapping.values(), strict=True)

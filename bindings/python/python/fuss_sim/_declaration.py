@@ -87,6 +87,12 @@ class Declaration:
 
     def __init__(self, member: _native.Member) -> None:
         self._member = member
+        self._keeps_no_state = False
+
+    @property
+    def name(self) -> str:
+        """The module's name in the run or, while one declares itself, that of the instance."""
+        return self._member.name()
 
     @property
     def seed(self) -> int:
@@ -106,6 +112,7 @@ class Declaration:
     def keeps_no_state(self) -> None:
         """Says that all that must last is in blocks, so that the module can simply be restarted."""
         self._member.keeps_no_state()
+        self._keeps_no_state = True
 
     def handles_rounds(self) -> None:
         """Says that in a loop, the module undoes the last round whenever `Cycle.round` is not 0."""
@@ -115,11 +122,12 @@ class Declaration:
         """Says that the module faces the outside, so that a replay uses its recorded writes."""
         self._member.is_an_edge()
 
-    def _declared(self, block: Block[Any]) -> tuple[str, int, str]:
+    def _declared(self, block: Block[Any]) -> _native.Block:
         if not isinstance(block, Block):
             raise not_a_block(block)
-        self._member.declare_block(block._shape, block._transient, block._codec._descriptors)
-        return block._shape
+        descriptors = block._codec._descriptors
+        self._member.declare_block(block._handle, block._unit, block._transient, descriptors)
+        return block._handle
 
 
 class Membership:
@@ -134,7 +142,7 @@ class Membership:
         """The module may download these in this phase."""
         return self._each(self._member.reads, blocks)
 
-    def reads_rows(self, table: Table[Any], keys: Iterable[int]) -> Self:
+    def reads_rows(self, table: Table[Any], keys: Iterable[int] | Iterable[str]) -> Self:
         """Like `reads`, but the module gets only these rows, in all its phases."""
         if not isinstance(table, Table):
             raise not_a_block(table, "a Table")
@@ -162,7 +170,7 @@ class Membership:
         return self
 
     def _each(
-        self, use: Callable[[int, tuple[str, int, str]], None], blocks: Iterable[Block[Any]]
+        self, use: Callable[[int, _native.Block], None], blocks: Iterable[Block[Any]]
     ) -> Self:
         for block in blocks:
             use(self._phase, self._declared(block))

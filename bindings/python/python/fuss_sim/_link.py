@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import atexit
+import os
 import sys
 import traceback
 from collections.abc import Callable, Iterator
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 from . import _native
+from ._blocks import Block, not_a_block
 from ._command import StrPath
 from ._cycle import Cycle
 from ._declaration import Declaration
 from ._parameters import ParameterError, read_parameters
+from ._state import State
+
+Call: TypeAlias = tuple[str, int, int, int, int]
 
 
 def connect(
@@ -35,19 +40,25 @@ def connect(
         raise
 
 
+def identity(block: Block[Any]) -> tuple[str, type, str]:
+    return block.name, type(block), block._codec._type_name
+
+
 class Link(Declaration):
     """Join phases, and then call `next_phase` until it has no more. Use it in a `with` block."""
 
-    name: str
-    """The module's name in this run."""
     parameters: dict[str, Any]
     """The module's `parameters` in the scenario, as `tomllib` would give them."""
 
     def __init__(self, member: _native.Member) -> None:
         super().__init__(member)
-        self.name = member.name()
+        self._name = member.name()
+        self._is_declaring = True
         self._cycle: Cycle | None = None
-        self._state_phases: dict[str, Callable[[], None]] = {}
+        self._state = State(member)
+        self._uploads: dict[tuple[str, type, str], int] = {}
+        self._declare_anew: Callable[[], object] | None = None
+        """Makes the module again, after its connection was lost."""
         atexit.register(self._close_at_exit)
         try:
             self.parameters = read_parameters(member.parameters(), member.dates())
@@ -55,24 +66,39 @@ class Link(Declaration):
             self.__exit__(ParameterError, error, None)
             raise
 
+    @property
+    def name(self) -> str:
+        """The module's name in the run or, while one declares itself, that of the instance."""
+        return super().name if self._is_declaring else self._name
+
     def saves_state(self, save: Callable[[], bytes], load: Callable[[bytes], object]) -> None:
         """Lets the module be restarted and checkpointed. `next_phase` calls these as needed."""
+        self._state.add(save, load)
 
-        def save_now() -> None:
-            state = save()
-            if not isinstance(state, bytes):
-                raise TypeError(
-                    f"`save` must return bytes, as pickle.dumps does, not {type(state).__name__}"
-                )
-            self._member.save_state(state)
+    def uploads(self, *blocks: Block[Any]) -> None:
+        """Lets an edge `upload` these outside its phases."""
+        for block in blocks:
+            slot = self._member.uploads(self._declared(block))
+            self._uploads[identity(block)] = slot
 
-        def load_now() -> None:
-            if (state := self._member.saved_state()) is not None:
-                load(state)
+    def upload(self, block: Block[Any], item: Any) -> None:
+        """Writes a block from outside a phase, and from any thread. It commits between steps."""
+        if not isinstance(block, Block):
+            raise not_a_block(block)
+        if (slot := self._uploads.get(identity(block))) is None:
+            raise LookupError(f"block `{block.name}`: declare it with `uploads` to write it here")
+        if self._is_declaring:
+            raise RuntimeError("the module has not joined the run yet. Wait for its first phase.")
+        self._member.upload_between(slot, block._handle, *block._row(item))
 
-        self._state_phases = {_native.SAVE: save_now, _native.LOAD: load_now}
-        for phase in self._state_phases:
-            self._member.join_named(phase)
+    def release(self) -> None:
+        """Lets go of the hold that `Cycle.hold` took. Any thread may call it."""
+        self._member.release()
+
+    def answer(self) -> None:
+        """Answers the last phase now, for a program that has more to do before `next_phase`."""
+        self._end_cycle()
+        self._member.answer()
 
     def next_phase(self) -> Cycle | None:
         """Answers the last phase and waits for the next, or returns None when the run has ended.
@@ -80,12 +106,38 @@ class Link(Declaration):
         Raises `RunError` if the run has failed.
         """
         self._end_cycle()
-        while call := self._member.next_phase():
-            if handle := self._state_phases.get(call[0]):
-                handle()
-            else:
-                self._cycle = Cycle(self._member, *call)
+        if self._is_declaring and not (self._declare_anew or _native.Member.is_launched()):
+            self._state.note_start()
+        while call := self._wait():
+            if self._open(call):
                 break
+        return self._cycle
+
+    def _wait(self) -> Call | None:
+        while True:
+            try:
+                return self._member.next_phase()
+            except _native.Error as error:
+                if isinstance(error, _native.RunError) or not self._redial():
+                    raise
+
+    def _redial(self) -> bool:
+        """The kernel takes it for a new process, so it must be as it was at its start."""
+        if self._declare_anew:
+            self._member.redial(as_before=False)
+            self._state, self._is_declaring = State(self._member), True
+            self._declare_anew()
+        elif self._keeps_no_state or self._state.go_back_to_start():
+            self._member.redial(as_before=True)
+        else:
+            return False
+        return True
+
+    def _open(self, call: Call) -> Cycle | None:
+        """Saving and loading are done here, and have no cycle."""
+        self._is_declaring = False
+        if not self._state.serve(call[0]):
+            self._cycle = Cycle(self._member, *call)
         return self._cycle
 
     def __iter__(self) -> Iterator[Cycle]:
@@ -128,6 +180,11 @@ class Link(Declaration):
             return self._member.fail(str(error), error.parameter)
         else:
             trace = "".join(traceback.format_exception(error)).rstrip()
+            if "FUSS_DEBUG" in os.environ and not isinstance(error, _native.Error):
+                import pdb  # noqa: T100
+
+                print(trace, file=sys.stderr)
+                pdb.post_mortem(error.__traceback__)
             is_told = self._member.fail(f"it raised an exception:\n{trace}", "")
             return is_told or isinstance(error, _native.RunError)
         return False
@@ -138,5 +195,5 @@ class Link(Declaration):
 
     def _end_cycle(self) -> None:
         if self._cycle is not None:
-            self._cycle._member = None
+            self._cycle._close()
             self._cycle = None

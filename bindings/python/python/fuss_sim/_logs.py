@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import csv
+import math
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -26,7 +28,11 @@ class Log:
     block: str
     """Its name."""
     columns: Mapping[str, NDArray[Any]]
-    """Those of the CSV file that `--log` writes."""
+    """Those of the CSV file that `--log` writes, without the unit in their names."""
+    unit: str = ""
+    """That of its numbers, if it has one."""
+    _zone: str | None = None
+    """In which to show dates. It is empty for their own offset, and None if the log has no dates."""
 
     @property
     def time(self) -> NDArray[np.float64]:
@@ -35,37 +41,74 @@ class Log:
 
     @property
     def values(self) -> NDArray[Any]:
-        """One for each time. An array's numbers, or a message's fields, are a second dimension."""
+        """One for each time. A message's fields, or the numbers of an array, are further dimensions."""
         import numpy as np
 
-        names = [name for name in self.columns if name not in LEADING_COLUMNS]
+        names = self._names()
         if not names:
             return np.empty(0)
         if names in ([self.block], ["value"]):
             return self.columns[names[0]]
-        return np.column_stack([self.columns[name] for name in names])
+        stacked = np.column_stack([self.columns[name] for name in names])
+        last = names[-1].removeprefix(f"{self.block}.").split(".")
+        shape = [int(index) + 1 for index in last if index.isdecimal()]
+        is_grid = len(shape) == len(last) and math.prod(shape) == len(names)
+        return stacked.reshape(-1, *shape) if is_grid else stacked
 
     def frame(self) -> pd.DataFrame:
-        """Indexed by time. This needs pandas."""
+        """Indexed by time, or by date if the scenario has a `start`. This needs pandas."""
         with extra("frames"):
             import pandas as pd
 
-        return pd.DataFrame(dict(self.columns)).set_index("time")
+        frame = pd.DataFrame(dict(self.columns))
+        if self._zone is not None:
+            dates = self.columns["date"].astype(str)
+            frame["date"] = pd.to_datetime(dates, format="ISO8601", utc=bool(self._zone))
+        frame = frame.set_index("time" if self._zone is None else "date")
+        frame = frame.tz_convert(self._zone) if self._zone else frame
+        frame.attrs["units"] = dict.fromkeys(self._names(), self.unit) if self.unit else {}
+        return frame
+
+    def _names(self) -> list[str]:
+        leading = LEADING_COLUMNS + (() if self._zone is None else ("date",))
+        return [name for name in self.columns if name not in leading]
+
+    def _wide_frame(self) -> pd.DataFrame:
+        """Only its values, with one line for each time."""
+        import numpy as np
+        import pandas as pd
+
+        frame = self.frame()
+        if "key" not in frame:
+            return frame.loc[~frame.index.duplicated(keep="last"), self._names()]
+        # For each time and key, the line that is in force. A row that was removed has an empty one.
+        (at, times), (of, keys) = pd.factorize(frame.index), pd.factorize(frame["key"])
+        lines = np.full((len(times), len(keys)), -1)
+        np.maximum.at(lines, (at, of), np.arange(len(frame)))
+        lines = np.maximum.accumulate(lines)
+        wide = {
+            f"{self.block}.{key}{name.removeprefix(self.block)}": frame[name].array.take(
+                lines[:, place], allow_fill=True
+            )
+            for place, key in enumerate(keys)
+            for name in self._names()
+        }
+        return pd.DataFrame(wide, index=times.rename(frame.index.name))
 
     def __repr__(self) -> str:
         return f"<Log of {self.block}: {len(self.time)} rows, {len(self.columns)} columns>"
 
 
-def read_log(block: str, path: Path) -> Log:
+def read_log(block: str, path: Path, dates: Mapping[str, str | None]) -> Log:
+    """`dates` has the scenario's `start` and `zone`."""
     csv.field_size_limit(sys.maxsize)
+    columns, unit = {}, ""
     with path.open(newline="", encoding="utf-8") as file:
-        return Log(
-            block,
-            {
-                name.removeprefix("'"): parse_column(cells)
-                for name, *cells in zip(*csv.reader(file), strict=True)
-            },
-        )
+        for heading, *cells in zip(*csv.reader(file), strict=True):
+            if with_unit := re.fullmatch(r"(.*) \[(.*)\]", heading):
+                heading, unit = with_unit.groups()
+            columns[heading.removeprefix("'")] = parse_column(cells)
+    return Log(block, columns, unit, (dates["zone"] or "") if dates.get("start") else None)
 
 
 def parse_column(cells: list[str]) -> NDArray[Any]:

@@ -53,28 +53,48 @@ def read_parameters(text: str, dates: list[str]) -> dict[str, Any]:
     return parameters
 
 
-def check_parameters(kind: type, given: Mapping[str, Any]) -> None:
-    declared = inspect.signature(kind).parameters.values()
-    named = {
-        one.name: one for one in declared if one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL)
-    }
-    takes_any = any(one.kind is one.VAR_KEYWORD for one in declared)
-    for name, value in given.items():
-        if name in named:
-            annotation = named[name].annotation
-            expected = (
-                annotation if isinstance(annotation, str) else getattr(annotation, "__name__", "")
-            )
-            if type(value) not in ACCEPTED.get(expected, (type(value),)):
+class Constructor:
+    """What a class takes. It is worked out once, since there may be many instances."""
+
+    def __init__(self, kind: type) -> None:
+        declared = inspect.signature(kind).parameters.values()
+        named = [it for it in declared if it.kind not in (it.VAR_KEYWORD, it.VAR_POSITIONAL)]
+        self.types = {it.name: name_of(it.annotation) for it in named}
+        self.required = [it.name for it in named if it.default is it.empty]
+        self.takes_any = any(it.kind is it.VAR_KEYWORD for it in declared)
+
+    def parameter_for(self, column: str) -> str:
+        """A column's name may be in another letter case."""
+        alike = (name for name in self.types if name.lower() == column.lower())
+        return column if column in self.types else next(alike, column)
+
+    def argument(self, parameter: str, text: str, value: str) -> Any:
+        """Of a cell, given as its text and as JSON."""
+        expected = self.types.get(parameter)
+        argument = text if expected == "str" else json.loads(value)
+        if expected == "float" and type(argument) is int:
+            return float(argument)
+        if expected == "int" and type(argument) is float and argument.is_integer():
+            return int(argument)
+        return bool(argument) if expected == "bool" and argument in (0, 1) else argument
+
+    def check(self, given: Mapping[str, Any]) -> None:
+        for name, value in given.items():
+            if name in self.types:
+                if type(value) not in ACCEPTED.get(expected := self.types[name], (type(value),)):
+                    raise ParameterError(
+                        name, f"its parameter `{name}` must be {expected}, not {value!r}"
+                    )
+            elif not self.takes_any:
+                nearest = difflib.get_close_matches(name, self.types, n=1)
+                advice = f"Did you mean `{nearest[0]}`?" if nearest else "Correct or remove it."
+                raise ParameterError(name, f"it has no parameter `{name}`. {advice}")
+        for name in self.required:
+            if name not in given:
                 raise ParameterError(
-                    name, f"its parameter `{name}` must be {expected}, not {value!r}"
+                    name, f"its parameter `{name}` is missing. Add it to `parameters`."
                 )
-        elif not takes_any:
-            nearest = difflib.get_close_matches(name, named, n=1)
-            advice = f"Did you mean `{nearest[0]}`?" if nearest else "Correct or remove it."
-            raise ParameterError(name, f"it has no parameter `{name}`. {advice}")
-    for name, parameter in named.items():
-        if name not in given and parameter.default is parameter.empty:
-            raise ParameterError(
-                name, f"its parameter `{name}` is missing. Add it to `parameters`."
-            )
+
+
+def name_of(annotation: object) -> str:
+    return annotation if isinstance(annotation, str) else getattr(annotation, "__name__", "")

@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+import os
+import sys
 import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ._command import StrPath, launch
+from ._caller import Caller
+from ._command import StrPath
 from ._extras import extra
+from ._importing import stop_if_importing
 from ._logs import Log, read_log
 from ._numbers import nanoseconds
+from ._scenario import Scenario
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# What messages call one that was built in Python.
+BUILT_SCENARIO = "<scenario>"
 
 
 @dataclass(frozen=True)
@@ -40,26 +49,28 @@ class Report:
     """The edges and optional modules that were lost with some of their input, each with the step."""
 
     def frame(self) -> pd.DataFrame:
-        """The logged values side by side, each held until it changes. This needs pandas.
+        """The logged blocks side by side, each held until it changes. This needs pandas.
 
-        Of a channel's messages at one time, it has the last.
+        The index has dates if the scenario has a `start`, and `attrs["units"]` has the columns' units.
+        A table has a column for each row. Of a channel's messages at one time, it has the last.
         """
         with extra("frames"):
             import pandas as pd
 
-        frames = []
-        for block, log in self.logs.items():
-            if "key" in log.columns:
-                raise ValueError(f"block `{block}` is a table. Use logs[{block!r}].frame() for it.")
-            frame = log.frame().drop(columns="step")
-            frames.append(frame[~frame.index.duplicated(keep="last")])
-        times = sorted({time for frame in frames for time in frame.index})
-        held = [frame.reindex(times, method="ffill") for frame in frames]
-        return pd.concat(held, axis="columns") if held else pd.DataFrame()
+        frames = [log._wide_frame() for log in self.logs.values()]
+        if not frames:
+            return pd.DataFrame()
+        filled = [frame.index for frame in frames if len(frame)] or [frames[0].index]
+        times = reduce(lambda one, other: one.union(other), filled).sort_values()
+        held = [frame.reindex(times, method="ffill" if len(frame) else None) for frame in frames]
+        whole = pd.concat(held, axis="columns", sort=False)
+        pairs = zip(self.logs.values(), frames, strict=True)
+        whole.attrs["units"] = {name: log.unit for log, it in pairs for name in it if log.unit}
+        return whole
 
 
 def run(
-    scenario: StrPath,
+    scenario: StrPath | Scenario,
     *,
     log: str | Iterable[str] = (),
     seed: int | None = None,
@@ -71,11 +82,14 @@ def run(
     checkpoint: StrPath | None = None,
     restore: StrPath | None = None,
     history: bool = False,
+    progress: bool | None = None,
 ) -> Report:
     """Runs a scenario to its end, as `fuss run` does with these options. `until` may be seconds.
 
-    Raises `RunError` if it fails. What its modules print goes to `sys.stderr`.
+    Raises `RunError` if it fails. What its modules print goes to `sys.stderr`. With `single_process`,
+    its Python classes run in this interpreter. By default, `progress` shows at a terminal and in a notebook.
     """
+    stop_if_importing()
     if not (until is None or isinstance(until, str)):
         until = f"{nanoseconds(until, '`until`')}ns"
     blocks = list(dict.fromkeys([log] if isinstance(log, str) else log))
@@ -88,6 +102,8 @@ def run(
         "checkpoint": checkpoint,
         "restore": restore,
     }
+    if progress is None:
+        progress = sys.stderr.isatty() or "ipykernel" in sys.modules
     with tempfile.TemporaryDirectory() as folder:
         files = {block: Path(folder, f"{index}.csv") for index, block in enumerate(blocks)}
         arguments = [
@@ -95,7 +111,21 @@ def run(
         ]
         arguments += [f"--log={block}={file}" for block, file in files.items()]
         arguments += ["--single-process"] * single_process + ["--history"] * history
-        report = launch("run", "--json", *arguments, "--", scenario)
-        logs = {block: read_log(block, file) for block, file in files.items()}
+        caller, variables = Caller(shows_progress=progress), {}
+        if isinstance(scenario, Scenario):
+            caller.classes = scenario._classes
+            variables["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
+            arguments.append(f"--as-if-at={BUILT_SCENARIO}")
+            scenario = write_out(scenario, Path(folder), record or checkpoint, single_process)
+        report = caller.run(["run", "--json", *arguments, "--", scenario], variables)
+        logs = {block: read_log(block, file, caller.dates) for block, file in files.items()}
     known = {key: report[key] for key in Report.__dataclass_fields__ if key in report}
     return Report(**known, logs=logs)
+
+
+def write_out(scenario: Scenario, scratch: Path, stored: StrPath | None, is_here: bool) -> Path:
+    """Classes with no file are kept beside a recording or a checkpoint, which needs them later."""
+    store = Path(f"{stored}.pickle") if stored else None if is_here else scratch / "classes.pickle"
+    file, references = scratch / "scenario.toml", scenario._references(Path(), store, runs=True)
+    file.write_text(scenario._text(Path(), references), encoding="utf-8")
+    return file

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fuss_proto::kernel::{Achieved, Change};
+use fuss_proto::kernel::{Achieved, BlockKind, Change};
 use fuss_proto::recording::{self, Answer, answer};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -17,18 +17,30 @@ impl Binding {
         let Some(join) = self.phase(answer.phase) else {
             return Err(Breach::AnsweredUnknownPhase.into());
         };
-        for Change { block: slot, payload, after_ns, .. } in &answer.changes {
-            if !join.writes.contains(slot) {
-                let (block, phase) = (self.describe(*slot), join.phase.clone());
-                return Err(Breach::UndeclaredWrite { block, phase }.into());
+        let check_declared = |slot: &u32| match join.writes.contains(slot) {
+            true => Ok(()),
+            false => Err(Breach::UndeclaredWrite {
+                block: self.describe(*slot),
+                phase: join.phase.clone(),
+            }),
+        };
+        for slot in &answer.replaces {
+            check_declared(slot)?;
+            if memory.kind(self.block(*slot)) != BlockKind::Table {
+                return Err(
+                    BlockError::ReplacesNoTable(memory.name(self.block(*slot)).into()).into()
+                );
             }
+        }
+        for Change { block: slot, key, payload, after_ns } in &answer.changes {
+            check_declared(slot)?;
             if *after_ns > 0 && !memory.is_channel(self.block(*slot)) {
                 return Err(BlockError::DelayOfState {
                     block: memory.name(self.block(*slot)).into(),
                 }
                 .into());
             }
-            memory.check_payload(self.block(*slot), payload.as_ref(), trusted)?;
+            memory.check_payload((self.block(*slot), *key), payload.as_ref(), trusted)?;
         }
         Ok(check_size(answer.state.as_ref(), || "a saved state".into())?)
     }
@@ -42,7 +54,10 @@ impl Binding {
         if !self.declaration.blocks.get(slot as usize).is_some_and(|block| block.uploads) {
             return Err(Breach::UndeclaredUpload { block: self.describe(slot) }.into());
         }
-        memory.check_payload(self.block(slot), payload.as_ref(), trusted)?;
+        memory.check_payload((self.block(slot), key), payload.as_ref(), trusted)?;
+        let mut changes = [Change { block: slot, key, payload, after_ns }];
+        self.convert_written(&mut changes, memory);
+        let [Change { payload, .. }] = changes;
         Ok(Write { block: self.block(slot), key, payload })
     }
 

@@ -1,17 +1,19 @@
 //! A module's declaration, bound to shared memory: what it is sent of the blocks that it reads.
 
 mod answers;
+mod fitting;
+mod translation;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fuss_proto::SAVE;
 use fuss_proto::kernel::{BlockKind, Change, Declaration, JoinPhase};
-use fuss_text::did_you_mean;
 
-use crate::error::{Error, Result, ScenarioError};
-use crate::memory::{BlockId, Memory, Reader, Rows};
+pub use self::fitting::Fitting;
+use self::fitting::is_written;
+use crate::error::{Error, Result};
+use crate::memory::{BlockId, Memory, Reader, Rows, Say};
 use crate::module_id::ModuleId;
-use crate::scenario::Scenario;
 
 /// A slot is an index into the declared blocks, and a phase one into the declared phases.
 pub struct Binding {
@@ -20,6 +22,8 @@ pub struct Binding {
     declaration: Declaration,
     /// The block that each slot stands for.
     blocks: Vec<BlockId>,
+    /// For the slots that have one.
+    units: BTreeMap<u32, String>,
 }
 
 impl Binding {
@@ -28,29 +32,28 @@ impl Binding {
         module: ModuleId,
         name: &str,
         declaration: Declaration,
-        scenario: &Scenario,
+        is_required: bool,
+        fitting: &Fitting,
         memory: &mut Memory,
     ) -> Result<Self> {
-        let renames = scenario.modules.get(name).map(|spec| &spec.blocks);
-        let own_names = || declaration.blocks.iter().map(|block| block.name.as_str());
-        for own in renames.into_iter().flat_map(|renames| renames.keys()) {
-            if !own_names().any(|declared| declared == own) {
-                let (block, hint) = (own.clone(), did_you_mean(own, own_names()));
-                let fault = Error::of_module(name, ScenarioError::UnknownBlock { block, hint });
-                return Err(scenario.mistake(&["modules", name, "blocks", own], fault));
-            }
-        }
+        let fitted = fitting.blocks(name, &declaration)?;
         let blame = |fault| Error::of_module(name, fault);
         for descriptors in &declaration.descriptors {
             memory.schemas().register(descriptors).map_err(blame)?;
         }
-        let (declarer, mut blocks) = (format!("module `{name}`"), Vec::new());
-        for block in &declaration.blocks {
+        let (mut blocks, mut units) = (Vec::new(), BTreeMap::new());
+        let whose = if declaration.instances > 0 { "the instances of " } else { "" };
+        for (slot, block) in (0..).zip(fitted) {
             memory.schemas().get(&block.type_name).map_err(blame)?;
-            let shared_name = renames.and_then(|r| r.get(&block.name)).unwrap_or(&block.name);
-            blocks.push(memory.declare(shared_name, block, &declarer)?);
+            let say = if is_required && is_written(&declaration, slot) {
+                Say::Writer
+            } else {
+                Say::Least
+            };
+            blocks.push(memory.declare(&block, &format!("{whose}module `{name}`"), say)?);
+            units.extend((!block.unit.is_empty()).then_some((slot, block.unit)));
         }
-        let binding = Self { module, name: name.into(), declaration, blocks };
+        let binding = Self { module, name: name.into(), declaration, blocks, units };
         binding.subscribe(memory);
         Ok(binding)
     }
@@ -137,6 +140,7 @@ impl Binding {
         for slot in self.reads(phase) {
             memory.catch_up(self.block(slot), self.reader(slot), &mut changes);
         }
+        self.convert_read(&mut changes, memory);
         changes
     }
 
@@ -153,10 +157,12 @@ impl Binding {
                 after_ns: 0,
             })
         });
-        changes.collect()
+        let mut changes = Vec::from_iter(changes);
+        self.convert_read(&mut changes, memory);
+        changes
     }
 
-    /// Those that a call to the phase would bring. They count as read.
+    /// Those that a call to the phase would bring, not yet converted. They count as read.
     pub fn take_messages(&self, phase: u32, memory: &mut Memory) -> Vec<Change> {
         let mut messages = Vec::new();
         for slot in self.reads(phase) {

@@ -15,6 +15,24 @@ pub enum BlockError {
         "block `{block}` is {first}, but {second}. Make them agree, or rename one in the scenario."
     )]
     Disagreement { block: String, first: String, second: String },
+    /// Each of the two is a unit with its declarer, in words.
+    #[error(
+        "block `{block}` is {first}, but {second}, and the one cannot be converted into the other. \
+         Correct a unit, or rename a block in the scenario."
+    )]
+    OtherDimension { block: String, first: String, second: String },
+    #[error("block `{block}` holds {holds}, and {declarer} gives it the unit {unit}. {advice}.")]
+    MisfitUnit {
+        block: String,
+        holds: String,
+        declarer: String,
+        unit: String,
+        advice: &'static str,
+    },
+    #[error("table `{0}` is keyed by text, so a row needs a name, and the hash of that as its key")]
+    Nameless(String),
+    #[error("block `{0}` is no table, and only a table's rows can be replaced")]
+    ReplacesNoTable(String),
     #[error("block `{block}` holds {holds}, not {given:?}")]
     OtherType { block: String, holds: String, given: String },
     #[error("type `{0}` is not among the declared descriptors. Add its file.")]
@@ -64,5 +82,5 @@ pub enum BlockError {
         "modules `{first}` and `{second}` both wrote row {key} of table `{block}` in phase \
          `{phase}`. Give each its own rows, table or phase."
     )]
-    RowClash { first: String, second: String, key: u64, block: String, phase: String },
+    RowClash { first: String, second: String, key: String, block: String, phase: String },
 }

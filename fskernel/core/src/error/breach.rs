@@ -10,6 +10,13 @@ pub enum Breach {
     BadName { name: String, what: &'static str, most: usize },
     #[error("this instance is not registered, or has been replaced")]
     NotRegistered,
+    #[error("{unit:?} cannot be a unit. Use up to {most} characters, as in kW or W/m^2.")]
+    BadUnit { unit: String, most: usize },
+    #[error(
+        "the scenario gives it `count` or `each`, but it runs no instances. Only a Python class or a \
+         Rust `Module` can have them. Give each copy of another program a section of its own."
+    )]
+    RunsNoInstances,
     #[error("it registered twice on one stream")]
     RegisteredTwice,
 

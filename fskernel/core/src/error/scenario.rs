@@ -60,6 +60,26 @@ pub enum ScenarioError {
          load that state, or declare `keeps_no_state` or `handles_rounds` if that is true of it."
     )]
     UnsavableInLoop(String),
+    #[error("{0:?} is no date. Give one as in `start = 2025-06-21T00:00:00+02:00`.")]
+    BadStart(String),
+    #[error(
+        "clocks were changed at that time, in that zone. Give `start` its offset, as in +02:00."
+    )]
+    AmbiguousStart,
+    #[error(
+        "{0:?} is no time zone. Give a name such as \"Europe/Berlin\", or an offset such as \"+01:00\"."
+    )]
+    BadZone(String),
+    #[error("a `zone` is for dates, and the scenario has none. Give it a `start`.")]
+    ZoneWithoutStart,
+    #[error("{0:?} names no class. Give its file and its name, as in \"house:House\".")]
+    BadClass(String),
+    #[error("a module cannot have both `{0}` and `{1}`. Remove one.")]
+    Either(&'static str, &'static str),
+    #[error("`count` must be from 1 to {}", fuss_proto::MAX_INSTANCES)]
+    BadCount,
+    #[error("a module has no key `{key}`. {hint} What its model takes goes into `parameters`.")]
+    UnknownKey { key: String, hint: String },
     #[error("a deadline must be more than zero")]
     ZeroDeadline,
     #[error("a number must be finite, not inf or nan")]

@@ -4,7 +4,7 @@ use fuss_proto::SETUP;
 use fuss_proto::kernel::Declaration;
 
 use super::Kernel;
-use crate::binding::Binding;
+use crate::binding::{Binding, Fitting};
 use crate::error::{Error, PlanError, Result};
 use crate::lifecycle::Ending;
 use crate::memory::Write;
@@ -52,21 +52,31 @@ impl Kernel {
         });
         self.record_membership(&applicants);
         let newcomers: Vec<_> = applicants.iter().map(|&(module, _)| module).collect();
-        for (module, declaration) in applicants {
-            let member = &mut self.roster[module];
-            match Binding::new(module, member.name(), declaration, &self.scenario, &mut self.memory)
-            {
-                Ok(binding) => member.join(binding, self.playback.restores()),
-                Err(error) if member.is_required() => return Err(error),
-                Err(error) => self.expel(module, error),
-            }
-        }
+        self.bind(applicants)?.into_iter().for_each(|(module, error)| self.expel(module, error));
         let plan = self.plan_without(&[]).or_else(|_| self.drop_misfits(&newcomers))?;
         self.agenda.follow(plan, &newcomers, &mut self.memory);
         if !self.is_gathering() && !self.is_restoring() {
             newcomers.into_iter().for_each(|module| self.load(module));
         }
         Ok(())
+    }
+
+    /// Returns those that do not fit, if the run can do without them.
+    fn bind(&mut self, applicants: Vec<(ModuleId, Declaration)>) -> Result<Vec<(ModuleId, Error)>> {
+        let named =
+            applicants.iter().map(|(module, declared)| (self.roster[*module].name(), declared));
+        let (fitting, mut misfits) =
+            (Fitting::new(named, &self.scenario, &self.memory), Vec::new());
+        for (module, declaration) in applicants {
+            let member = &mut self.roster[module];
+            let (name, is_required) = (member.name(), member.is_required());
+            match Binding::new(module, name, declaration, is_required, &fitting, &mut self.memory) {
+                Ok(binding) => member.join(binding, self.playback.restores()),
+                Err(error) if is_required => return Err(error),
+                Err(error) => misfits.push((module, error)),
+            }
+        }
+        Ok(misfits)
     }
 
     /// While a recording is being caught up with, what may come and go waits for its end.
@@ -109,8 +119,7 @@ impl Kernel {
         for (name, json) in &self.scenario.blocks {
             let mistake = |fault| self.scenario.mistake(&["blocks", name], fault);
             let block = self.memory.find(name).map_err(mistake)?;
-            let rows = self.memory.schema(block)?.block_from_json(self.memory.kind(block), json);
-            for row in rows.map_err(mistake)? {
+            for row in self.memory.rows_from_json(block, json).map_err(mistake)? {
                 self.memory.write(Write { block, key: row.key, payload: row.payload }, None);
             }
         }

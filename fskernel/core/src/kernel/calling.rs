@@ -73,7 +73,7 @@ impl Kernel {
     }
 
     pub(super) fn achieved(&mut self, module: ModuleId, mut answer: Achieved) -> Result {
-        self.roster[module].check_answer(&answer, &self.memory)?;
+        self.roster[module].admit_answer(&mut answer, &self.memory)?;
         if let Some(since) = self.roster[module].called_since(answer.phase) {
             self.note_turn(module, answer.phase, Some(since));
         }
@@ -121,8 +121,8 @@ impl Kernel {
 
     pub(super) fn release(&mut self, module: ModuleId, ahead: Option<Achieved>) -> Result {
         self.gate.release(module);
-        let Some(ahead) = ahead else { return Ok(()) };
-        self.roster[module].check_answer(&ahead, &self.memory)?;
+        let Some(mut ahead) = ahead else { return Ok(()) };
+        self.roster[module].admit_answer(&mut ahead, &self.memory)?;
         let moment = self.moment();
         Ok(self.roster[module].answer_ahead(ahead, moment)?)
     }

@@ -11,6 +11,7 @@ use crate::firing::Reply;
 use crate::lifecycle::Ending;
 use crate::module_id::ModuleId;
 use crate::roster::Member;
+use crate::scenario::ModuleSpec;
 
 impl Kernel {
     pub(super) fn register(&mut self, instance: Uuid, register: &Register) -> Result {
@@ -29,6 +30,8 @@ impl Kernel {
             instance: instance.to_string(),
             kind: spec.map_or(&register.name, |spec| &spec.kind).clone(),
             parameters: spec.map_or("{}".into(), |spec| spec.parameters.to_string()),
+            folder: spec.map(|spec| self.scenario.folder_as_seen_by(spec)).unwrap_or_default(),
+            instances: spec.and_then(ModuleSpec::instances),
             dates: spec.map(|spec| spec.dates.clone()).unwrap_or_default(),
             features: features::known(),
             seed: self.settings.first_seed.unwrap_or(self.settings.seed),
@@ -108,7 +111,13 @@ impl Kernel {
         let words = if member.is_required() { message.clone() } else { one_line(message) };
         let mut error = Error::of_module(member.name(), Error::Reported(words));
         if !failure.parameter.is_empty() {
-            let section = ["modules", member.name(), "parameters"].into_iter();
+            let is_key = self
+                .scenario
+                .modules
+                .get(member.name())
+                .is_some_and(|it| it.has_key(&failure.parameter));
+            let section =
+                ["modules", member.name()].into_iter().chain((!is_key).then_some("parameters"));
             let path = Vec::from_iter(section.chain(failure.parameter.split(['.', '['])));
             error = self.scenario.mistake(&path, error);
         }

@@ -70,6 +70,7 @@ pub struct Kernel {
     /// The wall time, as last told.
     now: Duration,
     wake: Option<Duration>,
+    reports_waits: bool,
     reported_wait: Option<Reported>,
 }
 
@@ -90,6 +91,7 @@ impl Kernel {
             outbox: Outbox::default(),
             now: Duration::ZERO,
             wake: None,
+            reports_waits: true,
             reported_wait: None,
             scenario,
             settings,

@@ -1,5 +1,6 @@
 //! How the run is put together, for `check` and the viewer.
 
+use std::fmt::{self, Write};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -30,6 +31,8 @@ pub struct BlockOutline {
     name: String,
     kind: String,
     holds: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    unit: String,
     /// In words.
     #[serde(skip_serializing_if = "Option::is_none")]
     delay: Option<String>,
@@ -49,7 +52,36 @@ impl Kernel {
     /// The phases in order, as text.
     pub fn plan(&self) -> String {
         let mut text = String::new();
-        self.agenda.plan().describe(&self.memory, &mut text).map(|()| text).unwrap_or_default()
+        let written = self.agenda.plan().describe(&self.memory, &mut text);
+        written.and_then(|()| self.describe_models(&mut text)).map(|()| text).unwrap_or_default()
+    }
+
+    /// Instances, units and records, where there are any.
+    fn describe_models(&self, text: &mut impl Write) -> fmt::Result {
+        for binding in self.roster.bindings().filter(|it| it.declaration().instances > 0) {
+            writeln!(
+                text,
+                "module {}: {} instances",
+                binding.name(),
+                binding.declaration().instances
+            )?;
+        }
+        for block in self.memory.ids() {
+            let (holds, units) = (self.memory.holds(block), self.memory.units(block));
+            let mut facts =
+                Vec::from_iter(self.memory.is_keyed_by_text(block).then(|| "rows by name".into()));
+            facts.extend((holds != self.memory.type_name(block)).then_some(holds));
+            facts.extend((!units.own().is_empty()).then(|| format!("in {}", units.own())));
+            facts.extend(
+                units
+                    .others()
+                    .map(|unit| format!("converted to {} for {}", unit.name, unit.declarer)),
+            );
+            if !facts.is_empty() {
+                writeln!(text, "block {}: {}", self.memory.name(block), facts.join(", "))?;
+            }
+        }
+        Ok(())
     }
 
     /// That of the timer that fires most often, or a second if there is none.
@@ -68,7 +100,8 @@ impl Kernel {
         let blocks = self.memory.ids().map(|block| BlockOutline {
             name: self.memory.name(block).into(),
             kind: self.memory.kind(block).as_str_name().replace("BLOCK_KIND_", "").to_lowercase(),
-            holds: self.memory.type_name(block).into(),
+            holds: self.memory.holds(block),
+            unit: self.memory.units(block).own().into(),
             delay: self.agenda.plan().delays.get(&block).map(ToString::to_string),
         });
         let loops = self.agenda.plan().loops.iter().map(|it| LoopOutline {

@@ -5,7 +5,7 @@ use fuss_proto::recording::{Block, Mark, Restored, Schedule, entry};
 
 use super::Kernel;
 use crate::error::{PlaybackError, Result};
-use crate::memory::Write;
+use crate::memory::{Say, Write};
 use crate::module_id::ModuleId;
 use crate::output::Output;
 use crate::roster::{HandOver, Member};
@@ -33,7 +33,7 @@ impl Kernel {
     pub(super) fn restore_block(&mut self, saved: Block) -> Result {
         let Block { shape, version, rows, places, served, delayed, draws } = saved;
         let shape = shape.unwrap_or_default();
-        let block = self.memory.declare(&shape.name, &shape, "the checkpoint")?;
+        let block = self.memory.declare(&shape, "the checkpoint", Say::Checkpoint)?;
         if let Some(channel) = self.memory.channel(block) {
             let read = |reader| {
                 let names = self.roster.names_of(reader)?;

@@ -2,6 +2,7 @@
 
 use std::mem;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use fuss_proto::kernel::control_request::Action;
 use fuss_proto::kernel::status::State;
@@ -14,6 +15,7 @@ use crate::output::{Output, Turn};
 use crate::pacing::Pace;
 use crate::roster::Member;
 use crate::scenario::Scenario;
+use crate::settings::Limits;
 
 impl Kernel {
     pub fn control(&mut self, action: Action) {
@@ -40,6 +42,7 @@ impl Kernel {
             version: self.memory.version(block),
             rows: self.memory.rows(block),
             json: String::new(),
+            unit: self.memory.units(block).own().into(),
         };
         if request.as_json {
             let rows = mem::take(&mut response.rows);
@@ -106,6 +109,16 @@ impl Kernel {
 
     pub fn scenario(&self) -> &Scenario {
         &self.scenario
+    }
+
+    /// The steps completed, the virtual time, and where the run is to end.
+    pub fn progress(&self) -> (u64, Duration, Limits) {
+        (self.agenda.steps_done(), Duration::from_nanos(self.agenda.now_ns()), self.settings.limits)
+    }
+
+    /// For a run in which a person may stop a module for as long as they like.
+    pub fn keep_quiet_about_waits(&mut self) {
+        self.reports_waits = false;
     }
 
     pub fn digest(&self) -> String {

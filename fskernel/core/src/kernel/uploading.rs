@@ -18,7 +18,7 @@ impl Kernel {
             return Err(BlockError::OtherType { block, holds, given }.into());
         }
         for row in &request.rows {
-            self.memory.check_payload(block, row.payload.as_ref(), false)?;
+            self.memory.check_payload((block, row.key), row.payload.as_ref(), false)?;
         }
         let rows = request.rows.into_iter();
         self.accept(rows.map(|row| Write { block, key: row.key, payload: row.payload }).collect())
@@ -27,7 +27,7 @@ impl Kernel {
     /// In the form that a scenario gives initial values.
     pub fn upload_json(&mut self, block: &str, json: &serde_json::Value) -> Result {
         let id = self.memory.find(block)?;
-        let rows = self.memory.schema(id)?.block_from_json(self.memory.kind(id), json)?;
+        let rows = self.memory.rows_from_json(id, json)?;
         let type_name = self.memory.type_name(id).into();
         self.upload(UploadRequest { block: block.into(), type_name, rows }).map(drop)
     }

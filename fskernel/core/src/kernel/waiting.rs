@@ -85,7 +85,8 @@ impl Kernel {
     }
 
     fn report_wait(&mut self) {
-        let mut waits = if self.is_paused() { Vec::new() } else { self.waits() };
+        let mut waits =
+            if self.is_paused() || !self.reports_waits { Vec::new() } else { self.waits() };
         waits.sort_by_key(|wait| std::cmp::Reverse(wait.waited_ns));
         let waited =
             waits.first().map_or(Duration::ZERO, |wait| Duration::from_nanos(wait.waited_ns));

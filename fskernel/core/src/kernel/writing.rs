@@ -23,6 +23,7 @@ impl Kernel {
         for Change { block: slot, key, payload, after_ns } in changes {
             let Some(binding) = self.roster[module].binding() else { return Ok(()) };
             let (block, reader) = (binding.block(slot), Reader { module, slot });
+            let kept = kept && !binding.converts(slot, &self.memory);
             self.roster[module].note_write();
             match self.send(Write { block, key, payload }, after_ns) {
                 Ok(Some(write)) => self.write(write, Some(module), kept.then_some(reader))?,

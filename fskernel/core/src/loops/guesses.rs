@@ -9,9 +9,9 @@ use fuss_proto::kernel::BlockKind;
 
 use super::anderson::Anderson;
 use super::draft::{Draft, Entry};
-use super::numbers::{take_apart, with_floats};
 use crate::error::BlockError;
 use crate::memory::{BlockId, Memory, RowId};
+use crate::numbers::{take_apart, with_floats};
 
 /// Large numbers cannot be told apart more finely than this, whatever the tolerance.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;

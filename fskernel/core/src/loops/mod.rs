@@ -4,7 +4,6 @@ mod anderson;
 mod cast;
 mod draft;
 mod guesses;
-mod numbers;
 mod solve;
 
 use std::collections::BTreeMap;

@@ -123,7 +123,9 @@ impl Solve {
         call.round = self.round;
         call.changes.retain(|change| !rows.contains_key(&(change.block, change.key)));
         let change = |((block, key), payload)| Change { block, key, payload, after_ns: 0 };
+        let converted = call.changes.len();
         call.changes.extend(rows.into_iter().map(change).chain(messages));
+        binding.convert_read(&mut call.changes[converted..], memory);
     }
 
     fn guessed_for(&self, call: usize, rows: Rows) -> impl Iterator<Item = (u64, &Entry)> {

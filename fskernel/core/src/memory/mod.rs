@@ -3,18 +3,22 @@
 mod channel;
 mod digest;
 mod sampling;
+mod shape;
 mod table;
+mod units;
 
 use std::collections::BTreeMap;
 
-use fuss_proto::kernel::{self as proto, BlockKind, Change, Row};
+use fuss_proto::kernel::{BlockKind, Change, Row};
 use fuss_proto::{Payload, recording};
 use fuss_text::did_you_mean;
 
 pub use self::channel::{CAPACITY as CHANNEL_CAPACITY, Channel};
 use self::digest::History;
 pub use self::digest::hash_parts;
+use self::shape::Shape;
 use self::table::Table;
+pub use self::units::{Say, Unit, Units};
 use crate::contract::check_size;
 use crate::error::BlockError;
 use crate::module_id::ModuleId;
@@ -51,6 +55,8 @@ pub struct Memory {
     schemas: Schemas,
     /// The writes to logged blocks since they were last taken.
     logged: Vec<Write>,
+    /// The names of the rows that those have removed.
+    logged_removals: BTreeMap<RowId, String>,
     logs_all: bool,
     history: Option<History>,
 }
@@ -58,18 +64,11 @@ pub struct Memory {
 struct Block {
     name: String,
     shape: Shape,
+    units: Units,
     first_declarer: String,
     version: u64,
     is_logged: bool,
     content: Content,
-}
-
-/// What all who declare a block must agree on.
-#[derive(PartialEq)]
-struct Shape {
-    kind: BlockKind,
-    type_name: String,
-    transient: bool,
 }
 
 enum Content {
@@ -79,49 +78,6 @@ enum Content {
 }
 
 impl Memory {
-    pub fn declare(
-        &mut self,
-        name: &str,
-        block: &proto::Block,
-        declarer: &str,
-    ) -> Result<BlockId, BlockError> {
-        let kind = block.kind();
-        let transient = block.transient || kind == BlockKind::Channel;
-        let shape = Shape { kind, type_name: block.type_name.clone(), transient };
-        if let Some(&id) = self.ids.get(name) {
-            let known = &self.blocks[id.0];
-            return if known.shape == shape {
-                Ok(id)
-            } else {
-                Err(BlockError::Disagreement {
-                    block: name.into(),
-                    first: format!("{} to {}", known.shape, known.first_declarer),
-                    second: format!("{shape} to {declarer}"),
-                })
-            };
-        }
-        let content = match kind {
-            BlockKind::Value => Content::Value { payload: None, versions_seen: BTreeMap::new() },
-            BlockKind::Table => Content::Table(Table::default()),
-            BlockKind::Channel => Content::Channel(Channel::default()),
-            BlockKind::Unspecified => {
-                return Err(BlockError::NoKind { block: name.into(), declarer: declarer.into() });
-            }
-        };
-        let id = BlockId(self.blocks.len());
-        let first_declarer = declarer.into();
-        self.blocks.push(Block {
-            name: name.into(),
-            shape,
-            first_declarer,
-            version: 0,
-            is_logged: false,
-            content,
-        });
-        self.ids.insert(name.into(), id);
-        Ok(id)
-    }
-
     pub fn id(&self, name: &str) -> Option<BlockId> {
         self.ids.get(name).copied()
     }
@@ -139,18 +95,6 @@ impl Memory {
 
     pub fn ids(&self) -> impl Iterator<Item = BlockId> + use<> {
         (0..self.blocks.len()).map(BlockId)
-    }
-
-    /// As a module would declare it.
-    pub fn shape(&self, block: BlockId) -> proto::Block {
-        let Block { name, shape: Shape { kind, type_name, transient }, .. } = &self.blocks[block.0];
-        proto::Block {
-            name: name.clone(),
-            kind: (*kind).into(),
-            type_name: type_name.clone(),
-            transient: *transient,
-            ..Default::default()
-        }
     }
 
     /// Whether a replay must find the same in it. Addresses and paths may well differ.
@@ -171,6 +115,14 @@ impl Memory {
         self.kind(block) == BlockKind::Channel
     }
 
+    pub fn is_keyed_by_text(&self, block: BlockId) -> bool {
+        self.blocks[block.0].shape.keyed_by_text
+    }
+
+    pub fn units(&self, block: BlockId) -> &Units {
+        &self.blocks[block.0].units
+    }
+
     pub fn type_name(&self, block: BlockId) -> &str {
         &self.blocks[block.0].shape.type_name
     }
@@ -183,14 +135,26 @@ impl Memory {
         self.schemas.get(self.type_name(block))
     }
 
+    /// From the form in which a scenario gives initial values.
+    pub fn rows_from_json(
+        &self,
+        block: BlockId,
+        json: &serde_json::Value,
+    ) -> Result<Vec<Row>, BlockError> {
+        self.schema(block)?.block_from_json(self.kind(block), self.is_keyed_by_text(block), json)
+    }
+
     /// What may come and go is not `trusted`: its bytes must not fail a module that reads them.
     pub fn check_payload(
         &self,
-        block: BlockId,
+        (block, key): RowId,
         payload: Option<&Payload>,
         trusted: bool,
     ) -> Result<(), BlockError> {
         check_size(payload, || format!("block `{}`", self.name(block)))?;
+        if self.is_keyed_by_text(block) && payload.is_some_and(|row| !row.is_row_at(key)) {
+            return Err(BlockError::Nameless(self.name(block).into()));
+        }
         let Some(payload) = payload.filter(|_| !trusted) else { return Ok(()) };
         self.schema(block)?.decode(payload).map(drop).map_err(|fault| BlockError::BadWrite {
             block: self.name(block).into(),
@@ -289,8 +253,10 @@ impl Memory {
     /// `writer` has kept what it wrote, so a value need not travel back to it.
     pub fn write(&mut self, write: Write, writer: Option<Reader>) {
         self.note_in_history(&write);
-        let Block { version, content, is_logged, .. } = &mut self.blocks[write.block.0];
-        self.logged.extend((*is_logged || self.logs_all).then(|| write.clone()));
+        if self.logs_all || self.blocks[write.block.0].is_logged {
+            self.note_in_log(&write);
+        }
+        let Block { version, content, .. } = &mut self.blocks[write.block.0];
         *version = version.wrapping_add(1);
         match content {
             Content::Value { payload, versions_seen } => {
@@ -317,6 +283,15 @@ impl Memory {
         Ok(Write { block: self.find(&block)?, key, payload })
     }
 
+    /// A table's, in any order.
+    pub fn keys(&self, block: BlockId) -> impl Iterator<Item = u64> {
+        let table = match &self.blocks[block.0].content {
+            Content::Table(table) => Some(table),
+            _ => None,
+        };
+        table.into_iter().flat_map(Table::keys)
+    }
+
     pub fn rows(&self, block: BlockId) -> Vec<Row> {
         let row = |key, payload: &Payload| Row { key, payload: Some(payload.clone()) };
         match &self.blocks[block.0].content {
@@ -324,18 +299,5 @@ impl Memory {
             Content::Table(table) => table.rows().map(|(key, p)| row(key, p)).collect(),
             Content::Channel(channel) => channel.backlog().map(|p| row(0, p)).collect(),
         }
-    }
-}
-
-impl std::fmt::Display for Shape {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let kind = match (self.kind, self.transient) {
-            (BlockKind::Channel, _) => "channel",
-            (BlockKind::Table, false) => "table",
-            (BlockKind::Table, true) => "transient table",
-            (_, false) => "value",
-            (_, true) => "transient value",
-        };
-        write!(f, "a {kind} of {}", self.type_name)
     }
 }

@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use fuss_proto::Payload;
 
 use super::Reader;
@@ -13,7 +14,8 @@ const LEAST_ROOM: usize = 1024;
 
 #[derive(Default)]
 pub struct Table {
-    rows: BTreeMap<u64, Payload>,
+    /// Whoever needs an order sorts them.
+    rows: HashMap<u64, Payload>,
     readers: BTreeMap<Reader, Interest>,
     /// Those that want only some rows, under each of those keys.
     by_key: BTreeMap<u64, Vec<Reader>>,
@@ -91,13 +93,15 @@ impl Table {
         self.log.push((self.version, key));
     }
 
-    /// Keeps each row's last change, if some reader has yet to see it.
+    /// Drops the changes that all readers have seen and, if many are left, all but each row's last.
     fn tidy_log(&mut self) {
         let oldest = self.readers.values().filter_map(|interest| interest.version).min();
         self.log.retain(|&(version, _)| oldest.is_some_and(|oldest| version > oldest));
-        self.log.sort_unstable_by_key(|&(version, key)| (key, Reverse(version)));
-        self.log.dedup_by_key(|&mut (_, key)| key);
-        self.log.sort_unstable();
+        if self.log.len() > self.rows.len() {
+            self.log.sort_unstable_by_key(|&(version, key)| (key, Reverse(version)));
+            self.log.dedup_by_key(|&mut (_, key)| key);
+            self.log.sort_unstable();
+        }
         self.log.reserve(self.log.len().max(self.readers.len()).max(LEAST_ROOM));
     }
 
@@ -119,8 +123,16 @@ impl Table {
         self.rows.get(&key)
     }
 
+    /// In any order.
+    pub fn keys(&self) -> impl Iterator<Item = u64> {
+        self.rows.keys().copied()
+    }
+
+    /// In the order of their keys.
     pub fn rows(&self) -> impl Iterator<Item = (u64, &Payload)> {
-        self.rows.iter().map(|(&key, row)| (key, row))
+        let mut rows = Vec::from_iter(self.rows.iter().map(|(&key, row)| (key, row)));
+        rows.sort_unstable_by_key(|&(key, _)| key);
+        rows.into_iter()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The scenario file, and pointing at the line of a mistake in it.
 
 mod coupling;
+mod module;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -9,17 +10,17 @@ use std::time::Duration;
 
 use fuss_text::{dates_to_text, did_you_mean, in_plain_words};
 use serde::{Deserialize, Deserializer, de};
-use serde_json::Value;
+use serde_json::{Value, json};
 use toml::de::DeTable;
 
 pub use self::coupling::{Delay, LoopSpec};
+pub use self::module::ModuleSpec;
+use crate::calendar::{Calendar, find_zone};
 use crate::contract::check_name;
 use crate::error::{Error, Result, ScenarioError};
 use crate::pacing::Pace;
 use crate::settings::Limits;
 
-/// Enough for a long run on flaky machines, and soon used up by a module that always crashes.
-const RESTARTS: u32 = 10;
 const MOST_CHARACTERS_QUOTED: usize = 200;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -29,6 +30,12 @@ pub struct Scenario {
     pub steps: Option<u64>,
     #[serde(default, deserialize_with = "duration")]
     pub until: Option<Duration>,
+    #[serde(default, deserialize_with = "date")]
+    start: Option<String>,
+    zone: Option<String>,
+    /// What those two come to.
+    #[serde(skip)]
+    pub calendar: Option<Calendar>,
     #[serde(default, deserialize_with = "pace")]
     pub pace: Pace,
     /// The program that holds the modules, if it is not the one that reads the scenario.
@@ -57,54 +64,6 @@ pub struct Scenario {
     pub stored_in: Option<PathBuf>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ModuleSpec {
-    /// The module's name, unless the file says otherwise.
-    #[serde(default)]
-    pub kind: String,
-    /// Starts the module, if it is a program of its own.
-    #[serde(default, deserialize_with = "command")]
-    pub command: Option<Vec<String>>,
-    #[serde(default = "no_parameters", deserialize_with = "table")]
-    pub parameters: Value,
-    /// JSON pointers to the parameters that are dates or times.
-    #[serde(skip)]
-    pub dates: Vec<String>,
-    /// The module's names for blocks, with the names that they have in shared memory.
-    #[serde(default)]
-    pub blocks: BTreeMap<String, String>,
-    /// The run goes on without it when it is lost.
-    #[serde(default)]
-    pub optional: bool,
-    /// How long an optional module may keep the run waiting.
-    #[serde(default, deserialize_with = "duration")]
-    pub timeout: Option<Duration>,
-    /// How often the launcher starts it again.
-    #[serde(default = "restarts")]
-    pub restarts: u32,
-    /// Somebody else starts it.
-    #[serde(default)]
-    pub elsewhere: bool,
-    /// Where its command runs, if not in the scenario's folder.
-    #[serde(skip)]
-    pub folder: Option<PathBuf>,
-    /// It is not in the file, and has been added to serve a viewer.
-    #[serde(skip)]
-    pub is_companion: bool,
-}
-
-impl ModuleSpec {
-    pub fn companion(kind: &str) -> Self {
-        Self {
-            kind: kind.into(),
-            parameters: no_parameters(),
-            is_companion: true,
-            ..Self::default()
-        }
-    }
-}
-
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PhaseSpec {
@@ -122,15 +81,39 @@ impl Scenario {
         })?;
         let origin = path.display().to_string();
         let mut scenario = Self { path: source.path, origin, text: source.text, ..parsed };
-        for (name, spec) in &mut scenario.modules {
-            if spec.kind.is_empty() {
-                spec.kind.clone_from(name);
-            }
-            spec.dates = dates_to_text(&mut spec.parameters);
-        }
+        scenario.calendar = scenario.read_calendar()?;
+        scenario.complete_modules()?;
         scenario.blocks.values_mut().for_each(|value| _ = dates_to_text(value));
         scenario.check()?;
         Ok(scenario)
+    }
+
+    fn read_calendar(&self) -> Result<Option<Calendar>> {
+        let zone = self.zone.as_deref().map(find_zone).transpose();
+        match (&self.start, zone.map_err(|fault| self.mistake(&["zone"], fault))?) {
+            (None, None) => Ok(None),
+            (None, Some(_)) => Err(self.mistake(&["zone"], ScenarioError::ZoneWithoutStart)),
+            (Some(start), zone) => {
+                Calendar::new(start, zone).map(Some).map_err(|it| self.mistake(&["start"], it))
+            }
+        }
+    }
+
+    /// Its `start` and its `zone`, as they were written.
+    pub fn dates(&self) -> Value {
+        json!({ "start": self.start, "zone": self.zone })
+    }
+
+    fn complete_modules(&mut self) -> Result {
+        let (mut modules, dates) = (std::mem::take(&mut self.modules), self.dates());
+        for (name, spec) in &mut modules {
+            spec.complete(name, &dates).map_err(|(keys, fault)| {
+                let path = ["modules", name].into_iter().chain(keys.iter().map(String::as_str));
+                self.mistake(&Vec::from_iter(path), fault)
+            })?;
+        }
+        self.modules = modules;
+        Ok(())
     }
 
     fn check(&self) -> Result {
@@ -139,15 +122,9 @@ impl Scenario {
         }
         for (name, spec) in &self.modules {
             check_name("module", name).map_err(|e| self.mistake(&["modules", name], e))?;
-            if spec.timeout.is_some() && !spec.optional {
-                let fault = ScenarioError::TimeoutOfRequired;
-                return Err(self.mistake(&["modules", name, "timeout"], fault));
+            if spec.data.is_none() {
+                self.check_numbers(&["modules", name, "parameters"], &spec.parameters)?;
             }
-            for (own, shared) in &spec.blocks {
-                let mistake = |e| self.mistake(&["modules", name, "blocks", own], e);
-                check_name("block", shared).map_err(mistake)?;
-            }
-            self.check_numbers(&["modules", name, "parameters"], &spec.parameters)?;
         }
         if let Some((name, _)) =
             self.phases.iter().find(|(_, spec)| spec.deadline == Some(Duration::ZERO))
@@ -218,6 +195,12 @@ impl Scenario {
         }
     }
 
+    /// The way to the scenario's folder, from that in which the module runs.
+    pub(crate) fn folder_as_seen_by(&self, spec: &ModuleSpec) -> String {
+        let runs_there = spec.command.is_some() && spec.folder.is_none();
+        if runs_there { String::new() } else { self.folder().display().to_string() }
+    }
+
     /// The scenario's own file, and every word of a command or text of a parameter, as a path.
     pub fn possible_inputs(&self) -> Vec<PathBuf> {
         let mut paths = vec![self.path.clone()];
@@ -227,6 +210,7 @@ impl Scenario {
             // As in `--data=prices.csv`.
             let mut texts: Vec<_> = words.flat_map(|word| word.split('=')).collect();
             find_texts(&spec.parameters, &mut texts);
+            paths.extend(spec.files().map(|file| self.folder().join(file)));
             paths.extend(texts.into_iter().map(|text| self.folder_of(spec).join(text)));
         }
         paths
@@ -269,24 +253,18 @@ fn find_texts<'a>(json: &'a Value, texts: &mut Vec<&'a str>) {
     }
 }
 
-fn restarts() -> u32 {
-    RESTARTS
-}
-
-fn no_parameters() -> Value {
-    Value::Object(Default::default())
-}
-
-fn table<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
-    Deserialize::deserialize(from).map(Value::Object)
-}
-
 /// A string's content, or any other value as it is written.
 fn as_text<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    Ok(match Value::deserialize(from)? {
+    let mut json = Value::deserialize(from)?;
+    dates_to_text(&mut json);
+    Ok(match json {
         Value::String(text) => text,
         other => other.to_string(),
     })
+}
+
+fn date<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    as_text(from).map(Some)
 }
 
 fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {

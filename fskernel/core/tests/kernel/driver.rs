@@ -59,7 +59,7 @@ pub fn payload(value: i64) -> Option<Payload> {
 }
 
 pub fn number(payload: &Payload) -> i64 {
-    Integer::decode(payload.bytes().clone()).unwrap().value
+    Integer::decode(payload.bytes()).unwrap().value
 }
 
 impl Driver {

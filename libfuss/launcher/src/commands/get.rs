@@ -23,6 +23,7 @@ impl Arguments {
         let request = DownloadRequest { block: self.block, as_json: true };
         let block = answer(self.target.connect().await?.download(request)).await?;
         let json: serde_json::Value = serde_json::from_str(&block.json)?;
-        Output::new(self.json)?.result(&json, format_args!("{json:#}"))
+        let unit = if block.unit.is_empty() { String::new() } else { format!(" {}", block.unit) };
+        Output::new(self.json)?.result(&json, format_args!("{json:#}{unit}"))
     }
 }

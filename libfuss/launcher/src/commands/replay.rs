@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::run::load;
 use crate::watch::WatchOptions;
-use crate::{Launch, Output, Program, Run};
+use crate::{Launch, Output, Program, Run, progress};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -43,9 +43,12 @@ pub struct Arguments {
     /// A folder by which `status` and the like can find the replay
     #[arg(long, value_name = "DIR")]
     run_dir: Option<PathBuf>,
-    /// Write a block's values over time as CSV, into BLOCK.csv unless given a file; may be repeated
+    /// Write a block's values over time into BLOCK.csv, or a .csv or .parquet file; may be repeated
     #[arg(long, value_name = "BLOCK[=FILE]")]
     log: Vec<LogRequest>,
+    /// Log a table with a column for each of its rows
+    #[arg(long)]
+    wide: bool,
     /// Write a recording of the replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -87,11 +90,13 @@ impl Arguments {
             paused,
             run_dir,
             record,
+            wide: self.wide,
             history: self.history,
             inputs: vec![self.recording.clone()],
             ..KernelOptions::default()
         };
-        let options = Launch { kernel, single_process, trust: self.trust, watch: self.watch };
+        let options =
+            Launch { kernel, single_process, trust: self.trust, watch: self.watch, debugged: None };
         let recording = Archive::open(&self.recording)?;
         let (flaw, output) = (Arc::clone(&recording.flaw), Output::new(json)?);
         let run = Run::with_kernel(program, scenario, &options, |scenario| {
@@ -104,6 +109,7 @@ impl Arguments {
                 .into()),
             }
         })?;
+        progress::show(&run);
         let report = run.finish().map(|report| report.0);
         let difference = run.look(|kernel| kernel.difference().cloned());
         let differs =

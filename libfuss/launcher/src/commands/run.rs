@@ -10,23 +10,36 @@ use fuss_sdk::Result;
 
 use crate::environment::{HANDED_OVER_IN, cargo_variables};
 use crate::run::resolve;
-use crate::{Launch, Program, Run, trust};
+use crate::{Launch, Program, Run, progress, trust};
 
 #[derive(clap::Args)]
 pub struct Start {
     /// The scenario file [default: that of the run to restore]
     #[arg(required_unless_present = "restore")]
     scenario: Option<PathBuf>,
+    /// Give this module the terminal, so that a breakpoint or a debugger can stop it
+    #[arg(long, value_name = "MODULE")]
+    debug: Option<String>,
+    /// Take the scenario to be this file. Python has no other place for one that it has built.
+    #[arg(long, hide = true, requires = "scenario")]
+    as_if_at: Option<PathBuf>,
     #[command(flatten)]
     options: Launch,
 }
 
 impl Start {
-    pub fn execute(self, program: &Program) -> Result<ExitCode> {
-        let read = || self.options.kernel.scenario(self.scenario.as_deref());
+    pub fn execute(mut self, program: &Program) -> Result<ExitCode> {
+        self.options.debugged = self.debug;
+        let read = || match (&self.scenario, &self.as_if_at) {
+            (Some(file), Some(path)) => fskernel::load_scenario_as(file, path),
+            _ => self.options.kernel.scenario(self.scenario.as_deref()),
+        };
         let scenario = load(program, self.options.trust, read)?;
         let output = self.options.output()?;
         let run = Run::start(program, crate::Scenario(scenario), &self.options)?;
+        if self.options.debugged.is_none() {
+            progress::show(&run);
+        }
         let report = run.finish()?;
         output.result(&report, &report)?;
         Ok(report.exit_code())

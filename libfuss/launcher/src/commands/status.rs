@@ -32,6 +32,11 @@ impl Arguments {
                 pid => format!("pid {pid} on {}", module.host),
             };
             let due = module.due_ns.map(|time_ns| format!(", due at {}", virtual_time(time_ns)));
+            let place = if module.instances > 0 {
+                format!("{} instances, {place}", module.instances)
+            } else {
+                place
+            };
             writeln!(text, "  {:width$}  {place}{}", module.name, due.unwrap_or_default())?;
             let phases =
                 || module.phases.iter().filter(|time| time.calls + time.missed_deadlines > 0);
@@ -105,6 +110,7 @@ fn as_json(status: &Status) -> Value {
             "instance": Some(&module.instance).filter(|instance| !instance.is_empty()),
             "host": Some(&module.host).filter(|host| !host.is_empty()),
             "features": module.features,
+            "instances": Some(module.instances).filter(|&count| count > 0),
             "due_at": module.due_ns.map(seconds),
             "awaited_because": wait.map(|wait| &wait.reason),
             "awaited_for": wait.map(|wait| seconds(wait.waited_ns)),

@@ -1,12 +1,13 @@
 //! What a member says of itself before its first phase.
 
-use std::fmt;
+use std::{fmt, mem};
 
 use fuss_proto::kernel::{self as proto, BlockKind, join_phase};
 
 use super::{Fault, Member, Result, Stage};
 use crate::content::Content;
-use crate::{Data, Declaration, Phase};
+use crate::instances::{Gathering, Roster};
+use crate::{Declaration, Phase};
 
 /// A block, as a call names it.
 #[derive(Clone, Copy)]
@@ -14,6 +15,7 @@ pub struct Shape<'a> {
     pub name: &'a str,
     pub kind: BlockKind,
     pub type_name: &'a str,
+    pub keyed_by_text: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,22 +23,6 @@ pub enum Use {
     Reads,
     Writes,
     WakesOn,
-}
-
-/// Stands for every type, since only the caller can decode it.
-#[derive(Default)]
-struct Opaque;
-
-impl Data for Opaque {
-    const TYPE_NAME: &'static str = "";
-
-    fn to_bytes(&self) -> Vec<u8> {
-        Vec::new()
-    }
-
-    fn from_bytes(_: &[u8]) -> crate::Result<Self> {
-        Ok(Self)
-    }
 }
 
 impl Member {
@@ -60,18 +46,65 @@ impl Member {
         self.declaration().map(|me| me.wire.edge = true)
     }
 
+    /// The instances that the scenario asks for, if any. Each is then to be declared in turn.
+    pub fn roster(&mut self) -> Result<Option<Roster>> {
+        let (name, seed) = (&self.name, self.registered.seed);
+        let mut all = Declaration::of(name, seed, |_| {});
+        let roster = Roster::of(name, &self.registered, &mut all).map_err(Fault::Usage)?;
+        self.gathering = roster.as_ref().map(|_| Box::new(Gathering::new(name, seed, all)));
+        Ok(roster)
+    }
+
+    /// What is declared from now on is this instance's.
+    pub fn begin_instance(&mut self, name: &str) {
+        if let Some(mut one) = self.gathering.as_ref().map(|it| it.declaration_for(name)) {
+            one.private_state();
+            self.stage = Stage::Declaring(one);
+        }
+    }
+
+    pub fn end_instance(&mut self) -> Result {
+        let one = mem::take(self.declaration()?);
+        self.gathering
+            .as_mut()
+            .map_or(Ok(()), |it| it.add(one))
+            .map_err(|fault| Fault::Usage(fault.to_string()))
+    }
+
     /// `descriptors` are empty for the plain types. Declaring the same again changes nothing.
-    pub fn declare_block(&mut self, shape: Shape, transient: bool, descriptors: &[u8]) -> Result {
+    pub fn declare_block(
+        &mut self,
+        shape: Shape,
+        unit: &str,
+        transient: bool,
+        descriptors: &[u8],
+    ) -> Result {
         let me = self.declaration()?;
         if me.wire.blocks.iter().any(|known| known.name == shape.name) {
-            return shape.slot_among(&me.wire.blocks).map(drop);
+            shape.slot_among(&me.wire.blocks)?;
         }
-        let Shape { name, kind, type_name } = shape;
-        let (name, type_name) = (name.into(), type_name.into());
-        let block =
-            proto::Block { name, kind: kind.into(), type_name, transient, ..Default::default() };
-        me.add_block(block, Content::new::<Opaque>(kind), descriptors);
-        Ok(())
+        let Shape { name, kind, type_name, keyed_by_text } = shape;
+        let (name, kind, type_name, unit) =
+            (name.into(), kind.into(), type_name.into(), unit.into());
+        let block = proto::Block {
+            name,
+            kind,
+            type_name,
+            transient,
+            keyed_by_text,
+            unit,
+            ..Default::default()
+        };
+        let content = Content::opaque(&block);
+        me.add_block(block, content);
+        me.add_descriptors(descriptors);
+        me.fault.take().map_or(Ok(()), |fault| Err(Fault::Type(fault)))
+    }
+
+    /// Lets it write a declared block outside its phases. Returns the index by which to name that.
+    pub fn uploads(&mut self, block: Shape) -> Result<u32> {
+        let blocks = &mut self.declaration()?.wire.blocks;
+        block.slot_among(blocks).inspect(|&slot| blocks[slot as usize].uploads = true)
     }
 
     /// Returns the number by which the calls below name the phase.
@@ -124,7 +157,16 @@ impl Member {
     }
 }
 
-impl Shape<'_> {
+impl<'a> Shape<'a> {
+    pub(super) fn of(block: &'a proto::Block) -> Self {
+        Self {
+            name: &block.name,
+            kind: block.kind(),
+            type_name: &block.type_name,
+            keyed_by_text: block.keyed_by_text,
+        }
+    }
+
     pub(super) fn slot_among(&self, blocks: &[proto::Block]) -> Result<u32> {
         let name = self.name;
         let Some(slot) = blocks.iter().position(|known| known.name == name) else {
@@ -134,9 +176,10 @@ impl Shape<'_> {
                  `reads` or `writes` for it where the module joins this phase."
             )));
         };
-        let declared =
-            Shape { name, kind: blocks[slot].kind(), type_name: &blocks[slot].type_name };
-        if (declared.kind, declared.type_name) != (self.kind, self.type_name) {
+        let declared = Shape::of(&blocks[slot]);
+        if (declared.kind, declared.type_name, declared.keyed_by_text)
+            != (self.kind, self.type_name, self.keyed_by_text)
+        {
             return Err(Fault::Type(format!(
                 "block `{name}` is declared as {declared}, but used as {self}"
             )));
@@ -148,6 +191,11 @@ impl Shape<'_> {
 impl fmt::Display for Shape<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = format!("{:?}", self.kind).to_lowercase();
-        write!(f, "a {kind} of {}", self.type_name)
+        write!(
+            f,
+            "a {kind} of {}{}",
+            self.type_name,
+            if self.keyed_by_text { " by text" } else { "" }
+        )
     }
 }

@@ -1,19 +1,25 @@
 //! A module that keeps its own main loop, and learns its blocks' types only at run time. This is
 //! what the Python and C bindings are made of.
 
+mod alone;
 mod declaring;
 mod phase;
 mod time;
 
 use std::{fmt, mem};
 
+pub use fuss_proto::Payload;
 pub use fuss_proto::kernel::BlockKind;
-use fuss_proto::kernel::{AchievePhase, Achieved, Failure, Registered, Stop};
+use fuss_proto::kernel::{self as proto, Achieved, Failure, Registered, Stop, from_module};
 use fuss_text::printable;
 
 pub use self::declaring::{Shape, Use};
+pub use crate::content::{Key, Seen, Stored};
+use crate::instances::Gathering;
+pub use crate::instances::{Cell, Roster};
 use crate::link::{Connection, Incoming};
 use crate::session::End;
+use crate::stand::Stand;
 use crate::{Declaration, Due, Error, Link};
 
 pub type Result<T = ()> = std::result::Result<T, Fault>;
@@ -40,15 +46,21 @@ pub struct Member {
     name: String,
     registered: Registered,
     stage: Stage,
+    /// Of its instances so far, while it is declaring some.
+    gathering: Option<Box<Gathering>>,
     /// `None` once it has left.
     link: Option<Link>,
+    /// What it had declared, once it has left.
+    declared: Option<proto::Declaration>,
+    /// In place of a kernel, in a test.
+    stand: Option<Box<Stand>>,
 }
 
 enum Stage {
     Declaring(Declaration),
     BetweenPhases,
     /// With the answer so far.
-    InPhase(AchievePhase, Achieved),
+    InPhase(Achieved),
 }
 
 impl Member {
@@ -59,13 +71,36 @@ impl Member {
             Some(End::Stopped(stop)) => Fault::Run(printable(&stop.reason)),
             _ => Fault::Connection("the kernel did not answer the registration".into()),
         })?;
+        Ok(Self::new(link, registered))
+    }
+
+    fn new(link: Link, registered: Registered) -> Self {
         // A program that was not written as a module must be taken to have some.
-        let stage = Stage::Declaring(Declaration::of(registered.seed, Declaration::private_state));
-        Ok(Self { name: name.into(), registered, stage, link: Some(link) })
+        let stage = Stage::Declaring(Declaration::of(
+            link.name(),
+            registered.seed,
+            Declaration::private_state,
+        ));
+        let (name, (gathering, declared, stand)) = (link.name().into(), Default::default());
+        Self { name, registered, stage, gathering, link: Some(link), declared, stand }
+    }
+
+    /// Declares what an earlier member of the same program had.
+    pub fn declare_as(&mut self, earlier: &Self) {
+        self.stage =
+            Stage::Declaring(Declaration::opaque(earlier.declared.clone().unwrap_or_default()));
     }
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// That of the instance that is declaring or has its turn, or else the module's.
+    pub fn own_name(&self) -> &str {
+        match &self.stage {
+            Stage::Declaring(me) => me.name(),
+            _ => self.cycle().map_or(&self.name, |cycle| cycle.name()),
+        }
     }
 
     /// That of the open phase, or the one to declare with.
@@ -88,28 +123,52 @@ impl Member {
 
     /// Sends the declaration, or the answer to the open phase.
     pub fn answer(&mut self) -> Result {
-        let Some(link) = &mut self.link else { return Ok(()) };
+        self.take_answer().map(|message| message.into_iter().for_each(|it| self.send(it)))
+    }
+
+    fn take_answer(&mut self) -> Result<Option<from_module::Kind>> {
+        let Some(Link { session, .. }) = &mut self.link else { return Ok(None) };
         let message = match &mut self.stage {
-            Stage::Declaring(me) => link.session.declare(mem::take(me), &self.registered).map(Some),
-            Stage::InPhase(call, answer) => link.session.close(call, answer.clone()),
+            Stage::Declaring(me) => {
+                let declared = self
+                    .gathering
+                    .take()
+                    .map_or_else(|| Ok((mem::take(me), None)), |it| it.finish());
+                declared.and_then(|declared| session.declare(declared, &self.registered)).map(Some)
+            }
+            // The phase stays open after an error, since the caller may yet save its state.
+            Stage::InPhase(answer) => session.close(mem::replace(
+                answer,
+                Achieved { phase: answer.phase, ..Achieved::default() },
+            )),
             Stage::BetweenPhases => Ok(None),
         };
-        message
-            .map_err(|it| Fault::Usage(it.to_string()))?
-            .into_iter()
-            .for_each(|it| link.send(it));
+        let message = message.map_err(|fault| Fault::Usage(fault.to_string()))?;
         self.stage = Stage::BetweenPhases;
-        Ok(())
+        Ok(message)
     }
 
     /// Opens the next phase, and says whether there is one. It is safe to cancel.
     pub async fn next_phase(&mut self) -> Result<bool> {
         let Some(link) = &mut self.link else { return Ok(false) };
-        let Some(Due(mut call)) = link.next_phase().await else { return Ok(false) };
-        link.session.open(&mut call).map_err(|error| Fault::Type(error.to_string()))?;
-        let answer = Achieved { phase: call.phase, ..Achieved::default() };
-        self.stage = Stage::InPhase(call, answer);
-        Ok(true)
+        let Some(Due(call)) = link.next_phase().await else { return Ok(false) };
+        self.begin(call).map(|()| true)
+    }
+
+    fn begin(&mut self, call: proto::AchievePhase) -> Result {
+        let Some(Link { session, .. }) = &mut self.link else { return Ok(()) };
+        self.stage =
+            Stage::InPhase(session.open(call).map_err(|error| Fault::Type(error.to_string()))?);
+        Ok(())
+    }
+
+    /// Sends an upload or a release.
+    pub fn send(&self, message: from_module::Kind) {
+        self.link.iter().zip([message]).for_each(|(link, message)| link.send(message));
+    }
+
+    pub fn is_between_phases(&self) -> bool {
+        matches!(self.stage, Stage::BetweenPhases)
     }
 
     /// Why there are no more phases, unless that is in good order.
@@ -133,7 +192,9 @@ impl Member {
     /// side of the stream, unless it had left already.
     pub fn hang_up(&mut self, failure: Option<Failure>) -> Option<Incoming> {
         self.stage = Stage::BetweenPhases;
-        self.link.take().map(|link| link.hang_up(failure))
+        let link = self.link.take()?;
+        self.declared = Some(link.session.replica().declaration.clone());
+        Some(link.hang_up(failure))
     }
 
     /// For a forked child, which shares its descriptors with the parent and so must not close them.

@@ -1,12 +1,17 @@
 //! What a member can do in the phase that is open. Blocks' contents are their protobuf encodings.
 
+use std::time::Duration;
+
 use fuss_proto::Payload;
-use fuss_proto::kernel::{Achieved, BlockKind, Change, JoinPhase};
+use fuss_proto::kernel::{Achieved, Change, Hold, JoinPhase};
 
 use super::{Fault, Member, Result, Shape, Stage};
-use crate::content::{Content, Stored};
+use crate::content::{Key, Seen};
+use crate::cycle::replace_table;
+use crate::instances::Instance;
+use crate::phase::nanoseconds;
 use crate::replica::Replica;
-use crate::{Cycle, Phase};
+use crate::{Cycle, Link, Phase};
 
 fn no_phase() -> Fault {
     Fault::Usage(
@@ -16,15 +21,15 @@ fn no_phase() -> Fault {
 
 impl Member {
     pub(super) fn open(&self) -> Result<(&Replica, &JoinPhase)> {
-        let (Some(link), Stage::InPhase(call, _)) = (&self.link, &self.stage) else {
+        let (Some(link), Stage::InPhase(answer)) = (&self.link, &self.stage) else {
             return Err(no_phase());
         };
         let replica = link.session.replica();
-        Ok((replica, replica.phase(call.phase).map_err(|_| no_phase())?))
+        Ok((replica, replica.phase(answer.phase).map_err(|_| no_phase())?))
     }
 
     pub(super) fn answer_mut(&mut self) -> Result<&mut Achieved> {
-        let Stage::InPhase(_, answer) = &mut self.stage else { return Err(no_phase()) };
+        let Stage::InPhase(answer) = &mut self.stage else { return Err(no_phase()) };
         Ok(answer)
     }
 
@@ -38,66 +43,93 @@ impl Member {
 
     /// For its step, time, seed, random numbers and saved state.
     pub fn cycle(&self) -> Result<Cycle<'_>> {
-        let (Some(link), Stage::InPhase(call, _)) = (&self.link, &self.stage) else {
+        let (Some(link), Stage::InPhase(answer)) = (&self.link, &self.stage) else {
             return Err(no_phase());
         };
-        link.session.cycle(call).map_err(|_| no_phase())
+        link.session
+            .cycle(Achieved { phase: answer.phase, ..Achieved::default() })
+            .map_err(|_| no_phase())
     }
 
-    fn slot(&self, block: Shape, verb: &str, list: fn(&JoinPhase) -> &[u32]) -> Result<u32> {
+    /// Gives the index of the next instance that is due in the phase. A module with none has one turn,
+    /// and need not ask for it.
+    pub fn next_turn(&mut self) -> Result<Option<usize>> {
+        let (Some(Link { session, .. }), Stage::InPhase(answer)) =
+            (&mut self.link, &mut self.stage)
+        else {
+            return Err(no_phase());
+        };
+        let is_due = session.next_turn(answer).map_err(|fault| Fault::Usage(fault.to_string()))?;
+        Ok(is_due.then(|| session.turn().index))
+    }
+
+    /// With the copy of memory that has it, and the instance whose turn it is.
+    fn slot(
+        &self,
+        block: Shape,
+        verb: &str,
+        list: fn(&JoinPhase) -> &[u32],
+    ) -> Result<(u32, &Replica, Option<&Instance>)> {
+        if let (Some(stand), Stage::BetweenPhases) = (&self.stand, &self.stage) {
+            return Ok((block.slot_among(&stand.memory.declaration.blocks)?, &stand.memory, None));
+        }
         let (replica, join) = self.open()?;
         let slot = block.slot_among(&replica.declaration.blocks)?;
-        list(join).contains(&slot).then_some(slot).ok_or_else(|| {
-            Fault::Block(format!(
+        if !list(join).contains(&slot) {
+            return Err(Fault::Block(format!(
                 "the module has not declared that it {verb} block `{}` in phase `{}`. Add that \
                  where it joins the phase.",
                 block.name, join.phase
-            ))
+            )));
+        }
+        Ok((slot, replica, self.link.as_ref().and_then(|link| link.session.instance())))
+    }
+
+    /// A value is empty until it is written, which decodes as the default.
+    pub fn download(&self, block: Shape) -> Result<Seen<'_>> {
+        let (slot, replica, instance) = self.slot(block, "reads", |join| &join.reads)?;
+        Ok(replica.seen(slot, instance))
+    }
+
+    /// The block of this name and kind, whatever it holds.
+    pub fn declared<'a>(&'a self, name: &'a str, kind: super::BlockKind) -> Result<Shape<'a>> {
+        let found = self.open()?.0.declaration.blocks.iter().find(|block| block.name == name);
+        Ok(Shape {
+            kind,
+            ..found.map_or(Shape { name, kind, type_name: "", keyed_by_text: false }, Shape::of)
         })
     }
 
-    fn content(&self, block: Shape) -> Result<&Content> {
-        Ok(&self.open()?.0.contents[self.slot(block, "reads", |join| &join.reads)? as usize])
-    }
-
-    /// Empty until it is written, which decodes as the default.
-    pub fn value(&self, value: Shape) -> Result<&[u8]> {
-        Ok(self.content(value)?.value.bytes())
-    }
-
-    pub fn row(&self, table: Shape, key: u64) -> Result<Option<&[u8]>> {
-        Ok(self.content(table)?.rows.get(&key).map(Stored::bytes))
-    }
-
-    /// In ascending order.
-    pub fn keys(&self, table: Shape) -> Result<impl ExactSizeIterator<Item = u64>> {
-        Ok(self.content(table)?.rows.keys().copied())
-    }
-
-    /// Those that are new in this phase.
-    pub fn messages(&self, channel: Shape) -> Result<impl ExactSizeIterator<Item = &[u8]>> {
-        Ok(self.content(channel)?.messages.iter().map(Stored::bytes))
-    }
-
-    /// How many those are, whatever the channel holds.
-    pub fn count_messages(&self, name: &str) -> Result<usize> {
-        let declared = self.open()?.0.declaration.blocks.iter().find(|block| block.name == name);
-        let type_name = declared.map_or("", |block| &block.type_name);
-        Ok(self.messages(Shape { name, kind: BlockKind::Channel, type_name })?.len())
-    }
-
-    /// `key` is zero except in a table, where `None` removes the row. Only a channel takes a delay.
+    /// `payload` is given the row's name, and `None` removes a row. Only a channel takes a delay.
     pub fn upload(
         &mut self,
         block: Shape,
-        key: u64,
-        content: Option<Vec<u8>>,
+        key: Key,
         after_ns: u64,
+        payload: impl FnOnce(&str) -> Option<Payload>,
     ) -> Result {
-        let block = self.slot(block, "writes", |join| &join.writes)?;
-        let payload = content.map(Payload::from_bytes);
-        self.answer_mut()
-            .map(|answer| answer.changes.push(Change { block, key, payload, after_ns }))
+        let (slot, replica, instance) = self.slot(block, "writes", |join| &join.writes)?;
+        let change = Change { after_ns, ..replica.change((slot, key), instance, payload) };
+        match (&mut self.stage, &mut self.stand) {
+            (Stage::InPhase(answer), _) => answer.changes.push(change),
+            (_, stand) => _ = stand.as_mut().map(|stand| stand.send(change)),
+        }
+        Ok(())
+    }
+
+    /// The table is to have only the rows that are uploaded from here on.
+    pub fn replace(&mut self, table: Shape) -> Result {
+        let (slot, ..) = self.slot(table, "writes", |join| &join.writes)?;
+        match (&mut self.stage, &mut self.stand) {
+            (Stage::InPhase(answer), _) => replace_table(answer, slot),
+            (_, stand) => _ = stand.as_mut().map(|stand| stand.clear(slot)),
+        }
+        Ok(())
+    }
+
+    pub fn hold(&mut self, reason: &str, deadline: Option<Duration>) -> Result {
+        let hold = Hold { deadline_ns: deadline.map(nanoseconds), reason: reason.into() };
+        self.answer_mut().map(|answer| answer.hold = Some(hold))
     }
 
     pub fn ask_for_another_round(&mut self) -> Result {

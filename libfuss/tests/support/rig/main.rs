@@ -2,6 +2,7 @@
 //! made with them, so what they compute must not change.
 
 mod awkward;
+mod boiler;
 mod edges;
 mod plain;
 mod puppet;
@@ -12,6 +13,7 @@ use std::time::Duration;
 use libfuss::{Channel, Phase, Program, Table, Value};
 
 use self::awkward::{Auditor, Dawdler, Hauler, Lookup, Weigher};
+use self::boiler::{Boiler, Utility};
 use self::edges::{Asker, Meeter, Sensor};
 use self::plain::{Counter, Doubler, Herald, Scribe, Walker, Watcher};
 use self::puppet::Puppet;
@@ -48,5 +50,7 @@ fn main() -> std::process::ExitCode {
         .module::<Hauler>("hauler")
         .module::<Weigher>("weigher")
         .module::<Puppet>("puppet")
+        .module::<Boiler>("boiler")
+        .module::<Utility>("utility")
         .main()
 }

@@ -112,11 +112,13 @@ impl Member {
         Some(called)
     }
 
-    pub fn check_answer(&self, answer: &Achieved, memory: &Memory) -> Result {
-        match self.binding().filter(|_| !self.is_replayed) {
-            Some(binding) => binding.check_answer(answer, memory, self.is_required),
-            None => Err(Breach::AnsweredBeforeJoining.into()),
-        }
+    /// Checks it, and puts it in the terms of shared memory.
+    pub fn admit_answer(&self, answer: &mut Achieved, memory: &Memory) -> Result {
+        let binding =
+            self.binding().filter(|_| !self.is_replayed).ok_or(Breach::AnsweredBeforeJoining)?;
+        binding.check_answer(answer, memory, self.is_required)?;
+        binding.translate(answer, memory);
+        Ok(())
     }
 
     pub fn check_uploads(&self, changes: Vec<Change>, memory: &Memory) -> Result<Vec<Write>> {
@@ -125,7 +127,7 @@ impl Member {
         changes.into_iter().map(check).collect()
     }
 
-    /// Closes the call that the answer is to. It has passed [`Self::check_answer`].
+    /// Closes the call that the answer is to. It has passed [`Self::admit_answer`].
     pub fn take_answer(
         &mut self,
         answer: &mut Achieved,

@@ -271,6 +271,7 @@ impl Member {
     pub fn status(&self) -> status::Module {
         let phases = self.part.iter().flat_map(|part| part.times.clone()).collect();
         let mut status = status::Module { name: self.name.clone(), phases, ..Default::default() };
+        status.instances = self.binding().map_or(0, |binding| binding.declaration().instances);
         if let Some(Instance { id, pid, host, features, .. }) = &self.instance {
             (status.instance, status.pid) = (id.to_string(), *pid);
             (status.host, status.features) = (host.clone(), features.clone());

@@ -31,7 +31,7 @@ pub fn with_floats(
 ) -> Result<Payload, BlockError> {
     let (mut message, mut floats) = (schema.decode(payload)?, floats.iter().copied());
     visit(&mut message, &mut |old| floats.next().filter(|&new| new != old));
-    Ok(Payload::from_bytes(message.encode_to_vec()))
+    Ok(Payload::named(message.encode_to_vec(), payload.name()))
 }
 
 /// It gets each float, and may give another in its place.

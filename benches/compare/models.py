@@ -1,0 +1,62 @@
+"""Many instances of a Python class beside mosaik's entities, and playing a long data file."""
+
+import re
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from figures import comparison, heading, row, spread
+from setting import ROOT, Setting, output
+
+FOLDER = ROOT / "benches/python-instances"
+ROWS = 10_000_000
+
+
+def rooms(python: Path, script: str, count: int, work: int) -> tuple[float, float]:
+    """Steps per second, and the MB of the largest process."""
+    printed = output(python, FOLDER / script, count, max(work // count, 5))
+    rate, kib = (re.findall(rf"([\d.]+) {unit}", printed)[0] for unit in ("steps/s", "KiB"))
+    return float(rate), int(kib) * 1024 / 1e6
+
+
+def measure_instances(setting: Setting) -> Iterator[str]:
+    if not (python := setting.python):
+        yield "The instances were not run, for want of --python."
+        return
+    ours: dict[int, list[tuple[float, float]]] = {1000: [], 10_000: [], 100_000: []}
+    theirs = []
+    for _ in range(setting.rounds):
+        for count, figures in ours.items():
+            figures.append(rooms(python, "on_fuss.py", count, 3_000_000))
+        theirs.append(rooms(python, "on_mosaik.py", 10_000, 400_000)[0])
+    yield heading("Steps per second", "FUSS", "mosaik", "Ratio")
+    yield comparison("10,000 rooms", [rate for rate, _ in ours[10_000]], theirs)
+    yield ""
+    yield heading("Instances", "Microseconds for each in a step", "MB of the largest process")
+    for count, figures in ours.items():
+        costs = (1e6 / count / rate for rate, _ in figures)
+        yield row(f"{count:,}", spread(costs), spread(memory for _, memory in figures))
+
+
+def measure_data(setting: Setting) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        scenario, data = Path(folder, "scenario.toml"), Path(folder, "long.csv")
+        scenario.write_text("start = 1970-01-01T00:00:00Z\nmodules.long.data = 'long.csv'")
+        with data.open("w") as file:
+            file.write("time;power;voltage\n")
+            for second in range(ROWS):
+                date = time.strftime("%d.%m.%Y %H:%M:%S", time.gmtime(second))
+                file.write(f"{date};{second % 977},5;230,{second % 89}\n")
+        peak = (
+            "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        )
+        started = time.perf_counter()
+        printed = output("python3", "-c", peak, setting.fuss, "run", scenario, "--single-process")
+        seconds, megabytes = time.perf_counter() - started, int(printed.split()[-1]) * 1024 / 1e6
+        if f"{ROWS} steps" not in printed:
+            raise RuntimeError(f"not all rows were played:\n{printed}")
+        yield heading("Rows", "MB of the file", "Seconds", "MB of memory")
+        figures = (data.stat().st_size / 1e6, seconds, megabytes)
+        yield row(f"{ROWS:,}", *(f"{figure:.0f}" for figure in figures))

@@ -1,0 +1,72 @@
+"""Testing a module with no kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, TypeVar, overload
+
+from . import _native
+from ._blocks import Block, Channel, Table, Value
+from ._cycle import Cycle
+from ._declaration import Declaration
+from ._module import Module, keeps_state
+from ._numbers import U64, Time, nanoseconds, whole
+
+T = TypeVar("T")
+
+
+class Harness:
+    """Runs one module's phases by hand, on a memory of its own that starts empty.
+
+    Everything written passes through its encoding, as it would between processes.
+    """
+
+    def __init__(self, module: Module) -> None:
+        self._module, self._member = module, _native.Member.alone()
+        keeps_state(module)
+        module.declare(Declaration(self._member))
+        self._member.end_rehearsal(commits=True)
+        self._outside = Cycle(self._member, "", 0, 0, 0, 0)
+
+    def set_seed(self, seed: int) -> None:
+        """Sets the seed of the phases that follow. It starts at zero."""
+        self._member.set_seed(whole(seed, U64, "`seed`"))
+
+    def set_time(self, step: int, time: Time) -> None:
+        """Sets the step and the virtual time of the phases that follow, and delivers what is due."""
+        self._member.set_time(whole(step, U64, "`step`"), nanoseconds(time, "`time`"))
+
+    def upload(self, block: Block[Any], item: Any) -> None:
+        """Writes a block, as another module would."""
+        self._outside._upload(block, item, None)
+
+    @overload
+    def download(self, block: Value[T]) -> T: ...
+    @overload
+    def download(self, block: Table[T]) -> Mapping[Any, T]: ...
+    @overload
+    def download(self, block: Channel[T]) -> list[T]: ...
+    def download(self, block: Block[Any]) -> Any:
+        """Reads a block. A channel gives what has been sent since the last phase began."""
+        found = self._outside._download(block)
+        return dict(found.items()) if isinstance(block, Table) else found
+
+    def cycle(self, phase: str) -> None:
+        """Runs the module in one phase, and commits what it wrote unless it raises."""
+        cycle, has_worked = Cycle(self._member, *self._member.rehearse(phase)), False
+        try:
+            self._module.cycle(cycle)
+            has_worked = True
+        finally:
+            cycle._close()
+            self._member.end_rehearsal(commits=has_worked)
+
+    @property
+    def outcome(self) -> str | None:
+        """That with which the module has ended the run, if it has."""
+        return self._member.requests()[0]
+
+    @property
+    def wakes_at(self) -> float | None:
+        """The time that the module has asked to wake at, until a phase has run at that time."""
+        return self._member.requests()[1]

@@ -1,0 +1,82 @@
+//! The base of Python's `Cycle`. It does the downloads and uploads of plain values itself, since those
+//! are most of what many small instances do, and leaves all others to its subclass.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use fuss_sdk::dynamic::Key;
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::block::Block;
+use crate::member::Member;
+
+#[pyclass(frozen, subclass, module = "fuss_sim._native")]
+pub struct CycleBase {
+    member: Py<Member>,
+    is_open: AtomicBool,
+}
+
+#[pymethods]
+impl CycleBase {
+    #[new]
+    #[pyo3(signature = (member, *_rest))]
+    fn new(member: Py<Member>, _rest: &Bound<PyTuple>) -> Self {
+        Self { member, is_open: true.into() }
+    }
+
+    /// Reads a value, a table's rows, or the messages that are new on a channel.
+    fn download(this: &Bound<Self>, block: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+        let py = this.py();
+        match this.get().shortcut(block) {
+            Some(plain) => this.get().member.get().value(py, plain.get()),
+            None => this.call_method1(intern!(py, "_download"), (block,)).map(Bound::unbind),
+        }
+    }
+
+    /// Replaces a value, sends a message on a channel, or sets a table's row from `(key, row)`. A
+    /// mapping replaces all of a table's rows.
+    ///
+    /// A message may arrive `after` some virtual time. Numbers are seconds.
+    #[pyo3(signature = (block, item, *, after = None), text_signature = "($self, block, item, *, after=0)")]
+    fn upload(
+        this: &Bound<Self>,
+        block: &Bound<PyAny>,
+        item: &Bound<PyAny>,
+        after: Option<&Bound<PyAny>>,
+    ) -> PyResult<()> {
+        match this
+            .get()
+            .shortcut(block)
+            .filter(|plain| after.is_none() && plain.get().takes_as_it_is(item))
+        {
+            Some(plain) => {
+                let payload = plain.get().encode(item)?;
+                this.get()
+                    .member
+                    .get()
+                    .with(|member| member.upload(plain.get().shape(), Key::NONE, 0, payload))
+            }
+            None => {
+                this.call_method1(intern!(this.py(), "_upload"), (block, item, after)).map(drop)
+            }
+        }
+    }
+
+    /// Its member, until its phase is over.
+    #[getter]
+    fn _member(&self) -> Option<&Py<Member>> {
+        self.is_open.load(Ordering::Relaxed).then_some(&self.member)
+    }
+
+    fn _close(&self) {
+        self.is_open.store(false, Ordering::Relaxed);
+    }
+}
+
+impl CycleBase {
+    fn shortcut<'py>(&self, block: &Bound<'py, PyAny>) -> Option<Bound<'py, Block>> {
+        self._member()?;
+        block.getattr(intern!(block.py(), "_shortcut")).ok()?.cast_into_exact().ok()
+    }
+}

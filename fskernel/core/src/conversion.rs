@@ -1,0 +1,156 @@
+//! From one unit into another. The calculator fend knows the units, and gives exact fractions.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use fend_core::{Context, CustomUnitAttribute, Interrupt, evaluate_with_interrupt};
+use fuss_proto::{Payload, data};
+use prost::Message;
+
+use crate::numbers::{take_apart, with_floats};
+use crate::schema::Schema;
+
+/// What fend needs for a unit is some thousands.
+const MOST_OPERATIONS: u32 = 100_000;
+/// To fend, a unit that is like no other.
+const BASE: &str = "!";
+/// Those that fend lacks, or gives no prefixes. Reactive and apparent power are kept apart from
+/// watts, and hertz from radians per second, since to take one for the other is a mistake.
+const MORE_UNITS: [(&str, &str); 8] = [
+    ("var", BASE),
+    ("VAr", "var"),
+    ("VA", BASE),
+    ("Hz", BASE),
+    ("Nm", "N m"),
+    ("bar", "100000 Pa"),
+    ("ohm", "V / A"),
+    ("pu", "1"),
+];
+const SPELLINGS: [(&str, &str); 12] = [
+    ("p.u.", "pu"),
+    ("degC", "°C"),
+    ("degF", "°F"),
+    ("**", "^"),
+    ("²", "^2"),
+    ("³", "^3"),
+    ("\u{3a9}", "ohm"),
+    ("\u{2126}", "ohm"),
+    ("\u{3bc}", "µ"),
+    ("€", "EUR"),
+    ("·", " "),
+    (".", " "),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Conversion {
+    /// A fraction, so that 1500 kW are 1.5 MW exactly.
+    times: f64,
+    per: f64,
+    plus: f64,
+}
+
+impl Conversion {
+    pub const NONE: Self = Self { times: 1.0, per: 1.0, plus: 0.0 };
+
+    /// `None` if they measure different things, or if one cannot be made sense of.
+    pub fn between(from: &str, to: &str) -> Option<Self> {
+        let (from, to) = (spelt_for_fend(from)?, spelt_for_fend(to)?);
+        if from == to {
+            return Some(Self::NONE);
+        }
+        let mut calculator = Calculator::knowing(&format!("{from} {to}"))?;
+        let converted = |number| format!("({number} ({from}) to ({to}))");
+        let (times, per) = calculator.fraction(&format!("{} - {}", converted(1), converted(0)))?;
+        let zero = calculator.fraction(&converted(0))?;
+        (times / per).is_normal().then_some(Self { times, per, plus: zero.0 / zero.1 })
+    }
+
+    pub fn of(self, number: f64) -> f64 {
+        let scaled = number * self.times / self.per;
+        // Adding zero would cost -0.0 its sign.
+        if self.plus == 0.0 { scaled } else { scaled + self.plus }
+    }
+
+    /// Bytes that are not of their type stay as they are, for their reader to complain of.
+    pub fn apply(self, schema: &Schema, payload: &mut Payload) {
+        let converted = if schema.is_number() {
+            let number = data::Number::decode(payload.bytes()).ok();
+            number.map(|number| Payload::of_number(self.of(number.value()), payload.name()))
+        } else {
+            take_apart(schema, payload).ok().and_then(|parts| {
+                let floats = Vec::from_iter(parts.floats.into_iter().map(|float| self.of(float)));
+                with_floats(schema, payload, &floats).ok()
+            })
+        };
+        converted.into_iter().for_each(|converted| *payload = converted);
+    }
+}
+
+/// fend takes a whole language, and is given only what a unit needs of it.
+fn spelt_for_fend(unit: &str) -> Option<String> {
+    let unit =
+        SPELLINGS.iter().fold(unit.trim().to_owned(), |unit, (it, known)| unit.replace(it, known));
+    let is_plain = unit.chars().all(|c| c.is_alphanumeric() || " */^()-%°_".contains(c));
+    // One step of a power such as 9^9^9 could take minutes.
+    let powers = Vec::from_iter(unit.split('^').skip(1));
+    let are_small = powers.iter().all(|power| power.matches(char::is_numeric).count() <= 2)
+        && powers.iter().rev().skip(1).all(|power| power.contains(char::is_alphabetic));
+    (is_plain && are_small).then(|| if unit == "-" { "1".into() } else { unit })
+}
+
+struct Calculator(Context);
+
+impl Calculator {
+    /// A word that fend does not know, such as `EUR` or `cars`, becomes a unit like no other.
+    fn knowing(units: &str) -> Option<Self> {
+        let mut calculator = Self(Context::new());
+        for (name, definition) in MORE_UNITS {
+            calculator.0.define_custom_unit_v1(
+                name,
+                name,
+                definition,
+                &CustomUnitAttribute::AllowShortPrefix,
+            );
+        }
+        for word in
+            units.split(|c: char| !c.is_alphabetic() && c != '_').filter(|word| !word.is_empty())
+        {
+            let Some(one) = calculator.evaluate(&format!("1 {word}")) else {
+                calculator.0.define_custom_unit_v1(word, word, BASE, &CustomUnitAttribute::None);
+                continue;
+            };
+            // fend mends letter case, but `mw` may be milliwatts or megawatts.
+            let understood = one.trim_start_matches("1 ");
+            if word.starts_with(['m', 'M'])
+                && understood != word
+                && understood.eq_ignore_ascii_case(word)
+            {
+                return None;
+            }
+        }
+        Some(calculator)
+    }
+
+    fn fraction(&mut self, expression: &str) -> Option<(f64, f64)> {
+        let result = self.evaluate(&format!("({expression}) to fraction"))?;
+        let mut number =
+            result.trim_start_matches("approx. ").split(|c| !"0123456789/-".contains(c));
+        let number = number.next()?;
+        let (above, below) = number.split_once('/').unwrap_or((number, "1"));
+        above.parse().ok().zip(below.parse().ok())
+    }
+
+    fn evaluate(&mut self, expression: &str) -> Option<String> {
+        let result = evaluate_with_interrupt(expression, &mut self.0, &Budget::default());
+        result.ok().map(|result| result.get_main_result().into())
+    }
+}
+
+/// Counts work and not time, so that every machine gives up on the same units.
+#[derive(Default)]
+struct Budget(AtomicU32);
+
+impl Interrupt for Budget {
+    fn should_interrupt(&self) -> bool {
+        self.0.fetch_add(1, Ordering::Relaxed) > MOST_OPERATIONS
+    }
+}
