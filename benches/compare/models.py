@@ -13,9 +13,9 @@ FOLDER = ROOT / "benches/python-instances"
 ROWS = 10_000_000
 
 
-def rooms(python: Path, script: str, count: int, work: int) -> tuple[float, float]:
+def rooms(python: Path, script: str, count: int, work: int, *more: int) -> tuple[float, float]:
     """Steps per second, and the MB of the largest process."""
-    printed = output(python, FOLDER / script, count, max(work // count, 5))
+    printed = output(python, FOLDER / script, count, max(work // count, 5), *more)
     rate, kib = (re.findall(rf"([\d.]+) {unit}", printed)[0] for unit in ("steps/s", "KiB"))
     return float(rate), int(kib) * 1024 / 1e6
 
@@ -25,15 +25,17 @@ def measure_instances(setting: Setting) -> Iterator[str]:
         yield "The instances were not run, for want of --python."
         return
     ours: dict[int, list[tuple[float, float]]] = {1000: [], 10_000: [], 100_000: []}
-    theirs = []
+    shared_out, theirs = [], []
     for _ in range(setting.rounds):
         for count, figures in ours.items():
-            figures.append(rooms(python, "on_fuss.py", count, 3_000_000))
+            figures.append(rooms(python, "on_fuss.py", count, 2_000_000, 1))
+        shared_out.append(rooms(python, "on_fuss.py", 10_000, 2_000_000, 2)[0])
         theirs.append(rooms(python, "on_mosaik.py", 10_000, 400_000)[0])
-    yield heading("Steps per second", "FUSS", "mosaik", "Ratio")
-    yield comparison("10,000 rooms", [rate for rate, _ in ours[10_000]], theirs)
+    yield heading("Steps per second of 10,000 rooms", "FUSS", "mosaik", "Ratio")
+    yield comparison("In one process", [rate for rate, _ in ours[10_000]], theirs)
+    yield comparison("With `processes = 2`", shared_out, theirs)
     yield ""
-    yield heading("Instances", "Microseconds for each in a step", "MB of the largest process")
+    yield heading("Rooms", "Microseconds for each in a step", "MB of the largest process")
     for count, figures in ours.items():
         costs = (1e6 / count / rate for rate, _ in figures)
         yield row(f"{count:,}", spread(costs), spread(memory for _, memory in figures))

@@ -1,4 +1,4 @@
-"""The rooms as instances: `on_fuss.py ROOMS STEPS`."""
+"""The rooms as instances: `on_fuss.py ROOMS STEPS PROCESSES`."""
 
 import resource
 import sys
@@ -34,8 +34,8 @@ class Meter(work.Meter, Module):
         self.read(cycle.download(POWERS).values())
 
 
-rooms, steps = map(int, sys.argv[1:])
+rooms, steps, processes = map(int, sys.argv[1:])
 scenario = Scenario(steps=work.WARM_UP + steps + 1).add("weather", Weather)
-scenario.add("room", Room, count=rooms)
+scenario.add("room", Room, count=rooms, processes=processes)
 run(scenario.add("meter", Meter, parameters={"rooms": rooms, "steps": steps}))
 work.print_memory(resource.RUSAGE_CHILDREN)

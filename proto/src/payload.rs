@@ -117,7 +117,7 @@ impl Payload {
     }
 
     #[inline]
-    fn name_bytes(&self) -> &[u8] {
+    pub fn name_bytes(&self) -> &[u8] {
         match &self.0 {
             Held::InPlace { both, data_end, name_end } => {
                 &both[*data_end as usize..*name_end as usize]

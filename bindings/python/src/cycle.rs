@@ -1,6 +1,7 @@
 //! The base of Python's `Cycle`. It does the downloads and uploads of plain values itself, since those
 //! are most of what many small instances do, and leaves all others to its subclass.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use fuss_sdk::dynamic::Key;
@@ -15,6 +16,8 @@ use crate::member::Member;
 pub struct CycleBase {
     member: Py<Member>,
     is_open: AtomicBool,
+    /// The first few that have been used, each with its handle.
+    known: [OnceLock<(Py<PyAny>, Py<Block>)>; 16],
 }
 
 #[pymethods]
@@ -22,14 +25,14 @@ impl CycleBase {
     #[new]
     #[pyo3(signature = (member, *_rest))]
     fn new(member: Py<Member>, _rest: &Bound<PyTuple>) -> Self {
-        Self { member, is_open: true.into() }
+        Self { member, is_open: true.into(), known: Default::default() }
     }
 
     /// Reads a value, a table's rows, or the messages that are new on a channel.
     fn download(this: &Bound<Self>, block: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
         let py = this.py();
         match this.get().shortcut(block) {
-            Some(plain) => this.get().member.get().value(py, plain.get()),
+            Some(plain) => this.get().member.get().value(py, plain),
             None => this.call_method1(intern!(py, "_download"), (block,)).map(Bound::unbind),
         }
     }
@@ -48,14 +51,14 @@ impl CycleBase {
         match this
             .get()
             .shortcut(block)
-            .filter(|plain| after.is_none() && plain.get().takes_as_it_is(item))
+            .filter(|plain| after.is_none() && plain.takes_as_it_is(item))
         {
             Some(plain) => {
-                let payload = plain.get().encode(item)?;
+                let payload = plain.encode(item)?;
                 this.get()
                     .member
                     .get()
-                    .with(|member| member.upload(plain.get().shape(), Key::NONE, 0, payload))
+                    .with(|member| member.upload(plain.shape(), Key::NONE, 0, payload))
             }
             None => {
                 this.call_method1(intern!(this.py(), "_upload"), (block, item, after)).map(drop)
@@ -75,8 +78,16 @@ impl CycleBase {
 }
 
 impl CycleBase {
-    fn shortcut<'py>(&self, block: &Bound<'py, PyAny>) -> Option<Bound<'py, Block>> {
+    /// The handle of a plain value.
+    fn shortcut(&self, block: &Bound<PyAny>) -> Option<&Block> {
         self._member()?;
-        block.getattr(intern!(block.py(), "_shortcut")).ok()?.cast_into_exact().ok()
+        let place =
+            self.known.iter().find(|place| place.get().is_none_or(|(known, _)| known.is(block)))?;
+        if place.get().is_none() {
+            let handle =
+                block.getattr(intern!(block.py(), "_shortcut")).ok()?.cast_into_exact().ok()?;
+            place.set((block.clone().unbind(), handle.unbind())).ok()?;
+        }
+        place.get().map(|(_, handle)| handle.get())
     }
 }

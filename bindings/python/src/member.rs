@@ -13,7 +13,6 @@ use fuss_sdk::dynamic::{self, Cell, Fault, Stored, Use};
 use parking_lot::{Mutex, MutexGuard};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyList;
 
 use crate::block::Block;
 use crate::convert::raise;
@@ -261,12 +260,13 @@ impl Member {
             .map(|(outcome, alarm)| (outcome, alarm.map(|it| it.as_nanos() as f64 / 1e9)))
     }
 
-    /// Calls the work of each instance that is due, or the module's own, with the cycle.
-    fn take_turns(&self, works: &Bound<PyList>, cycle: &Bound<PyAny>) -> PyResult<()> {
-        while let Some(index) = self.with(|member| member.next_turn())? {
-            works.get_item(index)?.call1((cycle,))?;
-        }
-        Ok(())
+    fn __iter__(this: Bound<Self>) -> Bound<Self> {
+        this
+    }
+
+    /// The index of each instance that is due, whose turn it then is. A module with none has one turn.
+    fn __next__(&self) -> PyResult<Option<usize>> {
+        self.with(|member| member.next_turn())
     }
 
     pub fn value(&self, py: Python, block: &Block) -> PyResult<Py<PyAny>> {

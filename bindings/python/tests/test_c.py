@@ -150,7 +150,9 @@ def test_c_has_tables_by_number_and_by_text(sandbox):
         modules.c = { command = "./tables", elsewhere = true, units.load = "kW" }
         """,
     )
-    run = sandbox.fuss("run", "scenario.toml", "--log=twice", f"--kernel=unix:{sandbox.path}/kernel")
+    run = sandbox.fuss(
+        "run", "scenario.toml", "--log=twice", f"--kernel=unix:{sandbox.path}/kernel"
+    )
     assert is_clean_under_valgrind(sandbox, "c", "./tables")
     sandbox.succeeds(run)
     rows = (sandbox.path / "twice.csv").read_text().split()

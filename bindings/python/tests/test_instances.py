@@ -71,7 +71,7 @@ python = "models:Battery"
 """
 
 
-def street(sandbox, more="each = 'all.csv'", rows="ID;Size;code\nb-10;1,5;007\nb-2;4;7\n"):
+def street(sandbox, more, rows="ID;Size;code\nb-10;1,5;007\nb-2;4;7\n"):
     sandbox.write("models.py", MODELS)
     sandbox.write("all.csv", rows)
     sandbox.write("scenario.toml", STREET + more)
@@ -79,9 +79,10 @@ def street(sandbox, more="each = 'all.csv'", rows="ID;Size;code\nb-10;1,5;007\nb
 
 
 def test_instances_have_their_own_parameters_times_and_rows_in_either_layout(sandbox):
+    logs = ["level", "price"]
     apart, here = (
-        fuss_sim.run(street(sandbox), log=["level", "price"], history=True, single_process=layout)
-        for layout in (False, True)
+        fuss_sim.run(street(sandbox, more), log=logs, history=True, single_process=layout)
+        for layout, more in [(False, "each = 'all.csv'"), (True, "each = 'all.csv'\nprocesses = 2")]
     )
     assert apart.history == here.history
     log = here.logs["level"]
@@ -115,7 +116,11 @@ def test_killing_their_process_changes_no_result_and_nor_does_a_restore_or_a_rep
 @pytest.mark.parametrize(
     ("more", "rows", "words"),
     [
-        ("each = 'all.csv'", "name,size\na,1\nb,big", "all.csv:3: instance `b`: its parameter `size`"),
+        (
+            "each = 'all.csv'",
+            "name,size\na,1\nb,big",
+            "all.csv:3: instance `b`: its parameter `size`",
+        ),
         ("each = 'all.csv'", "name,sise\na,1", "Did you mean `size`?"),
         ("each = 'none.csv'", "", "scenario.toml:7: module `battery`: none.csv: it cannot be read"),
         ("count = 1\n[modules.x]\npython = 'models:Batery'", "", "Did you mean `Battery`?"),
@@ -145,7 +150,9 @@ def at_a_terminal(sandbox, *arguments):
     """Gives the process, and what reads on until some words have been shown and then types."""
     ours, theirs = pty.openpty()
     command = ["setsid", "--ctty", "--wait", BIN / "fuss", *arguments]
-    process = subprocess.Popen(command, cwd=sandbox.path, stdin=theirs, stdout=theirs, stderr=theirs)
+    process = subprocess.Popen(
+        command, cwd=sandbox.path, stdin=theirs, stdout=theirs, stderr=theirs
+    )
     sandbox.processes.append(process)
     os.close(theirs)
 

@@ -122,7 +122,9 @@ def test_tools_show_them_by_name():
     assert report.frame().loc[0, ["cars.7.plate", "cars.7.energy"]].tolist() == ["B 7", 1]
     assert report.logs["grid"].values.tolist() == [[[0, 1, 2], [3, 4, 5]]]
     other = Table("cars", make_dataclass("Car", [("plate", str)]), key=str)
-    with pytest.raises(fuss_sim.RunError, match=r"Car \{ plate: text \}, keyed by text, to module `x`"):
+    with pytest.raises(
+        fuss_sim.RunError, match=r"Car \{ plate: text \}, keyed by text, to module `x`"
+    ):
         fuss_sim.run(scenario.add("x", reader_of(other)), single_process=True)
 
 

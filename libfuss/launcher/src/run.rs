@@ -78,7 +78,9 @@ impl Run {
             match start {
                 Start::Hosted(maker) => hosted.push((name.clone(), maker)),
                 Start::Process(spec) => run.children.spawn(spec, &run.server)?,
-                Start::ByCaller(class) => _ = classes.insert(name, class),
+                Start::ByCaller(class) => {
+                    _ = classes.insert(name, (&scenario.modules[name].section, class))
+                }
             }
         }
         hosted::host(&program.catalogue, hosted, &run.server.hub)?;

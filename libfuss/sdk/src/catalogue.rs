@@ -102,14 +102,15 @@ impl Maker {
     ) -> Failing<(Made, (Declaration, Option<Crowd>))> {
         let mut me = Declaration::of(name, registered.seed, |_| {});
         let parameters: Value = serde_json::from_str(&registered.parameters).map_err(failure)?;
-        let roster = Roster::of(name, registered, &mut me)
+        let roster = Roster::of(registered, &mut me)
             .map_err(|message| Failure { message, parameter: "each".into() })?;
         let Some(roster) = roster.filter(|_| !self.is_edge) else {
             let made = self.make_one(parameters, registered)?;
             made.declare(&mut me);
             return Ok((made, (me, None)));
         };
-        let (mut gathering, mut modules) = (Gathering::new(name, registered.seed, me), Vec::new());
+        let (mut gathering, mut modules) =
+            (Gathering::new(&roster.section, registered.seed, me), Vec::new());
         for entry in &roster.entries {
             let made = self.make_instance(&parameters, &roster.columns, entry, registered);
             let made = made.map_err(|it| Failure {

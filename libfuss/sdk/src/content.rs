@@ -114,7 +114,18 @@ impl Content {
         let (numbered, named, order, messages) = Default::default();
         let (value, kind, keyed_by_text) =
             (Stored::new(blank()), block.kind(), block.keyed_by_text);
-        Self { value, is_written: false, numbered, named, order, messages, kind, keyed_by_text, blank, decode }
+        Self {
+            value,
+            is_written: false,
+            numbered,
+            named,
+            order,
+            messages,
+            kind,
+            keyed_by_text,
+            blank,
+            decode,
+        }
     }
 
     pub(crate) fn apply(&mut self, Change { key, payload, .. }: Change) -> Result {

@@ -75,9 +75,7 @@ impl<'a> Cycle<'a> {
 
     /// The run's seed. An instance has one of its own, which follows from that and its name.
     pub fn seed(&self) -> u64 {
-        self.turn
-            .instance
-            .map_or(self.replica.seed, |it| it.seed(self.turn.module, self.replica.seed))
+        self.turn.instance.map_or(self.replica.seed, |it| it.seed(self.replica.seed))
     }
 
     /// Which corrections to FUSS's own modules the run began with.

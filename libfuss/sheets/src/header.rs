@@ -40,7 +40,8 @@ fn guess(rows: &[Row], has_units: impl Fn(usize) -> bool) -> Result<usize> {
     let mut widths = Vec::from_iter(rows[rows.len() / 2..].iter().map(|(_, cells)| width(cells)));
     widths.sort_unstable();
     let least = widths.last().map_or(0, |&widest| widest.min(2));
-    let usual = widths.get(widths.len().saturating_sub(1) / 2).map_or(0, |&median| median.max(least));
+    let usual =
+        widths.get(widths.len().saturating_sub(1) / 2).map_or(0, |&median| median.max(least));
     let is_comment = |cells: &Cells| cells.get(0).is_some_and(|cell| cell.starts_with("# "));
     let is_full = |&index: &usize| width(&rows[index].1) >= usual && !is_comment(&rows[index].1);
     let full = Vec::from_iter((0..rows.len()).filter(is_full));

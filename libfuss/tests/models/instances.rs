@@ -1,6 +1,8 @@
 //! `count` and `each`, for a kind in Rust.
 
-use libfuss::{Channel, Cycle, Declaration, Module, Phase, Program, Table, TextTable, Trial, Value};
+use libfuss::{
+    Channel, Cycle, Declaration, Module, Phase, Program, Table, TextTable, Trial, Value,
+};
 
 use super::boiler::{Boiler, TOTAL, Utility};
 use super::{is_refused, trial_with};
@@ -20,7 +22,8 @@ fn finish(trial: &Trial) {
 
 #[test]
 fn each_instance_is_called_and_computes_as_it_would_alone() {
-    let (together, _file) = trial_with(&program(), &format!("until = '420ms'\n{EACH}"), BOILERS).unwrap();
+    let (together, _file) =
+        trial_with(&program(), &format!("until = '420ms'\n{EACH}"), BOILERS).unwrap();
     finish(&together);
     let powers = together.download(KILOWATTS).unwrap();
     for (name, parameters) in [
@@ -28,7 +31,9 @@ fn each_instance_is_called_and_computes_as_it_would_alone() {
         ("b-2", "size = 2, every_ms = 30, label = 'x'"),
         ("c", "size = 0.25, every_ms = 1000, label = 'x'"),
     ] {
-        let scenario = format!("until = '420ms'\nmodules.utility.blocks.power = 'none'\nmodules.boiler.parameters = {{ {parameters} }}");
+        let scenario = format!(
+            "until = '420ms'\nmodules.utility.blocks.power = 'none'\nmodules.boiler.parameters = {{ {parameters} }}"
+        );
         let alone = Trial::start(&program(), &scenario).unwrap();
         finish(&alone);
         assert_eq!(alone.download(Value::<f64>::new("power")).unwrap(), powers[name], "{name}");
@@ -40,7 +45,9 @@ fn each_instance_is_called_and_computes_as_it_would_alone() {
 #[test]
 fn instances_have_their_own_chance_whatever_their_number() {
     let powers = |count| {
-        let scenario = format!("seed = 1\n[modules.utility]\n[modules.boiler]\ncount = {count}\nparameters = {{ size = 0, every_ms = 9, noise = 1 }}");
+        let scenario = format!(
+            "seed = 1\n[modules.utility]\n[modules.boiler]\ncount = {count}\nparameters = {{ size = 0, every_ms = 9, noise = 1 }}"
+        );
         let trial = Trial::start(&program(), &scenario).unwrap();
         trial.step(2).unwrap();
         (trial.download(KILOWATTS).unwrap(), trial.download(TOTAL).unwrap())
@@ -59,16 +66,23 @@ fn instances_and_a_data_file_keep_the_promise() {
     let sandbox = Sandbox::new(scenario);
     sandbox.write("boilers.csv", BOILERS);
     sandbox.write("prices.csv", "t,b-2,c\n0,1,5\n0.5,2,5\n9,3,6");
-    let run = |options: &str| sandbox.rig(&format!("run scenario.toml --history --json {options}")).json();
+    let run = |options: &str| {
+        sandbox.rig(&format!("run scenario.toml --history --json {options}")).json()
+    };
     let [apart, together] = LAYOUTS.map(run);
     assert_eq!(apart, together);
     assert_eq!(run("--record run.mcap --checkpoint at-{step} --checkpoint-every 70"), apart);
     assert_eq!(run("--restore at-140"), apart);
     sandbox.rig("check scenario.toml --determinism").succeeds();
     sandbox.rig("replay run.mcap --verify").succeeds();
+    sandbox.write("three.toml", scenario.replace("each =", "processes = 3\neach ="));
+    assert_eq!(sandbox.rig("run three.toml --history --json").json(), apart);
     let plan = sandbox.rig("check scenario.toml").succeeds();
     assert!(plan.contains("module boiler: 3 instances"), "{plan}");
-    assert!(plan.contains("power: rows by name, in kW, converted to MW for module `utility`"), "{plan}");
+    assert!(
+        plan.contains("power: rows by name, in kW, converted to MW for module `utility`"),
+        "{plan}"
+    );
     sandbox.rig("run scenario.toml --log power=prices.csv").fails_with("an input of the run");
     sandbox.write("prices.csv", "t,b-2,c\n0,1,5\n0.5,2,5\n9,3,7");
     sandbox.rig("run --restore at-140").fails_with("prices.csv");
@@ -100,7 +114,8 @@ struct Rude {
 
 impl Module for Rude {
     fn declare(&self, me: &mut Declaration) {
-        let seconds = if self.how == "timers" { me.name().len() as u64 + me.seed() % 1000 } else { 1 };
+        let seconds =
+            if self.how == "timers" { me.name().len() as u64 + me.seed() % 1000 } else { 1 };
         match &*self.how {
             "deaf" => me.join_phase(Phase::event("act")).reads(Channel::<f64>::new("mail")),
             _ => me.join_phase(Phase::timer("act", std::time::Duration::from_secs(seconds))),
@@ -124,5 +139,7 @@ fn what_would_differ_from_separate_modules_is_refused() {
         let run = Trial::start(&program(), &scenario).and_then(|trial| trial.step(1));
         is_refused(run.map_err(|error| error.to_string()), &[words]);
     }
-    Sandbox::new("modules.asker.count = 2").rig("run scenario.toml").fails_with("runs no instances");
+    Sandbox::new("modules.asker.count = 2")
+        .rig("run scenario.toml")
+        .fails_with("runs no instances");
 }

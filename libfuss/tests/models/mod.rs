@@ -12,11 +12,17 @@ use libfuss::{Program, Trial};
 use crate::support::Sandbox;
 
 /// `FILE` in the scenario stands for a file with this content.
-fn trial_with(program: &Program, scenario: &str, content: impl AsRef<[u8]>) -> Result<(Trial, Sandbox), String> {
+fn trial_with(
+    program: &Program,
+    scenario: &str,
+    content: impl AsRef<[u8]>,
+) -> Result<(Trial, Sandbox), String> {
     let sandbox = Sandbox::new("");
     sandbox.write("file.csv", content);
     let scenario = scenario.replace("FILE", &format!("'{}/file.csv'", sandbox.path().display()));
-    Trial::start(program, &scenario).map(|trial| (trial, sandbox)).map_err(|error| error.to_string())
+    Trial::start(program, &scenario)
+        .map(|trial| (trial, sandbox))
+        .map_err(|error| error.to_string())
 }
 
 #[track_caller]

@@ -1,6 +1,8 @@
 //! Records, arrays with a shape, and tables that are keyed by text.
 
-use libfuss::{Array, Cycle, Data, Declaration, Harness, Module, Phase, Program, TextTable, Trial, Value};
+use libfuss::{
+    Array, Cycle, Data, Declaration, Harness, Module, Phase, Program, TextTable, Trial, Value,
+};
 use serde::{Deserialize, Serialize};
 
 use super::is_refused;
@@ -65,17 +67,29 @@ impl Module for Garage {
 }
 
 fn start(scenario: &str) -> Result<Trial, String> {
-    Trial::start(&Program::new().module::<Garage>("garage"), scenario).map_err(|error| error.to_string())
+    Trial::start(&Program::new().module::<Garage>("garage"), scenario)
+        .map_err(|error| error.to_string())
 }
 
 #[test]
 fn a_record_survives_its_encoding() {
     let stops = vec![Place { at: [1, -2] }, Place::default()];
-    let car = Car { plate: "é".into(), energy: -0.0, seats: 255, state: State::Away, stops, due: Some(0.0), ..Car::default() };
+    let car = Car {
+        plate: "é".into(),
+        energy: -0.0,
+        seats: 255,
+        state: State::Away,
+        stops,
+        due: Some(0.0),
+        ..Car::default()
+    };
     let back = Car::from_bytes(&car.to_bytes()).unwrap();
     assert!(back == car && back.energy.is_sign_negative(), "{back:?}");
     assert!(Car::from_bytes(&[0xff]).is_err());
-    is_refused(start("modules.garage.parameters.is_unfit = true"), &["Unfit` cannot be a record: it holds a map"]);
+    is_refused(
+        start("modules.garage.parameters.is_unfit = true"),
+        &["Unfit` cannot be a record: it holds a map"],
+    );
 }
 
 #[test]
@@ -88,11 +102,25 @@ fn a_scenario_gives_them_by_name_and_a_whole_table_replaces_its_rows() {
     .unwrap();
     trial.step(1).unwrap();
     assert_eq!(trial.download(ORDER).unwrap(), "no-9 no-10");
-    let car = Car { plate: "B 7".into(), state: State::Charging, place: Place { at: [3, 4] }, ..Car::default() };
+    let car = Car {
+        plate: "B 7".into(),
+        state: State::Charging,
+        place: Place { at: [3, 4] },
+        ..Car::default()
+    };
     assert_eq!(Vec::from_iter(trial.download(CARS).unwrap()), [("no-10".into(), car)]);
-    assert_eq!(trial.download(GRID).unwrap(), Array::new([2, 3], vec![1., 2., 3., 4., 5., 6.]).unwrap());
-    is_refused(start("[modules.garage]\n[blocks]\ngrid = [[1], [2, 3]]"), &["its lists differ in length"]);
-    is_refused(start("modules.garage.units.cars = 'kW'"), &["holds Car { due: float, energy: float,", "Only numbers"]);
+    assert_eq!(
+        trial.download(GRID).unwrap(),
+        Array::new([2, 3], vec![1., 2., 3., 4., 5., 6.]).unwrap()
+    );
+    is_refused(
+        start("[modules.garage]\n[blocks]\ngrid = [[1], [2, 3]]"),
+        &["its lists differ in length"],
+    );
+    is_refused(
+        start("modules.garage.units.cars = 'kW'"),
+        &["holds Car { due: float, energy: float,", "Only numbers"],
+    );
 }
 
 #[test]

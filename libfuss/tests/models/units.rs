@@ -43,10 +43,17 @@ fn converted(number: f64, from: &str, to: &str) -> Result<f64, String> {
          modules.sink.units = {{ load = '{to}', loads = '{to}' }}"
     );
     let run = || -> libfuss::Result<f64> {
-        let trial = Trial::start(&Program::new().module::<Source>("source").module::<Sink>("sink"), &scenario)?;
+        let trial = Trial::start(
+            &Program::new().module::<Source>("source").module::<Sink>("sink"),
+            &scenario,
+        )?;
         trial.step(2)?;
         let seen = trial.download(SEEN)?;
-        assert_eq!((seen[0], trial.download(LOAD)?), (seen[1], number), "a block keeps its writer's unit");
+        assert_eq!(
+            (seen[0], trial.download(LOAD)?),
+            (seen[1], number),
+            "a block keeps its writer's unit"
+        );
         Ok(seen[0])
     };
     run().map_err(|error| error.to_string())
@@ -74,9 +81,21 @@ fn units_of_one_dimension_are_converted() {
 
 #[test]
 fn others_are_refused_naming_both_modules() {
-    let pairs = [("kW", "V"), ("kW", "kWh"), ("kW", "kvar"), ("rpm", "Hz"), ("EUR", "USD"), ("kW", "mw"), ("m", "9^9^9^9 m"), ("m", "0 m"), ("1", "999d999"), ("1", "fib 99999999")];
+    let pairs = [
+        ("kW", "V"),
+        ("kW", "kWh"),
+        ("kW", "kvar"),
+        ("rpm", "Hz"),
+        ("EUR", "USD"),
+        ("kW", "mw"),
+        ("m", "9^9^9^9 m"),
+        ("m", "0 m"),
+        ("1", "999d999"),
+        ("1", "fib 99999999"),
+    ];
     for (from, to) in pairs {
-        let both = format!("block `load` is in {from} to module `source`, but in {to} to module `sink`");
+        let both =
+            format!("block `load` is in {from} to module `source`, but in {to} to module `sink`");
         is_refused(converted(1.0, from, to), &[&both]);
     }
 }

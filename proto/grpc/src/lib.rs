@@ -4,6 +4,7 @@
 #![doc(hidden)]
 
 mod address;
+mod codec;
 mod credentials;
 mod socket;
 

@@ -89,7 +89,9 @@ class Table(Block[T]):
         if not self._keyed_by_text:
             return whole(key, U64, f"block `{self.name}`: the key")
         if not (isinstance(key, str) and key):
-            raise TypeError(f"block `{self.name}`: the key is {key!r}. Give text that is not empty.")
+            raise TypeError(
+                f"block `{self.name}`: the key is {key!r}. Give text that is not empty."
+            )
         return key
 
     def _row(self, item: Any) -> tuple[int | str, object]:

@@ -41,9 +41,9 @@ class Caller:
         self.dates = news["dates"]
         if news["classes"]:
             self.hosting.enter_context(working_in(news["folder"]))
-        for name, reference in news["classes"].items():
+        for name, (section, reference) in news["classes"].items():
             self.guests.append(guest := Guest(name, news["kernel"], self.launch.tasks.put))
-            guest.start(partial(self._find, name, reference))
+            guest.start(partial(self._find, section, reference))
         return None
 
     def _find(self, module: str, reference: str) -> type[Module]:

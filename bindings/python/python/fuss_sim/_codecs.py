@@ -119,7 +119,9 @@ class Array(Codec["NDArray[Any]"]):
         with np.errstate(invalid="ignore"):
             cast = array.astype(self._element, copy=False)
         if cast.dtype.kind != "f" and cast is not array and not np.array_equal(cast, array):
-            raise ValueError(f"block `{block}` holds {self._element}, which these numbers do not fit")
+            raise ValueError(
+                f"block `{block}` holds {self._element}, which these numbers do not fit"
+            )
         return array.shape, cast.tobytes()
 
     def _check_shape(self, shape: Sequence[int], block: str) -> None:

@@ -38,7 +38,9 @@ def find_class(reference: str, base: Any) -> Any:
         raise ParameterError("python", f"{source} has no class `{name}`. {advice}")
     kind = found[name]
     if not (isinstance(kind, type) and issubclass(kind, base)):
-        raise ParameterError("python", f"`{name}` of {source} must be a subclass of fuss_sim.Module")
+        raise ParameterError(
+            "python", f"`{name}` of {source} must be a subclass of fuss_sim.Module"
+        )
     return kind
 
 

@@ -73,7 +73,9 @@ class Host:
             self.work(cycle)
 
     def work(self, cycle: Cycle) -> None:
-        self.link._member.take_turns(self.works, cycle)
+        works = self.works
+        for index in self.link._member:
+            works[index](cycle)
 
     def declare(self) -> None:
         member, self.works = self.link._member, []

@@ -77,9 +77,7 @@ def shape_of(hint: Any, field: str, within: tuple[type, ...]) -> Shape:
     raise TypeError(f"its field `{field}` is {hint}. {advice}.")
 
 
-CHOICES = (
-    "Give float, int, bool, str, bytes, an Enum or a dataclass, or a list, a tuple or an optional one"
-)
+CHOICES = "Give float, int, bool, str, bytes, an Enum or a dataclass, or a list, a tuple or an optional one"
 
 
 def optional_shape(inner: Shape) -> Shape:

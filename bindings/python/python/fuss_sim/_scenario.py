@@ -56,7 +56,9 @@ class Scenario:
         references = self._references(folder, Path(path).with_suffix(".pickle"))
         Path(path).write_text(self._text(folder, references), encoding="utf-8")
 
-    def _references(self, folder: Path, store: Path | None, *, runs: bool = False) -> dict[str, str]:
+    def _references(
+        self, folder: Path, store: Path | None, *, runs: bool = False
+    ) -> dict[str, str]:
         """By module. A script that `runs` this has its classes stored too, with its globals as they are."""
         references, stored = {}, {}
         for name, kind in self._classes.items():
@@ -77,7 +79,9 @@ class Scenario:
         modules = {}
         for name, keys in self._modules.items():
             paths = {key: relative(keys[key], folder) for key in ("data", "each") if keys.get(key)}
-            modules[name] = ({"python": references[name]} if name in references else {}) | keys | paths
+            modules[name] = (
+                ({"python": references[name]} if name in references else {}) | keys | paths
+            )
         keys = dict(self._keys)
         if zone := getattr(getattr(keys.get("start"), "tzinfo", None), "key", None):
             keys.setdefault("zone", zone)

@@ -2,8 +2,6 @@
 
 import contextlib
 from collections.abc import Callable
-from functools import partial
-from typing import Any
 
 from . import _native
 
@@ -25,21 +23,21 @@ class State:
         """Says whether the phase was for it. Instances that wait for events have state of the module's."""
         if phase not in (_native.SAVE, _native.LOAD) or not (self.pairs or self.has_instances):
             return False
-        work = self._save if phase == _native.SAVE else self._load
-        self.member.take_turns([partial(work, *pair) for pair in self.pairs], None)
+        for index in self.member:
+            save, load = self.pairs[index]
+            if phase == _native.SAVE:
+                self._save(save)
+            elif (state := self.member.saved_state()) is not None:
+                load(state)
         return True
 
-    def _save(self, save: Callable[[], bytes], _load: object, _cycle: Any) -> None:
+    def _save(self, save: Callable[[], bytes]) -> None:
         state = save()
         if not isinstance(state, bytes):
             raise TypeError(
                 f"`save` must return bytes, as pickle.dumps does, not {type(state).__name__}"
             )
         self.member.save_state(state)
-
-    def _load(self, _save: object, load: Callable[[bytes], object], _cycle: Any) -> None:
-        if (state := self.member.saved_state()) is not None:
-            load(state)
 
     def note_start(self) -> None:
         # A program may have no state to save until its setup phase. It then cannot go back.

@@ -78,6 +78,14 @@ pub enum ScenarioError {
     Either(&'static str, &'static str),
     #[error("`count` must be from 1 to {}", fuss_proto::MAX_INSTANCES)]
     BadCount,
+    #[error(
+        "`processes` needs `count` or `each`, and must be from 1 to {0} and no more than the instances"
+    )]
+    BadProcesses(u64),
+    #[error(
+        "the name `{0}` is needed for one of this module's processes. Rename the module that has it."
+    )]
+    NameOfPart(String),
     #[error("a module has no key `{key}`. {hint} What its model takes goes into `parameters`.")]
     UnknownKey { key: String, hint: String },
     #[error("a deadline must be more than zero")]

@@ -85,6 +85,7 @@ impl Scenario {
         scenario.complete_modules()?;
         scenario.blocks.values_mut().for_each(|value| _ = dates_to_text(value));
         scenario.check()?;
+        scenario.share_out_instances()?;
         Ok(scenario)
     }
 
@@ -109,10 +110,29 @@ impl Scenario {
         for (name, spec) in &mut modules {
             spec.complete(name, &dates).map_err(|(keys, fault)| {
                 let path = ["modules", name].into_iter().chain(keys.iter().map(String::as_str));
-                self.mistake(&Vec::from_iter(path), fault)
+                self.mistake(&Vec::from_iter(path), *fault)
             })?;
         }
         self.modules = modules;
+        Ok(())
+    }
+
+    fn share_out_instances(&mut self) -> Result {
+        for spec in self.loops.values_mut() {
+            let parts = spec
+                .modules
+                .iter()
+                .flat_map(|name| self.modules.get(name))
+                .flat_map(ModuleSpec::parts);
+            spec.modules = parts.map(|(name, _)| name).collect();
+        }
+        for (name, part) in std::mem::take(&mut self.modules).values().flat_map(ModuleSpec::parts) {
+            if let Some(other) = self.modules.insert(name.clone(), part) {
+                return Err(
+                    self.mistake(&["modules", &other.section], ScenarioError::NameOfPart(name))
+                );
+            }
+        }
         Ok(())
     }
 
@@ -221,8 +241,10 @@ impl Scenario {
         let document = DeTable::parse(&self.text).ok();
         let mut table = document.as_ref().map(|document| document.get_ref());
         let mut span = None;
-        for name in path {
-            let Some((key, value)) = table.and_then(|t| t.get_key_value(*name)) else { break };
+        for (depth, &name) in path.iter().enumerate() {
+            let module = self.modules.get(name).filter(|_| depth == 1 && path[0] == "modules");
+            let name = module.map_or(name, |spec| &spec.section);
+            let Some((key, value)) = table.and_then(|t| t.get_key_value(name)) else { break };
             span = Some(key.span());
             table = value.get_ref().as_table();
         }

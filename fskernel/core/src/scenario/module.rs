@@ -18,13 +18,14 @@ use crate::error::{Error, Result, ScenarioError};
 const RESTARTS: u32 = 10;
 /// -P keeps a user's file from standing in for one of Python's own.
 const PYTHON_HOST: [&str; 4] = ["python3", "-P", "-m", "fuss_sim._host"];
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "kind",
     "command",
     "python",
     "data",
     "count",
     "each",
+    "processes",
     "parameters",
     "blocks",
     "units",
@@ -33,7 +34,11 @@ const KEYS: [&str; 13] = [
     "restarts",
     "elsewhere",
 ];
+const MOST_PROCESSES: u64 = 1024;
 const READING_OF_EACH: [&str; 2] = ["decimal", "header"];
+
+/// With the keys that lead to it.
+type Mistake = (Vec<String>, Box<Error>);
 
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct ModuleSpec {
@@ -50,6 +55,11 @@ pub struct ModuleSpec {
     pub count: Option<u64>,
     /// A file with a row for each instance.
     pub each: Option<String>,
+    /// Among how many modules its instances are shared out.
+    processes: Option<u64>,
+    /// Which of those this one is.
+    #[serde(skip)]
+    part: u64,
     #[serde(default = "no_parameters", deserialize_with = "table")]
     pub parameters: Value,
     /// JSON pointers to the parameters that are dates or times.
@@ -82,9 +92,9 @@ pub struct ModuleSpec {
     /// All other keys. They say how to read the file of `data` or `each`, whose reader checks them.
     #[serde(flatten)]
     reading: Map<String, Value>,
-    /// The section's.
+    /// The name that it has in the file.
     #[serde(skip)]
-    name: String,
+    pub section: String,
 }
 
 impl ModuleSpec {
@@ -97,14 +107,10 @@ impl ModuleSpec {
         }
     }
 
-    /// Checks the section, and fills in what follows from it. An error has the keys that lead to it.
-    pub(super) fn complete(
-        &mut self,
-        name: &str,
-        dates: &Value,
-    ) -> Result<(), (Vec<String>, Error)> {
+    /// Checks the section, and fills in what follows from it.
+    pub(super) fn complete(&mut self, name: &str, dates: &Value) -> Result<(), Mistake> {
         self.check()?;
-        self.name = name.into();
+        self.section = name.into();
         self.dates = dates_to_text(&mut self.parameters);
         if let Some(class) = &self.python {
             self.command =
@@ -121,9 +127,10 @@ impl ModuleSpec {
         Ok(())
     }
 
-    fn check(&self) -> Result<(), (Vec<String>, Error)> {
-        let at =
-            |keys: &[&str], fault: Error| (keys.iter().copied().map(String::from).collect(), fault);
+    fn check(&self) -> Result<(), Mistake> {
+        let at = |keys: &[&str], fault: Error| {
+            (keys.iter().copied().map(String::from).collect(), Box::new(fault))
+        };
         let [kind, python, data, command, count, each, parameters] = [
             ("kind", !self.kind.is_empty()),
             ("python", self.python.is_some()),
@@ -151,6 +158,11 @@ impl ModuleSpec {
         if self.count.is_some_and(|count| !(1..=MAX_INSTANCES).contains(&count)) {
             return Err(at(&["count"], ScenarioError::BadCount.into()));
         }
+        let most =
+            MOST_PROCESSES.min(self.count.or(self.each.as_ref().map(|_| u64::MAX)).unwrap_or(1));
+        if self.processes.is_some_and(|processes| !(1..=most).contains(&processes)) {
+            return Err(at(&["processes"], ScenarioError::BadProcesses(MOST_PROCESSES).into()));
+        }
         if self.timeout.is_some() && !self.optional {
             return Err(at(&["timeout"], ScenarioError::TimeoutOfRequired.into()));
         }
@@ -175,7 +187,24 @@ impl ModuleSpec {
             count: self.count.unwrap_or_default(),
             file: self.each.clone().unwrap_or_default(),
             reading: Value::from(self.reading.clone()).to_string(),
+            section: self.section.clone(),
+            parts: self.processes.unwrap_or(1),
+            part: self.part,
         })
+    }
+
+    /// The modules that it stands for. Their names sort where its own would, since messages are merged
+    /// in that order, and no result may depend on how many there are.
+    pub(super) fn parts(&self) -> Vec<(String, Self)> {
+        let Some(count @ 2..) = self.processes else {
+            return vec![(self.section.clone(), self.clone())];
+        };
+        let width = count.to_string().len();
+        (0..count)
+            .map(|part| {
+                (format!("{}--{:0width$}", self.section, part + 1), Self { part, ..self.clone() })
+            })
+            .collect()
     }
 
     /// The files that it names, from the scenario's folder.
@@ -192,7 +221,7 @@ impl ModuleSpec {
 
     /// Whether a key of `blocks` or `units` is for this block. That of a data file may be a column's name.
     pub(crate) fn means(&self, key: &str, block: &str) -> bool {
-        let column = || block.strip_prefix(&self.name)?.strip_prefix('.');
+        let column = || block.strip_prefix(&self.section)?.strip_prefix('.');
         let is_like = |name: &str| name.to_lowercase() == key.to_lowercase();
         key == block || self.data.is_some() && (is_like(block) || column().is_some_and(is_like))
     }

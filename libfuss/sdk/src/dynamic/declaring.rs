@@ -50,8 +50,8 @@ impl Member {
     pub fn roster(&mut self) -> Result<Option<Roster>> {
         let (name, seed) = (&self.name, self.registered.seed);
         let mut all = Declaration::of(name, seed, |_| {});
-        let roster = Roster::of(name, &self.registered, &mut all).map_err(Fault::Usage)?;
-        self.gathering = roster.as_ref().map(|_| Box::new(Gathering::new(name, seed, all)));
+        let roster = Roster::of(&self.registered, &mut all).map_err(Fault::Usage)?;
+        self.gathering = roster.as_ref().map(|it| Box::new(Gathering::new(&it.section, seed, all)));
         Ok(roster)
     }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use fuss_proto::kernel::join_phase::Place;
 use fuss_proto::kernel::{BlockKind, JoinPhase};
-use fuss_proto::{LOAD, SAVE, key_of};
+use fuss_proto::{LOAD, SAVE};
 
 use super::{Crowd, Instance, Roll};
 use crate::{Declaration, Result};
@@ -49,11 +49,11 @@ impl Gathering {
 
     /// An empty one, for the instance to fill in.
     pub fn declaration_for(&self, name: &str) -> Declaration {
-        Declaration::of(name, instance(name).seed(&self.module, self.seed), |_| {})
+        Declaration::of(name, Instance::new(&self.module, name).seed(self.seed), |_| {})
     }
 
     pub fn add(&mut self, one: Declaration) -> Result {
-        let mut new = instance(one.name());
+        let mut new = Instance::new(&self.module, one.name());
         let added = self.merge(one, &mut new);
         added.map_err(|fault| format!("instance `{}`: {fault}", new.name))?;
         self.crowd.by_key.insert(new.key, self.crowd.instances.len());
@@ -208,8 +208,4 @@ impl Gathering {
         }
         Ok(())
     }
-}
-
-fn instance(name: &str) -> Instance {
-    Instance { name: name.into(), key: key_of(name), wanted: BTreeMap::new() }
 }

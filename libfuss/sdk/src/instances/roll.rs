@@ -102,7 +102,9 @@ impl Roll {
                 let hash = match kind {
                     BlockKind::Table if block.only.is_some() => of_rows(),
                     BlockKind::Table => *tables.entry(slot).or_insert_with(of_rows),
-                    BlockKind::Value => xxh3_64_with_seed(block.value().bytes(), block.is_written().into()),
+                    BlockKind::Value => {
+                        xxh3_64_with_seed(block.value().bytes(), block.is_written().into())
+                    }
                     _ => 0,
                 };
                 seen = xxh3_64_with_seed(&hash.to_le_bytes(), seen);

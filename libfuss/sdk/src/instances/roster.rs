@@ -16,6 +16,8 @@ pub struct Roster {
     /// The file's, but for that of the names.
     pub columns: Vec<String>,
     pub entries: Vec<Entry>,
+    /// The module's name in the scenario, which several processes may share.
+    pub section: String,
     file: String,
 }
 
@@ -42,18 +44,23 @@ struct Reading {
 
 impl Roster {
     /// `None` unless the scenario asks for instances. The file becomes an input of `all`.
-    pub fn of(
-        module: &str,
-        registered: &Registered,
-        all: &mut Declaration,
-    ) -> Result<Option<Self>, String> {
-        let Some(Instances { count, file, reading }) = &registered.instances else {
+    pub fn of(registered: &Registered, all: &mut Declaration) -> Result<Option<Self>, String> {
+        let Some(Instances { count, file, reading, section, parts, part }) = &registered.instances
+        else {
             return Ok(None);
         };
+        let share = |count: u64| {
+            let start = |part: u64| {
+                count.saturating_mul(part).checked_div(*parts).unwrap_or(0).min(count) as usize
+            };
+            start(*part)..start(part + 1)
+        };
         if file.is_empty() {
-            let entry = |index| Entry { name: numbered(module, index), line: 0, cells: Vec::new() };
+            let entry =
+                |index| Entry { name: numbered(section, index), line: 0, cells: Vec::new() };
             return Ok(Some(Self {
-                entries: (0..*count as usize).map(entry).collect(),
+                entries: share(*count).map(entry).collect(),
+                section: section.clone(),
                 ..Self::default()
             }));
         }
@@ -62,8 +69,12 @@ impl Roster {
         let folder = Path::new(&registered.folder);
         all.input_file_in(folder, file);
         let parameters = serde_json::from_str(&registered.parameters).unwrap_or_default();
-        let roster = Self::read(module, &folder.join(file), &reading, &parameters)
+        let mut roster = Self::read(section, &folder.join(file), &reading, &parameters)
             .map_err(|flaw| flaw.in_file(file))?;
+        roster.entries = roster.entries.drain(share(roster.entries.len() as u64)).collect();
+        if roster.entries.is_empty() {
+            return Err(format!("{file} has fewer rows than the module has `processes`"));
+        }
         Ok(Some(Self { file: file.clone(), ..roster }))
     }
 
@@ -129,7 +140,7 @@ impl Roster {
         let decimal = survey.finish()?;
         (0..places.len()).try_for_each(|column| fill_in_values(&mut entries, column, decimal))?;
         let columns = places.into_iter().map(|place| columns[place].name.clone()).collect();
-        Ok(Self { columns, entries, file: String::new() })
+        Ok(Self { columns, entries, section: module.into(), file: String::new() })
     }
 }
 

@@ -111,7 +111,7 @@ impl Actor {
             }
             LOAD if self.module.name == TUTOR && !self.is_new => {}
             LOAD => {
-                let state = call.state.as_ref().and_then(|s| Integer::decode(&s.bytes()[..]).ok());
+                let state = call.state.as_ref().and_then(|s| Integer::decode(s.bytes()).ok());
                 let state = state.unwrap_or_default().value as u64;
                 (self.private, self.holds_since) = (state << 7 >> 8, (state % 2 == 1).then_some(0));
                 self.has_loaded = true;
