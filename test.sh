@@ -28,7 +28,7 @@ test_all() {
     maturin build --quiet --profile dev --compatibility linux --features fuss-sim/_as-tested \
         --manifest-path bindings/python/Cargo.toml
     pip install --quiet --force-reinstall --no-deps target/wheels/*.whl
-    pytest --quiet -rfEs
+    pytest --quiet -rfEs --numprocesses=2 --dist=loadfile
 }
 
 test_all 2>&1 | tee target/test.log

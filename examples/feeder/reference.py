@@ -34,7 +34,7 @@ def simulate(seed: int, seconds: int) -> Iterator[tuple[float, Doubles]]:
 
         def error(guess: Doubles) -> Doubles:
             reactive = -panels / 2 * np.clip((1 + setpoint - guess) / 0.02, -1, 1)
-            return np.array(street.voltages(power / 1000, reactive / 1000)) - guess
+            return np.array(street.voltages(power / 1000, reactive / 1000) - guess)
 
         options = {"fatol": 1e-10, "ftol": 0}
         return np.array(root(error, voltages, method="df-sane", options=options).x)

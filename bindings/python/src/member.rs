@@ -94,6 +94,17 @@ impl Member {
         waiting(py, connect).map(Self::of)
     }
 
+    /// One in the program that has started its kernel.
+    #[staticmethod]
+    fn guest(py: Python, name: &str, kernel: &str) -> PyResult<Self> {
+        let connect = |check: InterruptCheck| {
+            let mut target = Target::new(Some(kernel), None, None).map_err(Fault::Usage)?;
+            target.is_started = true;
+            blocking::Member::connect(Some(name), target, check)
+        };
+        waiting(py, connect).map(Self::of)
+    }
+
     /// One that is tested with no kernel.
     #[staticmethod]
     fn alone() -> Self {

@@ -1,6 +1,7 @@
 """Scenarios that are built in Python, their data files and their logs."""
 
 import sys
+import tomllib
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -30,6 +31,7 @@ scenario.save("saved/tank.toml")
 for INFLOW in (2, 5):
     report = fuss_sim.run(scenario, log="level", record="run.mcap")
     print(report.logs["level"].values[-1], report.digest)
+scenario.save("saved/later.toml")
 """
 
 
@@ -49,6 +51,7 @@ def test_the_classes_of_a_script_or_a_notebook_are_run_saved_and_replayed(
     assert (low, high) == ("6.0", "15.0")
     assert f'python = "{reference}"' in (sandbox.path / "saved/tank.toml").read_text()
     assert sandbox.json("run", "saved/tank.toml")["digest"] == low_digest
+    assert sandbox.json("run", "saved/later.toml")["digest"] == high_digest
     assert sandbox.json("replay", "run.mcap", "--verify")["digest"] == high_digest
 
 
@@ -56,10 +59,13 @@ def test_python_s_values_become_a_scenario_s():
     start = datetime(2025, 6, 21, tzinfo=ZoneInfo("Europe/Berlin"))
     scenario = Scenario(start=start, until=timedelta(hours=1), delays={Value("a.b", float): 0.25})
     scenario.add("x", kind="k", parameters={"until": np.int64(3), "gains": np.ones(1)}, count=None)
-    assert scenario.to_toml().split() == (
-        'start = 2025-06-21 00:00:00+02:00 until = "3600s" zone = "Europe/Berlin" [delays] '
-        '"a.b" = "250000000ns" [modules.x] kind = "k" [modules.x.parameters] until = 3 gains = [ 1.0, ]'
-    ).split(" ")
+    assert tomllib.loads(scenario.to_toml()) == {
+        "start": start,
+        "zone": "Europe/Berlin",
+        "until": "3600s",
+        "delays": {"a.b": "250000000ns"},
+        "modules": {"x": {"kind": "k", "parameters": {"until": 3, "gains": [1.0]}}},
+    }
     with pytest.raises(TypeError, match=r"`modules.x.parameters.f` is builtin_function"):
         scenario.add("x", parameters={"f": print}).to_toml()
 
@@ -108,6 +114,17 @@ def test_a_parquet_file_is_played_and_a_frame_has_dates_units_and_wide_tables(au
     assert (frame.attrs["units"]["weather.heat"], frame.attrs["units"]["wait.3"]) == ("°C", "min")
 
 
+def test_a_parquet_file_s_index_of_durations_is_its_time(autumn):
+    pd.DataFrame({"a": [1.0, 2.0]}, pd.to_timedelta([0, 90], "s")).to_parquet("a.parquet")
+    log = fuss_sim.run(Scenario().add("f", data="a.parquet"), log="f.a").logs["f.a"]
+    assert (list(log.time), list(log.values)) == ([0, 90], [1, 2])
+
+
+def test_a_flaw_in_a_file_ends_a_run_whose_classes_have_yet_to_join(sandbox, autumn):
+    with pytest.raises(fuss_sim.RunError, match=r"none\.csv: it cannot be read"):
+        fuss_sim.run(autumn[0].add("a", data="none.csv"), single_process=True)
+
+
 def test_a_wide_log_goes_on_after_a_restore_as_csv_and_as_parquet(sandbox, autumn):
     scenario, weather = autumn
     weather.to_csv("weather.csv")
@@ -128,5 +145,5 @@ def test_a_wide_log_goes_on_after_a_restore_as_csv_and_as_parquet(sandbox, autum
     assert (sandbox.path / "wait.csv").read_text() == whole
     assert pd.read_parquet("w.parquet").equals(table)
     (sandbox.path / "weather.parquet").write_bytes((sandbox.path / "w.parquet").read_bytes()[9:])
-    with pytest.raises(fuss_sim.RunError, match="weather.parquet.*cannot be read as Parquet"):
+    with pytest.raises(fuss_sim.RunError, match=r"weather\.parquet.*cannot be read as Parquet"):
         fuss_sim.run(scenario.add("weather", data="weather.parquet"), single_process=True)

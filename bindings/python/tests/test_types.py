@@ -66,6 +66,8 @@ def test_a_harness_has_time_chance_and_the_module_s_requests():
     assert (test.wakes_at, test.outcome) == (4, "7 at step 5")
     with pytest.raises(LookupError, match="Did you mean `copy`"):
         test.cycle("cpy")
+    with pytest.raises(ValueError, match="converts no units"):
+        test.upload(Value("a", int, unit="W"), 1)
     with pytest.raises(LookupError, match="no block `c`"):
         test.upload(Value("c", int), 1)
 

@@ -15,7 +15,7 @@ const MOST_OPERATIONS: u32 = 100_000;
 const BASE: &str = "!";
 /// Those that fend lacks, or gives no prefixes. Reactive and apparent power are kept apart from
 /// watts, and hertz from radians per second, since to take one for the other is a mistake.
-const MORE_UNITS: [(&str, &str); 8] = [
+const MORE_UNITS: [(&str, &str); 9] = [
     ("var", BASE),
     ("VAr", "var"),
     ("VA", BASE),
@@ -24,14 +24,18 @@ const MORE_UNITS: [(&str, &str); 8] = [
     ("bar", "100000 Pa"),
     ("ohm", "V / A"),
     ("pu", "1"),
+    ("a", "year"),
 ];
-const SPELLINGS: [(&str, &str); 12] = [
+const SPELLINGS: [(&str, &str); 14] = [
     ("p.u.", "pu"),
     ("degC", "°C"),
     ("degF", "°F"),
     ("**", "^"),
     ("²", "^2"),
     ("³", "^3"),
+    // Of gas, and not newton metres or nanometres.
+    ("Nm^3", "normal_cubic_metre"),
+    ("Nm3", "normal_cubic_metre"),
     ("\u{3a9}", "ohm"),
     ("\u{2126}", "ohm"),
     ("\u{3bc}", "µ"),
@@ -111,18 +115,18 @@ impl Calculator {
                 &CustomUnitAttribute::AllowShortPrefix,
             );
         }
-        for word in
-            units.split(|c: char| !c.is_alphabetic() && c != '_').filter(|word| !word.is_empty())
-        {
+        let words = units.split(|c: char| !c.is_alphanumeric() && c != '_');
+        for word in words.filter(|word| word.starts_with(char::is_alphabetic)) {
             let Some(one) = calculator.evaluate(&format!("1 {word}")) else {
                 calculator.0.define_custom_unit_v1(word, word, BASE, &CustomUnitAttribute::None);
                 continue;
             };
-            // fend mends letter case, but `mw` may be milliwatts or megawatts.
-            let understood = one.trim_start_matches("1 ");
-            if word.starts_with(['m', 'M'])
-                && understood != word
+            // fend mends letter case, but `mw` may be milliwatts or megawatts. Only kilo is safe.
+            let understood = one.trim_start_matches("1 ").replace('^', "");
+            if understood != word
                 && understood.eq_ignore_ascii_case(word)
+                && !word.starts_with(['k', 'K'])
+                && word.len() > 1
             {
                 return None;
             }

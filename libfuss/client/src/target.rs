@@ -21,6 +21,9 @@ pub struct Target {
     /// A copy of the kernel's credentials, if it has any
     #[arg(long, value_name = "DIR", env = CREDENTIALS_VARIABLE)]
     credentials: Option<PathBuf>,
+    /// Its kernel has been listening, so one that does not answer is gone.
+    #[arg(skip)]
+    pub is_started: bool,
 }
 
 impl Target {
@@ -33,12 +36,19 @@ impl Target {
         let kernel = kernel.map(String::from).or_else(|| env::var(KERNEL_VARIABLE).ok());
         let credentials =
             credentials.or_else(|| env::var_os(CREDENTIALS_VARIABLE).map(PathBuf::from));
-        Ok(Self { run_dir, kernel: kernel.map(|kernel| kernel.parse()).transpose()?, credentials })
+        Ok(Self {
+            run_dir,
+            kernel: kernel.map(|kernel| kernel.parse()).transpose()?,
+            credentials,
+            is_started: false,
+        })
     }
 
     /// A launcher listens before it starts anything, so its modules have no kernel to wait for.
     pub async fn connect_module(&self) -> std::result::Result<Client, DialError> {
-        self.connect().await.map_err(|error| if is_launched() { error.for_good() } else { error })
+        self.connect().await.map_err(|error| {
+            if self.is_started || is_launched() { error.for_good() } else { error }
+        })
     }
 
     fn address(&self) -> Result<Address> {

@@ -99,7 +99,15 @@ impl<M: Module> Harness<M> {
     }
 
     fn slot(&self, block: impl Block) -> Result<u32> {
-        let slot = self.stand.memory.find(block, 0..self.stand.memory.contents.len() as u32);
-        Ok(slot.ok_or_else(|| format!("the module does not declare block `{}`", block.name()))?)
+        let (memory, name) = (&self.stand.memory, block.name());
+        let slot = memory.find(block, 0..memory.contents.len() as u32);
+        let slot = slot.ok_or_else(|| format!("the module does not declare block `{name}`"))?;
+        match (block.describe().unit, &memory.declaration.blocks[slot as usize].unit) {
+            (given, own) if given.is_empty() || given == *own => Ok(slot),
+            _ => {
+                Err(format!("a harness converts no units. Give block `{name}` that of the module.")
+                    .into())
+            }
+        }
     }
 }

@@ -134,7 +134,10 @@ impl Session {
 
     /// The parts of [`Self::achieve`], for a module that keeps its own loop. This begins the answer.
     pub fn open(&mut self, mut call: AchievePhase) -> Result<Achieved> {
-        self.crowd.iter_mut().for_each(|crowd| crowd.note(&call.changes));
+        if let Some(crowd) = &mut self.crowd {
+            crowd.check_spelling(&call.changes, &self.replica)?;
+            crowd.note(&call.changes);
+        }
         self.replica.take_in(&mut call)?;
         (self.state, self.wants_answer, self.has_had_turn) = (call.state, !call.unanswered, false);
         let mut room = self.replica.phase(call.phase)?.writes.len();

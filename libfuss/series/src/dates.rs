@@ -57,6 +57,11 @@ impl Day {
 
 impl Spelt {
     pub fn of(cell: &str) -> Option<Self> {
+        // An interval stands for its start.
+        let cell = cell
+            .split_once(" - ")
+            .filter(|(from, _)| from.contains(':'))
+            .map_or(cell, |(from, _)| from);
         let as_iso = Pieces::parse(cell).ok().filter(|it| it.time_zone_annotation().is_none());
         as_iso.map_or_else(
             || Self::by_hand(cell),

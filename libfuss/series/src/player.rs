@@ -73,7 +73,7 @@ fn warn_of_misfit(Section { module, file, .. }: &Section, first: Time, last: Tim
     if first > 0 {
         tracing::warn!(
             module,
-            "{file} begins {} s after the run does. Until then its blocks are zero, or as [blocks] has them.",
+            "{file} begins {} s after the run does. Until then its blocks are zero, or as [blocks] has them. Times that are numbers count from the start, so save dates as in 2025-06-21 00:15.",
             seconds(first)
         );
     } else if last < 0 {
@@ -113,7 +113,7 @@ fn rows(module: &str, columns: &[(&Column, Kind)]) -> fuss_sheets::Result<Vec<Ou
     let output = |&(column, kind): &(&Column, Kind)| match kind == Kind::Number
         && column.unit == unit
     {
-        true => Ok(Output::Row(table, column.name.clone())),
+        true => Ok(Output::Row(table, column.title.clone())),
         false => Err(Flaw::at(
             0,
             format!(

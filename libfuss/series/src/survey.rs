@@ -17,10 +17,10 @@ const TIME_UNITS: [(&[&str], f64); 7] = [
     (&["ns", "nanoseconds"], 1.0),
     (&["us", "µs", "microseconds"], 1e3),
     (&["ms", "milliseconds"], 1e6),
-    (&["s", "sec", "second", "seconds"], 1e9),
-    (&["min", "minute", "minutes"], 60e9),
-    (&["h", "hr", "hour", "hours"], 3600e9),
-    (&["d", "day", "days"], 86_400e9),
+    (&["s", "sec", "second", "seconds", "sekunde", "sekunden"], 1e9),
+    (&["min", "minute", "minutes", "minuten"], 60e9),
+    (&["h", "hr", "hour", "hours", "stunde", "stunden"], 3600e9),
+    (&["d", "day", "days", "tag", "tage"], 86_400e9),
 ];
 
 #[derive(Clone)]
@@ -40,7 +40,8 @@ impl Survey {
         zone: Option<TimeZone>,
     ) -> Result<Self> {
         let columns = source.columns().to_vec();
-        let time_columns = find(&keys.time, &columns)?.unwrap_or(vec![source.time_column()]);
+        let time_columns =
+            find(&keys.time, &columns)?.map_or_else(|| usual_time_columns(&*source), Ok)?;
         let others = || {
             (0..columns.len())
                 .filter(|place| !time_columns.contains(place) && !columns[*place].name.is_empty())
@@ -78,7 +79,7 @@ impl Survey {
             unit_ns: (!has_dates).then(|| unit_of(time, keys)).transpose()?,
             order: dates.finish()?,
             calendar,
-            zone,
+            zone: zone.or(is_in_utc(time).then_some(TimeZone::UTC)),
             repeated_hour: keys.repeated_hour,
             fold: None,
         };
@@ -100,6 +101,33 @@ fn time_cell<'a>(places: &[usize], cells: &'a Cells) -> Cow<'a, str> {
         &[only] => cell(cells, only).into(),
         _ => Vec::from_iter(places.iter().map(|&place| cell(cells, place))).join(" ").into(),
     }
+}
+
+/// The first, unless that only numbers the rows, or holds a date whose time of day is in the next.
+fn usual_time_columns(source: &dyn Source) -> Result<Vec<usize>> {
+    let columns = source.columns();
+    let is = |place: usize, names: &[&str]| {
+        columns.get(place).is_some_and(|it| names.iter().any(|name| it.is_called(name)))
+    };
+    let (dates, times) = (["date", "datum"], ["time", "zeit", "uhrzeit", "timestamp", "datetime"]);
+    let named = (0..columns.len()).find(|&place| is(place, &dates) || is(place, &times));
+    let first = source.time_column().or(named.filter(|_| is(0, &["", "index"]))).unwrap_or(0);
+    if is(first, &["year", "jahr"]) {
+        return Err(Flaw::at(
+            0,
+            "its dates are spread over several columns. Save them in one, as in 2025-06-21 00:15.",
+        ));
+    }
+    Ok(if is(first, &dates) && is(first + 1, &times[..3]) {
+        vec![first, first + 1]
+    } else {
+        vec![first]
+    })
+}
+
+fn is_in_utc(column: &Column) -> bool {
+    let mut words = column.name.split(['_', '-']).chain([&*column.unit]);
+    words.any(|word| ["utc", "gmt"].contains(&&*word.to_lowercase()))
 }
 
 fn find(names: &Option<Names>, columns: &[Column]) -> Result<Option<Vec<usize>>> {

@@ -49,7 +49,7 @@ impl Timeline {
             let number = self.decimal.number(cell);
             let advice = || {
                 flaw(&format!(
-                    "is no number, as the times above it are.{}",
+                    "is no number, as the times above it are. If the header is a later line, give that as `header`.{}",
                     self.decimal.advice_for(cell)
                 ))
             };

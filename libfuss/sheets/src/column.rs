@@ -2,6 +2,8 @@
 
 #[derive(Clone)]
 pub struct Column {
+    /// As it stands, without its unit.
+    pub title: String,
     /// With `_` for spaces and signs, so that it can name a block or a parameter. It may be empty.
     pub name: String,
     /// What stood in brackets after that, or nothing.
@@ -14,9 +16,10 @@ impl Column {
         let in_brackets = |(open, close)| heading.strip_suffix(close)?.split_once(open);
         let (name, unit) =
             [('[', ']'), ('(', ')')].into_iter().find_map(in_brackets).unwrap_or((heading, ""));
+        let title = name.trim().into();
         let words = name.split(|c: char| !c.is_alphanumeric() && !"-_./".contains(c));
         let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_");
-        Self { name, unit: unit.trim().into() }
+        Self { title, name, unit: unit.trim().into() }
     }
 
     /// In any letter case.

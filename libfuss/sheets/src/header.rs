@@ -52,6 +52,17 @@ fn guess(rows: &[Row], has_units: impl Fn(usize) -> bool) -> Result<usize> {
     let Some(count) =
         full[words..].iter().position(|&index| has_figures(index)).filter(|&count| count > 0)
     else {
+        // Rows that are wider than their header are named as such when they are read.
+        let is_header = |&above: &usize| {
+            width(&rows[above].1) > 1 && !has_figures(above) && rows[above].0 + 1 == rows[first].0
+        };
+        if let Some(above) = first
+            .checked_sub(1)
+            .filter(is_header)
+            .filter(|_| rows[first].1.iter().take(2).all(is_figure))
+        {
+            return Ok(above);
+        }
         return match rows[first].1.iter().take(usual).all(is_figure) {
             true => Err(Flaw::at(
                 rows[first].0,
@@ -61,7 +72,11 @@ fn guess(rows: &[Row], has_units: impl Fn(usize) -> bool) -> Result<usize> {
         };
     };
     let is_set_apart = |above: usize, below: usize| rows[below].0 > rows[above].0 + 1;
+    let names_rows = |index: usize| {
+        ["name", "id"].iter().any(|it| rows[index].1[0].trim().eq_ignore_ascii_case(it))
+    };
     match full[words..words + count] {
+        [header, ..] if names_rows(header) => Ok(header),
         // Rows of values came before it.
         [only]
             if words > 0

@@ -57,7 +57,19 @@ fn files_as_spreadsheets_save_them_give_the_clean_file_s_result() {
         rows("\"hour\", power", ", ", ["0", "0.25", "24"], ["15e-1", "-2.0", "+1234.25"]),
         rows(",power", ",", ["0:00", "00:15:00", "24:00"], ["1.5", "\"-2\"", "\"1,234.25\""]),
     ];
+    files.extend([
+        ",time,power\n0,0,1.5\n1,900,-2\n2,86400,1234.25".into(),
+        "Datum;Uhrzeit;power\n21.06.2025;00:00;1,5\n21.06.2025;00:15;-2\n22.06.2025;00:00;1234,25"
+            .into(),
+        rows(
+            "time (UTC),power",
+            ",",
+            ["2025-06-20 22:00", "2025-06-20 22:15", "2025-06-21 22:00"],
+            points,
+        ),
+    ]);
     let dates = [
+        ["21.06.2025 00:00 - 21.06.2025 00:15", "21.06.2025 00:15 - 21.06.2025 00:30", "22.6.25"],
         ["2025-06-21T00:00:00", "2025-06-21 00:15", "2025-06-21 24:00"],
         ["2025-06-20T22:00:00Z", "2025-06-21T00:15:00.000+02:00", "2025-06-21 22:00:00 UTC"],
         ["6/21/2025 12:00 AM", "6/21/25 12:15:00 am", "6/22/2025"],
@@ -106,15 +118,18 @@ fn what_cannot_be_told_is_refused_at_its_line_and_a_key_settles_it() {
         ("", "t,power\nsec,kilowatts\n0,1", 2, "header = 1", &[]),
         (
             START,
-            "date,time,power\n2025-06-21,00:00,1\n2025-06-21,00:01,2",
+            "date,clock,power\n2025-06-21,00:00,1\n2025-06-21,00:01,2",
             3,
-            "time = [\"date\", \"time\"]",
+            "time = [\"date\", \"clock\"]",
             &[0., 1., 60., 2.],
         ),
         ("", "Street, north\nt,power\n0,1", 2, "header = 2", &[0., 1.]),
     ];
     for (top, file, line, key, right) in cases {
-        let named = if key.starts_with("header") { "header = " } else { key };
+        let named = key
+            .find(['[', '1', '2'])
+            .filter(|_| key.starts_with(['h', 't']))
+            .map_or(key, |end| &key[..end]);
         is_refused(play(top, "", file), &[&format!("file.csv:{line}: "), named]);
         match right {
             [] => is_refused(play(top, key, file), &["file.csv:2: \"sec\" is no time"]),
@@ -141,6 +156,7 @@ fn other_flaws_say_what_to_do() {
         ),
         ("", "", "t;power\n0;1,5\n1;2.5", "other numbers have a decimal comma"),
         ("", "", "t,power\n0,1\n1,2\n2,3\n3,4\n4,5\n5,6,7", ":7: this row has 3 cells"),
+        ("", "", "t,power\n0,1,5\n1,2,5", ":2: this row has 3 cells"),
         ("", "", "0,1\n1,2", ":1: this is a row of values"),
         ("", "", "t,power\n", "no rows"),
         ("", "", "", "no header"),
@@ -180,8 +196,8 @@ fn columns_may_be_text_or_truth_values_or_the_rows_of_a_table() {
     trial.step(1).unwrap();
     assert!(trial.download(Value::<bool>::new("f.Is_on")).unwrap());
     assert_eq!(trial.download(Value::<String>::new("f.mode")).unwrap(), "eco");
-    let (trial, _file) = start("table = true", "t,1,2\n0,0.5,7");
+    let (trial, _file) = start("table = true", "t,1,No 2\n0,0.5,7");
     trial.step(1).unwrap();
     let rows = trial.download(TextTable::<f64>::new("f")).unwrap();
-    assert_eq!(Vec::from_iter(rows), [("1".into(), 0.5), ("2".into(), 7.0)]);
+    assert_eq!(Vec::from_iter(rows), [("1".into(), 0.5), ("No 2".into(), 7.0)]);
 }

@@ -84,7 +84,8 @@ fn instances_and_a_data_file_keep_the_promise() {
         "{plan}"
     );
     sandbox.rig("run scenario.toml --log power=prices.csv").fails_with("an input of the run");
-    sandbox.write("prices.csv", "t,b-2,c\n0,1,5\n0.5,2,5\n9,3,7");
+    sandbox.write("prices.csv", "t,b-2,C\n0,1,5");
+    sandbox.rig("run scenario.toml").fails_with("has a row `C`, but the instance is `c`");
     sandbox.rig("run --restore at-140").fails_with("prices.csv");
 }
 
@@ -100,8 +101,9 @@ fn a_flaw_in_the_file_is_named_with_its_line() {
     ] {
         is_refused(trial_with(&program(), EACH, file), &[words]);
     }
-    let with_default = format!("{EACH}parameters.size = 4");
-    let (trial, _file) = trial_with(&program(), &with_default, "size,every_ms\n1,5\n,5").unwrap();
+    let with_default = format!("{EACH}parameters.size = 4\ncolumns = ['size', 'every_ms']");
+    let (trial, _file) =
+        trial_with(&program(), &with_default, "size,every_ms,note\n1,5,old\n,5,").unwrap();
     trial.step(1).unwrap();
     assert_eq!(Vec::from_iter(trial.download(KILOWATTS).unwrap().into_values()), [1.0, 4.0]);
 }

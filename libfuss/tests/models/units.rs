@@ -73,6 +73,8 @@ fn units_of_one_dimension_are_converted() {
         (2.0, "kWh", "MJ", 7.2),
         (1013.0, "mbar", "hPa", 1013.0),
         (180.0, "deg", "rad", std::f64::consts::PI),
+        (2.0, "Nm³/min", "Nm3/h", 120.0),
+        (1.0, "KW", "W", 1000.0),
         (3.0, "widgets", "widgets", 3.0),
     ] {
         assert_eq!(converted(number, from, to), Ok(right), "{from} to {to}");
@@ -88,6 +90,7 @@ fn others_are_refused_naming_both_modules() {
         ("rpm", "Hz"),
         ("EUR", "USD"),
         ("kW", "mw"),
+        ("Nm3/h", "m3/h"),
         ("m", "9^9^9^9 m"),
         ("m", "0 m"),
         ("1", "999d999"),

@@ -9,7 +9,7 @@ from ._command import Launch, StrPath
 from ._guests import Guest
 from ._importing import find_class, working_in
 from ._module import Module
-from ._native import RunError
+from ._native import Error, RunError
 from ._parameters import ParameterError
 
 
@@ -42,7 +42,11 @@ class Caller:
         if news["classes"]:
             self.hosting.enter_context(working_in(news["folder"]))
         for name, (section, reference) in news["classes"].items():
-            self.guests.append(guest := Guest(name, news["kernel"], self.launch.tasks.put))
+            try:
+                self.guests.append(guest := Guest(name, news["kernel"], self.launch.tasks.put))
+            except Error:
+                # The run has ended already, and the launcher says why.
+                break
             guest.start(partial(self._find, section, reference))
         return None
 

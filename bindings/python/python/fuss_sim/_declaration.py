@@ -88,6 +88,7 @@ class Declaration:
     def __init__(self, member: _native.Member) -> None:
         self._member = member
         self._keeps_no_state = False
+        self._units: dict[str, str] = {}
 
     @property
     def name(self) -> str:
@@ -127,6 +128,7 @@ class Declaration:
             raise not_a_block(block)
         descriptors = block._codec._descriptors
         self._member.declare_block(block._handle, block._unit, block._transient, descriptors)
+        self._units[block.name] = block._unit
         return block._handle
 
 

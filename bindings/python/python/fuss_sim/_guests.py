@@ -18,7 +18,7 @@ Post = Callable[[Callable[[], object]], None]
 
 class Guest:
     def __init__(self, name: str, kernel: str, post: Post) -> None:
-        self.link = Link(_native.Member(name, kernel, None, None))
+        self.link = Link(_native.Member.guest(name, kernel))
         self.post = post
         self.goes_on: SimpleQueue[bool] = SimpleQueue()
         self.error: BaseException | None = None
@@ -37,7 +37,7 @@ class Guest:
             except _native.Error:
                 # The launcher says why.
                 call = None
-            except Exception as error:
+            except (RuntimeError, TypeError) as error:
                 return self.post(partial(self._end, error))
             if call is None:
                 return self.post(partial(self._end, None))

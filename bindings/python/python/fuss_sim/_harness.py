@@ -22,9 +22,12 @@ class Harness:
     """
 
     def __init__(self, module: Module) -> None:
+        if not isinstance(module, Module):
+            raise TypeError(f"expected a Module that has been made, as by Tank(), not {module!r}")
         self._module, self._member = module, _native.Member.alone()
         keeps_state(module)
-        module.declare(Declaration(self._member))
+        module.declare(declaration := Declaration(self._member))
+        self._units = declaration._units
         self._member.end_rehearsal(commits=True)
         self._outside = Cycle(self._member, "", 0, 0, 0, 0)
 
@@ -38,7 +41,7 @@ class Harness:
 
     def upload(self, block: Block[Any], item: Any) -> None:
         """Writes a block, as another module would."""
-        self._outside._upload(block, item, None)
+        self._outside._upload(self._checked(block), item, None)
 
     @overload
     def download(self, block: Value[T]) -> T: ...
@@ -48,7 +51,7 @@ class Harness:
     def download(self, block: Channel[T]) -> list[T]: ...
     def download(self, block: Block[Any]) -> Any:
         """Reads a block. A channel gives what has been sent since the last phase began."""
-        found = self._outside._download(block)
+        found = self._outside._download(self._checked(block))
         return dict(found.items()) if isinstance(block, Table) else found
 
     def cycle(self, phase: str) -> None:
@@ -60,6 +63,13 @@ class Harness:
         finally:
             cycle._close()
             self._member.end_rehearsal(commits=has_worked)
+
+    def _checked(self, block: Block[Any]) -> Block[Any]:
+        if getattr(block, "_unit", "") and block._unit != self._units.get(block.name, block._unit):
+            raise ValueError(
+                f"a harness converts no units. Give `{block.name}` that of the module."
+            )
+        return block
 
     @property
     def outcome(self) -> str | None:

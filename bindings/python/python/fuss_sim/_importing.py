@@ -3,6 +3,7 @@
 import difflib
 import importlib
 import importlib.util
+import itertools
 import os
 import pickle
 import sys
@@ -16,15 +17,18 @@ from typing import Any
 from ._parameters import ParameterError
 
 IS_IMPORTING = ContextVar("is_importing", default=False)
+STOPS = itertools.count()
 
 
 class Imported(BaseException):
     """The script has come to where it would start or join a run, so its classes are there."""
 
 
-def stop_if_importing() -> None:
+def stop_if_importing() -> bool:
+    """Says whether an import of this program would have stopped at an earlier place."""
     if IS_IMPORTING.get():
         raise Imported
+    return next(STOPS) > 0
 
 
 def find_class(reference: str, base: Any) -> Any:

@@ -114,7 +114,7 @@ def run(
         caller, variables = Caller(shows_progress=progress), {}
         if isinstance(scenario, Scenario):
             caller.classes = scenario._classes
-            variables["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
+            variables["PYTHONPATH"] = os.pathsep.join(own_import_path())
             arguments.append(f"--as-if-at={BUILT_SCENARIO}")
             scenario = write_out(scenario, Path(folder), record or checkpoint, single_process)
         report = caller.run(["run", "--json", *arguments, "--", scenario], variables)
@@ -129,3 +129,11 @@ def write_out(scenario: Scenario, scratch: Path, stored: StrPath | None, is_here
     file, references = scratch / "scenario.toml", scenario._references(Path(), store, runs=True)
     file.write_text(scenario._text(Path(), references), encoding="utf-8")
     return file
+
+
+def own_import_path() -> list[str]:
+    """The folders in which this program finds what a new interpreter would not."""
+    folders = map(os.path.abspath, sys.path)
+    return [
+        it for it in folders if not it.startswith((f"{sys.prefix}/lib", f"{sys.base_prefix}/lib"))
+    ]

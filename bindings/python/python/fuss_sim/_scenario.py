@@ -39,6 +39,9 @@ class Scenario:
         """Adds a module, or replaces that of this name. `model` stands for the key `python`."""
         if not (model is None or (isinstance(model, type) and issubclass(model, Module))):
             raise TypeError(f"module `{name}` needs a subclass of Module, not {model!r}")
+        for key in ("data", "each"):
+            if not isinstance(keys.get(key), str | os.PathLike | None):
+                raise TypeError(f"`{key}` is the path of a file. Save a frame with `to_csv` first.")
         self._modules[name] = keys
         self._classes.pop(name, None)
         if model:
@@ -51,16 +54,16 @@ class Scenario:
 
     def save(self, path: StrPath) -> None:
         """Writes a file for `fuss run`. The classes of a notebook go into a `.pickle` file beside it."""
-        stop_if_importing()
-        folder = Path(path).parent
-        references = self._references(folder, Path(path).with_suffix(".pickle"))
+        has_run, folder = stop_if_importing(), Path(path).parent
+        references = self._references(folder, Path(path).with_suffix(".pickle"), runs=has_run)
         Path(path).write_text(self._text(folder, references), encoding="utf-8")
 
     def _references(
         self, folder: Path, store: Path | None, *, runs: bool = False
     ) -> dict[str, str]:
-        """By module. A script that `runs` this has its classes stored too, with its globals as they are."""
-        references, stored = {}, {}
+        """By module. A script that `runs` studies has its classes stored too, with its globals as they are."""
+        references: dict[str, str] = {}
+        stored: dict[str, type] = {}
         for name, kind in self._classes.items():
             source = None if runs and kind.__module__ == "__main__" else source_of(kind, folder)
             if source or not store:
@@ -104,7 +107,7 @@ def source_of(kind: type, folder: Path) -> str | None:
 
 
 def pickled(classes: Mapping[str, type]) -> bytes:
-    import cloudpickle
+    import cloudpickle  # type: ignore[import-untyped]
 
     try:
         return bytes(cloudpickle.dumps(classes))

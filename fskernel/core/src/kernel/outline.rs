@@ -66,6 +66,21 @@ impl Kernel {
                 binding.declaration().instances
             )?;
         }
+        for binding in self.roster.bindings() {
+            let Some(file) =
+                self.scenario.modules.get(binding.name()).and_then(|it| it.data.as_ref())
+            else {
+                continue;
+            };
+            let blocks = (0..binding.declaration().blocks.len() as u32)
+                .map(|slot| self.memory.name(binding.block(slot)));
+            writeln!(
+                text,
+                "module {}: plays {file:?} into {}",
+                binding.name(),
+                Vec::from_iter(blocks).join(", ")
+            )?;
+        }
         for block in self.memory.ids() {
             let (holds, units) = (self.memory.holds(block), self.memory.units(block));
             let mut facts =

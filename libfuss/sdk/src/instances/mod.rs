@@ -58,6 +58,8 @@ pub struct Crowd {
     /// One for each phase.
     rolls: Vec<Roll>,
     call: Call,
+    /// The values that have come as rows.
+    checked: BTreeSet<u32>,
 }
 
 /// The phase that is open.
@@ -83,6 +85,34 @@ impl Crowd {
         for roll in self.rolls.iter_mut().filter(|roll| roll.has_sleepers()) {
             changes.iter().for_each(|change| roll.stir(change, &self.by_key));
         }
+    }
+
+    /// An instance that has no row reads zero, which would hide a name in another letter case. So the
+    /// first rows that a value brings are looked at.
+    pub fn check_spelling(&mut self, changes: &[Change], replica: &Replica) -> Result {
+        for of_block in changes.chunk_by(|one, next| one.block == next.block) {
+            let Change { block: slot, key, .. } = of_block[0];
+            let block = replica.declaration.blocks.get(slot as usize);
+            let Some(block) = block.filter(|it| {
+                key != 0 && it.kind() == BlockKind::Value && self.checked.insert(slot)
+            }) else {
+                continue;
+            };
+            let rows = of_block
+                .iter()
+                .filter(|it| !self.by_key.contains_key(&it.key))
+                .flat_map(|it| &it.payload);
+            let strangers =
+                HashMap::from_iter(rows.map(|row| (row.name().to_lowercase(), row.name())));
+            let keys = foldhash::HashSet::from_iter(of_block.iter().map(|change| change.key));
+            for Instance { name, .. } in self.instances.iter().filter(|it| !keys.contains(&it.key))
+            {
+                if let Some(row) = strangers.get(&name.to_lowercase()) {
+                    return Err(format!("table `{}` has a row `{row}`, but the instance is `{name}`. Spell them alike.", block.name).into());
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Finds those that are due in the phase, and says how many.

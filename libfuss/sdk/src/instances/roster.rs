@@ -38,6 +38,7 @@ pub struct Cell {
 
 #[derive(Deserialize)]
 struct Reading {
+    columns: Option<Vec<String>>,
     decimal: Option<Decimal>,
     header: Option<u64>,
 }
@@ -65,7 +66,7 @@ impl Roster {
             }));
         }
         let reading = serde_json::from_str(reading)
-            .map_err(|_| "`decimal` is \".\" or \",\", and `header` is a line's number")?;
+            .map_err(|_| "`columns` is a list of names, `decimal` is \".\" or \",\", and `header` is a line's number")?;
         let folder = Path::new(&registered.folder);
         all.input_file_in(folder, file);
         let parameters = serde_json::from_str(&registered.parameters).unwrap_or_default();
@@ -98,9 +99,18 @@ impl Roster {
         let names = ["name", "id", module]
             .into_iter()
             .find_map(|it| columns.iter().position(|column| column.is_called(it)));
-        let places = Vec::from_iter(
-            (0..columns.len()).filter(|&it| Some(it) != names && !columns[it].name.is_empty()),
-        );
+        let mut places =
+            Vec::from_iter((0..columns.len()).filter(|&it| !columns[it].name.is_empty()));
+        if let Some(chosen) = &reading.columns {
+            let place = |name: &String| {
+                columns
+                    .iter()
+                    .position(|it| it.is_called(name))
+                    .ok_or_else(|| Flaw::at(0, format!("it has no column `{name}`")))
+            };
+            places = chosen.iter().map(place).collect::<Result<_, _>>()?;
+        }
+        places.retain(|&place| Some(place) != names);
         let has_default = |place: usize| {
             parameters
                 .as_object()

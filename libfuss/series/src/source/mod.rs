@@ -12,9 +12,9 @@ use crate::keys::Keys;
 pub trait Source: Send {
     fn columns(&self) -> &[Column];
 
-    /// That which holds the time, unless the scenario names another.
-    fn time_column(&self) -> usize {
-        0
+    /// That which holds the time, if the format itself says.
+    fn time_column(&self) -> Option<usize> {
+        None
     }
 
     fn survey(&self, given: Option<Decimal>) -> DecimalSurvey;

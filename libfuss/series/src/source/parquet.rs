@@ -13,6 +13,7 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 use parquet::record::reader::RowIter;
 use parquet::schema::types::Type;
+use serde_json::Value;
 
 use super::Source;
 
@@ -21,6 +22,8 @@ const DAY_NS: i128 = 86_400_000_000_000;
 pub struct ParquetFile {
     columns: Vec<Column>,
     stamps: Vec<Option<Stamp>>,
+    /// Of the frame that pandas has saved.
+    index: Option<usize>,
     rows: RowIter<'static>,
     count: u64,
     cell: String,
@@ -38,11 +41,18 @@ impl ParquetFile {
         let file = without_panic(|| Ok(SerializedFileReader::new(File::open(path)?)?))
             .map_err(|it| unreadable(0, it))?;
         let fields = file.metadata().file_metadata().schema().get_fields();
-        let columns = fields.iter().map(|field| Column::headed(field.name())).collect();
+        let notes = file.metadata().file_metadata().key_value_metadata().into_iter().flatten();
+        let of_pandas =
+            notes.filter(|note| note.key == "pandas").find_map(|note| note.value.as_ref());
+        let of_pandas: Value =
+            of_pandas.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+        let index = fields.iter().position(|field| of_pandas["index_columns"][0] == field.name());
+        let columns = fields.iter().map(|field| column(field.name(), &of_pandas)).collect();
         let stamps = fields.iter().map(|field| Stamp::of(field)).collect();
         Ok(Self {
             columns,
             stamps,
+            index,
             rows: RowIter::from_file_into(Box::new(file)),
             count: 0,
             cell: String::new(),
@@ -56,8 +66,8 @@ impl Source for ParquetFile {
     }
 
     /// pandas puts a frame's index last.
-    fn time_column(&self) -> usize {
-        self.stamps.iter().position(Option::is_some).unwrap_or(0)
+    fn time_column(&self) -> Option<usize> {
+        self.stamps.iter().position(Option::is_some).or(self.index)
     }
 
     fn survey(&self, _: Option<Decimal>) -> DecimalSurvey {
@@ -77,6 +87,14 @@ impl Source for ParquetFile {
         }
         Ok(Some(self.count))
     }
+}
+
+/// Parquet has no type for a duration, so only pandas's note gives its unit.
+fn column(name: &str, of_pandas: &Value) -> Column {
+    let noted =
+        of_pandas["columns"].as_array().into_iter().flatten().find(|it| it["field_name"] == name);
+    let unit = noted.and_then(|it| it["numpy_type"].as_str()?.strip_prefix("timedelta64"));
+    Column::headed(&format!("{name}{}", unit.unwrap_or_default()))
 }
 
 impl Stamp {
