@@ -25,15 +25,23 @@ def measure_instances(setting: Setting) -> Iterator[str]:
         yield "The instances were not run, for want of --python."
         return
     ours: dict[int, list[tuple[float, float]]] = {1000: [], 10_000: [], 100_000: []}
-    shared_out, theirs = [], []
+    # By processes, and whether the meter only observes.
+    layouts = {
+        "One process": (1, False),
+        "Two processes": (2, False),
+        "One process, and the meter observes": (1, True),
+        "Two processes, and the meter observes": (2, True),
+    }
+    rates: dict[str, list[float]] = {name: [] for name in layouts}
+    theirs = []
     for _ in range(setting.rounds):
         for count, figures in ours.items():
-            figures.append(rooms(python, "on_fuss.py", count, 2_000_000, 1))
-        shared_out.append(rooms(python, "on_fuss.py", 10_000, 2_000_000, 2)[0])
-        theirs.append(rooms(python, "on_mosaik.py", 10_000, 400_000)[0])
+            figures.append(rooms(python, "on_fuss.py", count, 1_000_000, 1, 0))
+        for name, layout in layouts.items():
+            rates[name].append(rooms(python, "on_fuss.py", 10_000, 1_500_000, *map(int, layout))[0])
+        theirs.append(rooms(python, "on_mosaik.py", 10_000, 300_000)[0])
     yield heading("Steps per second of 10,000 rooms", "FUSS", "mosaik", "Ratio")
-    yield comparison("In one process", [rate for rate, _ in ours[10_000]], theirs)
-    yield comparison("With `processes = 2`", shared_out, theirs)
+    yield from (comparison(name, found, theirs) for name, found in rates.items())
     yield ""
     yield heading("Rooms", "Microseconds for each in a step", "MB of the largest process")
     for count, figures in ours.items():

@@ -1,4 +1,4 @@
-"""The rooms as instances: `on_fuss.py ROOMS STEPS PROCESSES`."""
+"""The rooms as instances: `on_fuss.py ROOMS STEPS PROCESSES OBSERVES`."""
 
 import resource
 import sys
@@ -28,13 +28,15 @@ class Room(work.Room, Module):
 
 class Meter(work.Meter, Module):
     def declare(self, me: Declaration) -> None:
-        me.join_phase(Phase.after("meter", "heat", 1)).reads(POWERS)
+        reading = me.join_phase(Phase.after("meter", "heat", 1)).reads(POWERS)
+        if observes:
+            reading.observes()
 
     def cycle(self, cycle: Cycle) -> None:
         self.read(cycle.download(POWERS).values())
 
 
-rooms, steps, processes = map(int, sys.argv[1:])
+rooms, steps, processes, observes = map(int, sys.argv[1:])
 scenario = Scenario(steps=work.WARM_UP + steps + 1).add("weather", Weather)
 scenario.add("room", Room, count=rooms, processes=processes)
 run(scenario.add("meter", Meter, parameters={"rooms": rooms, "steps": steps}))

@@ -8,12 +8,14 @@ use serde_json::Value;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Each crate of the framework, with those that it may use beside the messages and `proto/text`.
-const FRAMEWORK: [(&str, &[&str]); 15] = [
+const FRAMEWORK: [(&str, &[&str]); 17] = [
     ("proto", &[]),
     ("proto/text", &[]),
     ("proto/grpc", &[]),
-    ("fskernel/core", &[]),
-    ("fskernel", &["fskernel/core", "proto/grpc"]),
+    ("fskernel/units", &[]),
+    ("fskernel/parquet", &[]),
+    ("fskernel/core", &["fskernel/units"]),
+    ("fskernel", &["fskernel/core", "fskernel/parquet", "proto/grpc"]),
     ("viewer", &["fskernel", "fskernel/core"]),
     ("libfuss/build", &[]),
     ("libfuss/sheets", &[]),

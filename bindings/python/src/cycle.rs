@@ -4,7 +4,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fuss_sdk::dynamic::Key;
+use fuss_sdk::dynamic::{Key, Slot};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -16,8 +16,15 @@ use crate::member::Member;
 pub struct CycleBase {
     member: Py<Member>,
     is_open: AtomicBool,
-    /// The first few that have been used, each with its handle.
-    known: [OnceLock<(Py<PyAny>, Py<Block>)>; 16],
+    /// The first few plain values that have been used.
+    known: [OnceLock<Known>; 16],
+}
+
+struct Known {
+    block: Py<PyAny>,
+    handle: Py<Block>,
+    to_read: Option<Slot>,
+    to_write: Option<Slot>,
 }
 
 #[pymethods]
@@ -31,10 +38,12 @@ impl CycleBase {
     /// Reads a value, a table's rows, or the messages that are new on a channel.
     fn download(this: &Bound<Self>, block: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
         let py = this.py();
-        match this.get().shortcut(block) {
-            Some(plain) => this.get().member.get().value(py, plain),
-            None => this.call_method1(intern!(py, "_download"), (block,)).map(Bound::unbind),
-        }
+        let Some(Known { handle, to_read: Some(slot), .. }) = this.get().look_up(block) else {
+            return this.call_method1(intern!(py, "_download"), (block,)).map(Bound::unbind);
+        };
+        this.get().member.get().with(|member| {
+            Ok(handle.get().decode(py, member.download_at(*slot)?.value().bytes()))
+        })?
     }
 
     /// Replaces a value, sends a message on a channel, or sets a table's row from `(key, row)`. A
@@ -48,21 +57,17 @@ impl CycleBase {
         item: &Bound<PyAny>,
         after: Option<&Bound<PyAny>>,
     ) -> PyResult<()> {
-        match this
-            .get()
-            .shortcut(block)
-            .filter(|plain| after.is_none() && plain.takes_as_it_is(item))
-        {
-            Some(plain) => {
-                let payload = plain.encode(item)?;
+        match this.get().look_up(block) {
+            Some(Known { handle, to_write: Some(slot), .. })
+                if after.is_none() && handle.get().takes_as_it_is(item) =>
+            {
+                let payload = handle.get().encode(item)?;
                 this.get()
                     .member
                     .get()
-                    .with(|member| member.upload(plain.shape(), Key::NONE, 0, payload))
+                    .with(|member| member.upload_at(*slot, Key::NONE, 0, payload))
             }
-            None => {
-                this.call_method1(intern!(this.py(), "_upload"), (block, item, after)).map(drop)
-            }
+            _ => this.call_method1(intern!(this.py(), "_upload"), (block, item, after)).map(drop),
         }
     }
 
@@ -78,16 +83,27 @@ impl CycleBase {
 }
 
 impl CycleBase {
-    /// The handle of a plain value.
-    fn shortcut(&self, block: &Bound<PyAny>) -> Option<&Block> {
-        self._member()?;
-        let place =
-            self.known.iter().find(|place| place.get().is_none_or(|(known, _)| known.is(block)))?;
+    fn look_up(&self, block: &Bound<PyAny>) -> Option<&Known> {
+        let member = self._member()?.get();
+        let place = self
+            .known
+            .iter()
+            .find(|place| place.get().is_none_or(|known| known.block.is(block)))?;
         if place.get().is_none() {
-            let handle =
+            let handle: Bound<Block> =
                 block.getattr(intern!(block.py(), "_shortcut")).ok()?.cast_into_exact().ok()?;
-            place.set((block.clone().unbind(), handle.unbind())).ok()?;
+            let shape = handle.get().shape();
+            let (to_read, to_write) =
+                member.with(|it| Ok((it.to_read(shape).ok(), it.to_write(shape).ok()))).ok()?;
+            place
+                .set(Known {
+                    block: block.clone().unbind(),
+                    handle: handle.unbind(),
+                    to_read,
+                    to_write,
+                })
+                .ok()?;
         }
-        place.get().map(|(_, handle)| handle.get())
+        place.get()
     }
 }

@@ -280,7 +280,7 @@ impl Member {
         self.with(|member| member.next_turn())
     }
 
-    pub fn value(&self, py: Python, block: &Block) -> PyResult<Py<PyAny>> {
+    fn value(&self, py: Python, block: &Block) -> PyResult<Py<PyAny>> {
         self.with(|member| Ok(block.decode(py, member.download(block.shape())?.value().bytes())))?
     }
 

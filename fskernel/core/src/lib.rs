@@ -10,7 +10,6 @@ mod agenda;
 mod binding;
 mod calendar;
 mod contract;
-mod conversion;
 mod difference;
 mod error;
 mod firing;

@@ -1,6 +1,7 @@
 //! The floats in a message of any type, and all else that it holds.
 
-use fuss_proto::Payload;
+use fskernel_units::Conversion;
+use fuss_proto::{Payload, data};
 use prost::Message;
 use prost_reflect::{DynamicMessage, Kind, ReflectMessage, Value};
 
@@ -32,6 +33,20 @@ pub fn with_floats(
     let (mut message, mut floats) = (schema.decode(payload)?, floats.iter().copied());
     visit(&mut message, &mut |old| floats.next().filter(|&new| new != old));
     Ok(Payload::named(message.encode_to_vec(), payload.name()))
+}
+
+/// Bytes that are not of their type stay as they are, for their reader to complain of.
+pub fn convert(schema: &Schema, payload: &mut Payload, conversion: Conversion) {
+    let converted = if schema.is_number() {
+        let number = data::Number::decode(payload.bytes()).ok();
+        number.map(|number| Payload::of_number(conversion.of(number.value()), payload.name()))
+    } else {
+        take_apart(schema, payload).ok().and_then(|parts| {
+            let floats = Vec::from_iter(parts.floats.into_iter().map(|float| conversion.of(float)));
+            with_floats(schema, payload, &floats).ok()
+        })
+    };
+    converted.into_iter().for_each(|converted| *payload = converted);
 }
 
 /// It gets each float, and may give another in its place.

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+#[cfg(feature = "parquet")]
+use fskernel_parquet::convert as into_parquet;
 use fuss_proto::recording::mark;
 use fuss_text::printable;
 
@@ -11,8 +13,6 @@ use super::claim::target_of;
 use super::draft::write_atomically;
 use super::files::{Destination, LogFiles};
 use super::log_file::LogFile;
-#[cfg(feature = "parquet")]
-use super::parquet::convert as into_parquet;
 use super::pipe::Pipe;
 use super::sheet::{Form, Sheet, Tally};
 

@@ -13,8 +13,6 @@ mod format;
 mod log;
 mod log_file;
 mod moved;
-#[cfg(feature = "parquet")]
-mod parquet;
 mod pipe;
 mod read_ahead;
 mod reader;

@@ -11,7 +11,7 @@ use serde_json::Value;
 use xxhash_rust::xxh3::Xxh3;
 
 pub const FIRST_COLUMNS: [&str; 2] = ["time", "step"];
-pub const DATE: &str = "date";
+const DATE: &str = "date";
 const KEY: &str = "key";
 /// How protobuf's JSON spells the floats that are no numbers.
 const NOT_FINITE: [&str; 3] = ["NaN", "Infinity", "-Infinity"];

@@ -114,14 +114,16 @@ fn put_change(field: u32, change: &Change, bytes: &mut Vec<u8>) {
     bytes[start + 1] = (bytes.len() - start - 2) as u8;
 }
 
-fn put_number(field: u32, mut number: u64, bytes: &mut Vec<u8>) {
+fn put_number(field: u32, number: u64, bytes: &mut Vec<u8>) {
     if number > 0 {
+        // All ten groups of seven bits at once, since a hash has no shorter way.
+        let length = encoding::encoded_len_varint(number);
+        let mut groups: [u8; 10] =
+            std::array::from_fn(|index| (number >> (7 * index)) as u8 | 0x80);
+        groups[length - 1] &= 0x7f;
         bytes.push(tag(field, WireType::Varint));
-        while number >= 0x80 {
-            bytes.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        bytes.push(number as u8);
+        bytes.extend(groups);
+        bytes.truncate(bytes.len() - groups.len() + length);
     }
 }
 

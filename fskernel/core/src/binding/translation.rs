@@ -3,11 +3,12 @@
 use std::mem;
 
 use foldhash::HashSet;
+use fskernel_units::Conversion;
 use fuss_proto::kernel::{Achieved, Change};
 
 use super::Binding;
-use crate::conversion::Conversion;
 use crate::memory::{Memory, Unit};
+use crate::numbers;
 
 impl Binding {
     /// Makes an answer that has been checked into plain writes, in the blocks' own units.
@@ -50,7 +51,7 @@ impl Binding {
                 && let Ok(schema) = memory.schema(self.block(slot))
             {
                 let payloads = of_block.iter_mut().flat_map(|change| &mut change.payload);
-                payloads.for_each(|payload| way(unit).apply(&schema, payload));
+                payloads.for_each(|payload| numbers::convert(&schema, payload, way(unit)));
             }
         }
     }

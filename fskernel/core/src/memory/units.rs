@@ -1,6 +1,7 @@
 //! The unit in which a block holds its numbers, and the others in which modules want them.
 
-use crate::conversion::Conversion;
+use fskernel_units::Conversion;
+
 use crate::error::BlockError;
 
 /// Whose unit a block takes: that of the first declarer with the most say.

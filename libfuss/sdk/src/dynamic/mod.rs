@@ -14,6 +14,7 @@ use fuss_proto::kernel::{self as proto, Achieved, Failure, Registered, Stop, fro
 use fuss_text::printable;
 
 pub use self::declaring::{Shape, Use};
+pub use self::phase::Slot;
 pub use crate::content::{Key, Seen, Stored};
 use crate::instances::Gathering;
 pub use crate::instances::{Cell, Roster};

@@ -13,6 +13,10 @@ use crate::phase::nanoseconds;
 use crate::replica::Replica;
 use crate::{Cycle, Link, Phase};
 
+/// A block that has been looked up, for as long as the phase is open.
+#[derive(Clone, Copy)]
+pub struct Slot(u32);
+
 fn no_phase() -> Fault {
     Fault::Usage(
         "no phase is open. Blocks can be used only once `next_phase` has given one.".into(),
@@ -63,32 +67,50 @@ impl Member {
         Ok(is_due.then(|| session.turn().index))
     }
 
-    /// With the copy of memory that has it, and the instance whose turn it is.
-    fn slot(
-        &self,
-        block: Shape,
-        verb: &str,
-        list: fn(&JoinPhase) -> &[u32],
-    ) -> Result<(u32, &Replica, Option<&Instance>)> {
-        if let (Some(stand), Stage::BetweenPhases) = (&self.stand, &self.stage) {
-            return Ok((block.slot_among(&stand.memory.declaration.blocks)?, &stand.memory, None));
+    /// The test's memory, while no phase is open.
+    fn stand_in(&self) -> Option<&Replica> {
+        self.stand.as_ref().filter(|_| self.is_between_phases()).map(|stand| &stand.memory)
+    }
+
+    /// The copy of memory in use, and the instance whose turn it is.
+    fn memory(&self) -> Result<(&Replica, Option<&Instance>)> {
+        match (self.stand_in(), &self.link) {
+            (Some(memory), _) => Ok((memory, None)),
+            (None, Some(Link { session, .. })) => Ok((session.replica(), session.instance())),
+            (None, None) => Err(no_phase()),
+        }
+    }
+
+    fn slot(&self, block: Shape, verb: &str, list: fn(&JoinPhase) -> &[u32]) -> Result<Slot> {
+        if let Some(memory) = self.stand_in() {
+            return block.slot_among(&memory.declaration.blocks).map(Slot);
         }
         let (replica, join) = self.open()?;
         let slot = block.slot_among(&replica.declaration.blocks)?;
-        if !list(join).contains(&slot) {
-            return Err(Fault::Block(format!(
+        list(join).contains(&slot).then_some(Slot(slot)).ok_or_else(|| {
+            Fault::Block(format!(
                 "the module has not declared that it {verb} block `{}` in phase `{}`. Add that \
                  where it joins the phase.",
                 block.name, join.phase
-            )));
-        }
-        Ok((slot, replica, self.link.as_ref().and_then(|link| link.session.instance())))
+            ))
+        })
+    }
+
+    pub fn to_read(&self, block: Shape) -> Result<Slot> {
+        self.slot(block, "reads", |join| &join.reads)
+    }
+
+    pub fn to_write(&self, block: Shape) -> Result<Slot> {
+        self.slot(block, "writes", |join| &join.writes)
     }
 
     /// A value is empty until it is written, which decodes as the default.
     pub fn download(&self, block: Shape) -> Result<Seen<'_>> {
-        let (slot, replica, instance) = self.slot(block, "reads", |join| &join.reads)?;
-        Ok(replica.seen(slot, instance))
+        self.download_at(self.to_read(block)?)
+    }
+
+    pub fn download_at(&self, Slot(slot): Slot) -> Result<Seen<'_>> {
+        self.memory().map(|(replica, instance)| replica.seen(slot, instance))
     }
 
     /// The block of this name and kind, whatever it holds.
@@ -108,7 +130,17 @@ impl Member {
         after_ns: u64,
         payload: impl FnOnce(&str) -> Option<Payload>,
     ) -> Result {
-        let (slot, replica, instance) = self.slot(block, "writes", |join| &join.writes)?;
+        self.upload_at(self.to_write(block)?, key, after_ns, payload)
+    }
+
+    pub fn upload_at(
+        &mut self,
+        Slot(slot): Slot,
+        key: Key,
+        after_ns: u64,
+        payload: impl FnOnce(&str) -> Option<Payload>,
+    ) -> Result {
+        let (replica, instance) = self.memory()?;
         let change = Change { after_ns, ..replica.change((slot, key), instance, payload) };
         match (&mut self.stage, &mut self.stand) {
             (Stage::InPhase(answer), _) => answer.changes.push(change),
@@ -119,7 +151,7 @@ impl Member {
 
     /// The table is to have only the rows that are uploaded from here on.
     pub fn replace(&mut self, table: Shape) -> Result {
-        let (slot, ..) = self.slot(table, "writes", |join| &join.writes)?;
+        let Slot(slot) = self.to_write(table)?;
         match (&mut self.stage, &mut self.stand) {
             (Stage::InPhase(answer), _) => replace_table(answer, slot),
             (_, stand) => _ = stand.as_mut().map(|stand| stand.clear(slot)),

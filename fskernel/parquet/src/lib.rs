@@ -1,5 +1,7 @@
 //! A log as Parquet. That cannot be added to or read after a crash, so the run writes CSV, which is
 //! converted at its end.
+//!
+//! This crate is internal to FUSS, and any release may change it.
 
 use std::fs::File;
 use std::path::Path;
@@ -14,8 +16,10 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
 
-use super::sheet::{DATE, FIRST_COLUMNS};
-use crate::Result;
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+const TIME: &str = "time";
+const DATE: &str = "date";
 
 /// So many are in memory at once.
 const CELLS_PER_GROUP: usize = 1 << 20;
@@ -61,8 +65,7 @@ pub fn convert(log: &Path, into: &File) -> Result {
 }
 
 fn survey(names: &StringRecord, mut rows: csv::Reader<File>) -> Result<Vec<Kind>> {
-    let mut kinds =
-        Vec::from_iter(names.iter().map(|name| (name == FIRST_COLUMNS[0]).then_some(Kind::Float)));
+    let mut kinds = Vec::from_iter(names.iter().map(|name| (name == TIME).then_some(Kind::Float)));
     for row in rows.records() {
         for ((known, name), cell) in
             kinds.iter_mut().zip(names).zip(&row?).filter(|(_, cell)| !cell.is_empty())

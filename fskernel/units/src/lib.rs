@@ -1,13 +1,11 @@
 //! From one unit into another. The calculator fend knows the units, and gives exact fractions.
+//!
+//! It is a crate so that fend's generic code is not optimised with the kernel's. It is internal to
+//! FUSS, and any release may change it.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use fend_core::{Context, CustomUnitAttribute, Interrupt, evaluate_with_interrupt};
-use fuss_proto::{Payload, data};
-use prost::Message;
-
-use crate::numbers::{take_apart, with_floats};
-use crate::schema::Schema;
 
 /// What fend needs for a unit is some thousands.
 const MOST_OPERATIONS: u32 = 100_000;
@@ -72,20 +70,6 @@ impl Conversion {
         let scaled = number * self.times / self.per;
         // Adding zero would cost -0.0 its sign.
         if self.plus == 0.0 { scaled } else { scaled + self.plus }
-    }
-
-    /// Bytes that are not of their type stay as they are, for their reader to complain of.
-    pub fn apply(self, schema: &Schema, payload: &mut Payload) {
-        let converted = if schema.is_number() {
-            let number = data::Number::decode(payload.bytes()).ok();
-            number.map(|number| Payload::of_number(self.of(number.value()), payload.name()))
-        } else {
-            take_apart(schema, payload).ok().and_then(|parts| {
-                let floats = Vec::from_iter(parts.floats.into_iter().map(|float| self.of(float)));
-                with_floats(schema, payload, &floats).ok()
-            })
-        };
-        converted.into_iter().for_each(|converted| *payload = converted);
     }
 }
 
