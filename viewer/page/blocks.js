@@ -136,7 +136,11 @@ export function mountBlocks(element, run, head) {
         "×",
       );
       const unit = all.find((one) => one.name === block)?.unit;
-      return h("article", {}, plot(unit ? `${name} [${unit}]` : name, points, step, run.seek, remove));
+      return h(
+        "article",
+        {},
+        plot(unit ? `${name} [${unit}]` : name, points, step, run.seek, remove),
+      );
     });
     const hint = h(
       "p",

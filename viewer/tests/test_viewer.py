@@ -173,7 +173,7 @@ def test_names_and_speech_stay_text_and_a_cut_log_says_so(sandbox, page, sample)
     ("content", "words"),
     [
         (b"\x89PNG\r\n\x1a\n" + bytes(50), "is a PNG file"),
-        (gzip.compress(b"0,1\tRecv Left_1: (init)\n"), "is a command log"),
+        (gzip.compress(b"0,1\tRecv Left_1: (init)\n", mtime=0), "is a command log"),
         (b"ULG\x03", "of a version other than 4 to 6"),
         (b'{"a": 1}', "is text of another kind"),
         (b"", "is empty"),

@@ -54,6 +54,8 @@ typedef enum {
   FUSS_ERROR_RUN = -8,
   // A bug in FUSS. Close the link.
   FUSS_ERROR_INTERNAL = -9,
+  // The table has no row with this key.
+  FUSS_ERROR_NO_ROW = -10,
 } FussStatus;
 
 // A module's connection to its run.
@@ -73,6 +75,12 @@ typedef int FussType;
 
 // Makes the block a channel of such messages, as in `FUSS_CHANNEL | FUSS_NUMBER`.
 #define FUSS_CHANNEL 16
+
+// Makes it a table of such rows, keyed by numbers.
+#define FUSS_TABLE 32
+
+// Makes it a table that is keyed by text, as the values of a module's instances are.
+#define FUSS_TEXT_TABLE 64
 
 #ifdef __cplusplus
 extern "C" {

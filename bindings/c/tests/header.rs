@@ -6,8 +6,17 @@ use std::{env, fs};
 use fuss_sdk::Phase;
 
 /// In the order in which a program needs them.
-const SOURCES: [&str; 7] =
-    ["status", "link", "parameters", "declaring", "blocks", "channels", "cycle"];
+const SOURCES: [&str; 7] = [
+    "status",
+    "link",
+    "parameters",
+    "declaring",
+    "blocks",
+    "channels",
+    "arguments",
+    "tables",
+    "cycle",
+];
 
 /// cbindgen cannot see into libfuss, where these names are.
 fn phase_names() -> String {

@@ -31,12 +31,18 @@ def test_the_docstrings():
 
 @pytest.mark.parametrize("form", [0, 1], ids=["class", "loop"])
 def test_the_tank_in_python(sandbox, monkeypatch, form):
-    *tanks, running = blocks("python.md", "python")
+    *tanks, _holding, running, building, testing = blocks("python.md", "python")
+    (scenario,) = blocks("python.md", "toml")
+    start = ['python = "tank:Tank"', 'command = "python3 tank.py"']
     sandbox.write("tank.py", tanks[form])
-    sandbox.write("scenario.toml", *blocks("python.md", "toml"))
+    sandbox.write("scenario.toml", scenario.replace(start[0], start[form]))
+    sandbox.write("rain.csv", "time,depth\n0,1")
     monkeypatch.chdir(sandbox.path)
     exec(running, names := {})  # noqa: S102 (it is our own page)
     assert names["report"].logs["level"].values[-1] == pytest.approx(36)
+    if form == 0:
+        exec(tanks[0] + building + testing, names)  # noqa: S102
+        assert names["report"].frame().iloc[-1].tolist() == pytest.approx([18] * 3)
 
 
 def test_the_shop_of_events(sandbox):

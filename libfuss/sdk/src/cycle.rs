@@ -7,10 +7,10 @@ use fuss_proto::Payload;
 use fuss_proto::kernel::{Achieved, BlockKind, Change, Hold, JoinPhase};
 
 use crate::content::{Key, payload_of};
-use crate::instances::Turn;
 use crate::panics::without_panic;
 use crate::phase::nanoseconds;
 use crate::replica::Replica;
+use crate::turn::Turn;
 use crate::{Block, Channel, Data, Phase, Random, Result, Table, TextTable};
 
 /// One phase, as one member has it. Downloads show memory as it stood when the phase began, and

@@ -30,6 +30,7 @@ mod rows;
 mod serve;
 mod session;
 mod stand;
+mod turn;
 
 pub use array::Array;
 pub use block::{Block, Channel, Table, TextTable, Value};

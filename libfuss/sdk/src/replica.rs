@@ -6,7 +6,7 @@ use fuss_proto::kernel::{self as proto, AchievePhase, Achieved, Change, JoinPhas
 use fuss_proto::{EDITION, LOAD, Payload, SAVE};
 
 use crate::content::{Content, Key, Seen};
-use crate::instances::Instance;
+use crate::turn::Instance;
 use crate::{Block, Data, Declaration, Result, did_you_mean};
 
 pub struct Replica {

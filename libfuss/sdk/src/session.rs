@@ -10,8 +10,9 @@ use fuss_proto::kernel::{
 
 use fuss_proto::{Payload, features};
 
-use crate::instances::{Crowd, Instance, Turn};
+use crate::instances::Crowd;
 use crate::replica::Replica;
+use crate::turn::{Instance, Turn};
 use crate::{Cycle, Declaration, Result};
 
 pub struct Session {

@@ -37,7 +37,7 @@ fn a_mistake_in_the_text_is_reported_at_its_line() {
     check("\nseed = 'one'\n[modules.a]", 2, "invalid type");
     check("\nuntil = 90\n[modules.a]", 2, "Give it with a unit");
     check("\npace = 0\n[modules.a]", 2, "is no pace");
-    check("[modules.a]\nparams = {}", 2, "unknown field `params`");
+    check("[modules.a]\nparams = {}", 2, "no key `params`. Did you mean `parameters`?");
     check("[modules.a]\ncommand = ''", 2, "the command is empty");
     check("[modules.a]\n[modules.'b c']", 2, "cannot name a module");
     check("[modules.a.parameters]\nx = 1\ny = [1, nan]", 3, "must be finite");

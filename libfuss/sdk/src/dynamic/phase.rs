@@ -8,9 +8,9 @@ use fuss_proto::kernel::{Achieved, Change, Hold, JoinPhase};
 use super::{Fault, Member, Result, Shape, Stage};
 use crate::content::{Key, Seen};
 use crate::cycle::replace_table;
-use crate::instances::Instance;
 use crate::phase::nanoseconds;
 use crate::replica::Replica;
+use crate::turn::Instance;
 use crate::{Cycle, Link, Phase};
 
 /// A block that has been looked up, for as long as the phase is open.

@@ -10,46 +10,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use fuss_proto::kernel::{Achieved, BlockKind, Change};
 use fuss_proto::recording::Instances as Saved;
-use fuss_proto::{LOAD, Payload, SAVE, key_of};
+use fuss_proto::{LOAD, Payload, SAVE};
 use prost::Message;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub use self::gathering::Gathering;
 use self::roll::Roll;
 pub use self::roster::{Cell, Entry, Roster};
 use crate::Result;
 use crate::replica::Replica;
-
-pub struct Instance {
-    pub name: Box<str>,
-    /// That of its row in a table.
-    pub key: u64,
-    /// A hash of its name and its module's, which makes its chance its own.
-    salt: u64,
-    /// By slot, where it reads only some rows of a table.
-    pub wanted: BTreeMap<u32, BTreeSet<u64>>,
-}
-
-impl Instance {
-    fn new(module: &str, name: &str) -> Self {
-        let salt = xxh3_64_with_seed(name.as_bytes(), key_of(module));
-        Self { name: name.into(), key: key_of(name), salt, wanted: BTreeMap::new() }
-    }
-
-    pub fn seed(&self, of_run: u64) -> u64 {
-        xxh3_64_with_seed(&of_run.to_le_bytes(), self.salt)
-    }
-}
-
-/// Whose work is being done in a phase.
-#[derive(Clone, Copy)]
-pub struct Turn<'a> {
-    pub module: &'a str,
-    /// Among the module's instances. Zero if it has none.
-    pub index: usize,
-    pub instance: Option<&'a Instance>,
-    pub saved_state: Option<&'a Payload>,
-}
+use crate::turn::{Instance, Turn};
 
 #[derive(Default)]
 pub struct Crowd {
