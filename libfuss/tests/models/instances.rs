@@ -95,6 +95,10 @@ fn a_flaw_in_the_file_is_named_with_its_line() {
         ("name,size,every_ms\na,1,5\na,2,5", "file.csv:3: the name \"a\" is that of line 2"),
         ("name,size,every_ms\na,1,5\nb,,5", "file.csv:3: column `size` has no value here"),
         ("name,size,every_ms\na,1,5\nb,big,5", "file.csv:3: instance `b`: in its parameters: size"),
+        (
+            "name,size,every_ms\na,1,5\nTotal,1,5",
+            "file.csv:3: \"Total\" looks like a row of totals",
+        ),
         ("name,size,every_ms\na,1,0.5", "expected a whole number"),
         ("name,size,every_ms,colour\na,1,5,red", "it has no parameter `colour`"),
         ("name;size;every_ms\na;1.500;5", "file.csv:2: \"1.500\" may have decimals or thousands"),

@@ -11,6 +11,8 @@ use serde_json::Value;
 
 use crate::Declaration;
 
+const TOTALS: [&str; 5] = ["total", "grand total", "sum", "summe", "gesamt"];
+
 #[derive(Default)]
 pub struct Roster {
     /// The file's, but for that of the names.
@@ -161,6 +163,9 @@ fn numbered(module: &str, index: usize) -> String {
 fn check_name(name: &str, earlier_line: Option<u64>, count: usize) -> Result<(), String> {
     match earlier_line {
         _ if name.is_empty() => Err("this row has no name. Fill it in.".into()),
+        _ if TOTALS.iter().any(|word| name.eq_ignore_ascii_case(word)) => {
+            Err(format!("{} looks like a row of totals. Remove it, or rename it.", quoted(name)))
+        }
         _ if count as u64 >= MAX_INSTANCES => {
             Err(format!("a module can have at most {MAX_INSTANCES} instances"))
         }
