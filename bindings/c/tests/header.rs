@@ -6,7 +6,7 @@ use std::{env, fs};
 use fuss_sdk::Phase;
 
 /// In the order in which a program needs them.
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 9] = [
     "status",
     "link",
     "parameters",
