@@ -64,6 +64,12 @@ typedef struct FussLink FussLink;
 // What a block holds: `FUSS_NUMBER`, `FUSS_ARRAY` or `FUSS_BYTES`.
 typedef int FussType;
 
+// A table's row: `{.number = 7}`, or `{.text = "house-7"}` if the table is keyed by text.
+typedef struct {
+  uint64_t number;
+  const char *text;
+} FussKey;
+
 // A double: `f64` in Rust, and `float` in Python.
 #define FUSS_NUMBER 1
 
@@ -234,6 +240,52 @@ FussStatus fuss_send_bytes(FussLink *link,
                            const void *bytes,
                            size_t length,
                            double after);
+
+// Lists a table's keys in their order: `*keys` points to `*count` of them, until the next call of this
+// function or of `fuss_close`.
+FussStatus fuss_keys(FussLink *link,
+                     const char *table,
+                     const FussKey **keys,
+                     size_t *count);
+
+// Reads a row as it stood when the phase began, or returns `FUSS_ERROR_NO_ROW`.
+FussStatus fuss_download_row_number(FussLink *link, const char *table, FussKey key, double *number);
+
+// The same for an array, with `capacity` and `length` as for `fuss_download_array`.
+FussStatus fuss_download_row_array(FussLink *link,
+                                   const char *table,
+                                   FussKey key,
+                                   double *numbers,
+                                   size_t capacity,
+                                   size_t *length);
+
+// The same for bytes.
+FussStatus fuss_download_row_bytes(FussLink *link,
+                                   const char *table,
+                                   FussKey key,
+                                   void *bytes,
+                                   size_t capacity,
+                                   size_t *length);
+
+// Sets a row when the phase ends.
+FussStatus fuss_upload_row_number(FussLink *link, const char *table, FussKey key, double number);
+
+// The same for an array. The numbers are copied at once.
+FussStatus fuss_upload_row_array(FussLink *link,
+                                 const char *table,
+                                 FussKey key,
+                                 const double *numbers,
+                                 size_t length);
+
+// The same for bytes.
+FussStatus fuss_upload_row_bytes(FussLink *link,
+                                 const char *table,
+                                 FussKey key,
+                                 const void *bytes,
+                                 size_t length);
+
+// Removes a row when the phase ends, if it is there.
+FussStatus fuss_remove_row(FussLink *link, const char *table, FussKey key);
 
 // Gives the name of the phase that is open.
 FussStatus fuss_phase(FussLink *link, const char **name);

@@ -82,7 +82,20 @@ fn spelt_for_fend(unit: &str) -> Option<String> {
     let powers = Vec::from_iter(unit.split('^').skip(1));
     let are_small = powers.iter().all(|power| power.matches(char::is_numeric).count() <= 2)
         && powers.iter().rev().skip(1).all(|power| power.contains(char::is_alphabetic));
-    (is_plain && are_small).then(|| if unit == "-" { "1".into() } else { unit })
+    // So could `999d999`, which fend reads as dice, and `1e99999999`.
+    let is_costly = |word: &str| {
+        let rest = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_');
+        let digits_after = |letters: &[char]| {
+            let after = rest.strip_prefix(letters).unwrap_or_default().trim_start_matches('-');
+            after.chars().take_while(char::is_ascii_digit).count()
+        };
+        digits_after(&['d']) > 0 || digits_after(&['e', 'E']) > 2
+    };
+    let is_cheap = are_small
+        && !unit
+            .split(|c| " */^()%°".contains(c))
+            .any(|it| is_costly(it) || it.split('-').any(is_costly));
+    (is_plain && is_cheap).then(|| if unit == "-" { "1".into() } else { unit })
 }
 
 struct Calculator(Context);

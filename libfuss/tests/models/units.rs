@@ -94,6 +94,8 @@ fn others_are_refused_naming_both_modules() {
         ("m", "9^9^9^9 m"),
         ("m", "0 m"),
         ("1", "999d999"),
+        ("1", "m-d99999"),
+        ("1", "1e-99999999"),
         ("1", "fib 99999999"),
     ];
     for (from, to) in pairs {
