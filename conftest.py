@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -32,6 +33,15 @@ def eventually(attempt):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
     return found
+
+
+def thermostat_in(folder):
+    """The example's scenario, with the program that the tests have built."""
+    program = f'"{ROOT}/target/debug/examples/thermostat"'
+    text = (ROOT / "examples/thermostat/scenario.toml").read_text()
+    scenario = folder / "scenario.toml"
+    scenario.write_text(re.sub("(?m)^program = .*", f"program = '{program}'", text))
+    return scenario
 
 
 class Sandbox:

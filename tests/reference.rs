@@ -23,7 +23,9 @@ fn the_page_of_commands_is_up_to_date() {
 
 fn sections(command: &Command, of_run: &[String]) -> String {
     if command.has_subcommands() {
-        let shown = command.get_subcommands().filter(|inner| inner.get_name() != "help");
+        let shown = command
+            .get_subcommands()
+            .filter(|inner| inner.get_name() != "help" && !inner.is_hide_set());
         return shown.map(|inner| sections(inner, of_run)).collect();
     }
     let (name, mut rows) = (command.get_bin_name().unwrap(), rows(command));
@@ -36,8 +38,11 @@ fn sections(command: &Command, of_run: &[String]) -> String {
 }
 
 fn rows(command: &Command) -> Vec<String> {
-    let is_own =
-        |it: &&Arg| !it.is_global_set() && !["help", "version"].contains(&it.get_id().as_str());
+    let is_own = |it: &&Arg| {
+        !it.is_global_set()
+            && !it.is_hide_set()
+            && !["help", "version"].contains(&it.get_id().as_str())
+    };
     let mut arguments: Vec<_> = command.get_arguments().filter(is_own).collect();
     arguments.sort_by_key(|argument| !argument.is_positional());
     arguments.into_iter().map(row).collect()

@@ -14,6 +14,7 @@ import rescue
 import resources
 import rings
 import soccer
+import sweeps
 from setting import Setting, build
 
 PARTS = {
@@ -23,6 +24,7 @@ PARTS = {
     "events": events.measure,
     "instances": models.measure_instances,
     "data": models.measure_data,
+    "sweeps": sweeps.measure,
     "growth": growth.measure,
     "resources": resources.measure,
     "real-time": real_time.measure,

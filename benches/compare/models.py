@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from figures import comparison, heading, row, spread
-from setting import ROOT, Setting, output
+from setting import ROOT, Setting, output, peak_megabytes
 
 FOLDER = ROOT / "benches/python-instances"
 ROWS = 10_000_000
@@ -58,13 +58,9 @@ def measure_data(setting: Setting) -> Iterator[str]:
             for second in range(ROWS):
                 date = time.strftime("%d.%m.%Y %H:%M:%S", time.gmtime(second))
                 file.write(f"{date};{second % 977},5;230,{second % 89}\n")
-        peak = (
-            "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-        )
         started = time.perf_counter()
-        printed = output("python3", "-c", peak, setting.fuss, "run", scenario, "--single-process")
-        seconds, megabytes = time.perf_counter() - started, int(printed.split()[-1]) * 1024 / 1e6
+        megabytes, printed = peak_megabytes(setting.fuss, "run", scenario, "--single-process")
+        seconds = time.perf_counter() - started
         if f"{ROWS} steps" not in printed:
             raise RuntimeError(f"not all rows were played:\n{printed}")
         yield heading("Rows", "MB of the file", "Seconds", "MB of memory")

@@ -58,6 +58,12 @@ def output(*words: Word) -> str:
     return ran.stdout + ran.stderr
 
 
+def peak_megabytes(*words: Word) -> tuple[float, str]:
+    """Of the command's largest process, with what it has printed."""
+    printed = output("/usr/bin/time", "--format=%M KiB at most", *words)
+    return int(re.findall(r"(\d+) KiB at most", printed)[-1]) * 1024 / 1e6, printed
+
+
 def cycle_rates(*arguments: str) -> list[float]:
     """One round of the yardstick cycles.py: a rate for each server among its arguments."""
     script = ROOT / "benches/yardsticks/cycles.py"

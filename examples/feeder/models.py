@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import fmean
 
-from fuss_sim import Cycle, Declaration, Module, Phase, Table, Value
+from fuss_sim import Cycle, Declaration, Module, Phase, Random, Table, Value
 
 
 @dataclass
@@ -25,6 +25,8 @@ CAR, CARS = Value("car", Car), Table("car", Car, key=str)
 class House(Module):
     people: int
     panel: float
+    solar_share: float = 1.0
+    """The chance that its roof has that panel."""
 
     def declare(self, me: Declaration) -> None:
         me.keeps_no_state()
@@ -33,10 +35,12 @@ class House(Module):
 
     def cycle(self, cycle: Cycle) -> None:
         used = self.people * cycle.download(LOAD) + cycle.download(CAR).charging_kw
-        cycle.upload(POWER, used - self.panel * cycle.download(SUN))
+        has_panel = Random(cycle.seed, "roof", 0, 0).chance(self.solar_share)
+        panel = self.panel if has_panel else 0.0
+        cycle.upload(POWER, used - panel * cycle.download(SUN))
         # The inverter's curve is so steep that taking turns with the power flow would swing.
         sag = 1 + cycle.download(SETPOINT) - cycle.download(VOLTAGE)
-        cycle.upload(REACTIVE, -self.panel / 2 * max(-1, min(sag / 0.02, 1)))
+        cycle.upload(REACTIVE, -panel / 2 * max(-1, min(sag / 0.02, 1)))
 
 
 @dataclass

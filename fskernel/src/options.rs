@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use fskernel_core::{
-    Calendar, Kernel, Limits, Pace, Period, Purpose, Scenario, Settings, parse_time,
+    Calendar, Kernel, Limits, Measure, Pace, Period, Purpose, Scenario, Settings, parse_time,
 };
 use fuss_grpc::{Address, CREDENTIALS_VARIABLE};
 use uuid::Uuid;
@@ -70,6 +70,8 @@ pub struct KernelOptions {
     /// Ctrl-C's signal ends the run even if the program was started with that ignored.
     #[arg(skip)]
     pub always_heeds_ctrl_c: bool,
+    #[arg(skip)]
+    pub measures: Vec<Measure>,
 }
 
 impl KernelOptions {
@@ -155,6 +157,7 @@ impl KernelOptions {
             record: self.record.is_some(),
             checkpoints: self.checkpoint.as_ref().map(|_| period),
             logged: self.log.iter().map(|log| log.block.clone()).collect(),
+            measures: self.measures.clone(),
         }
     }
 }

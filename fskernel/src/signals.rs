@@ -41,6 +41,11 @@ static RUN: Mutex<Weak<Hub>> = Mutex::new(Weak::new());
 /// Until [`release`], a signal ends this run. One that is ignored, as under `nohup`, stays so.
 pub fn guard(run: &Arc<Hub>, always_heeds_ctrl_c: bool) -> io::Result<()> {
     *RUN.lock() = Arc::downgrade(run);
+    listen(always_heeds_ctrl_c)
+}
+
+/// From now on a first signal shows in [`interrupt::has_come`], and leaves a few seconds to save.
+pub fn listen(always_heeds_ctrl_c: bool) -> io::Result<()> {
     if IS_LISTENING.swap(true, Ordering::Relaxed) {
         return Ok(());
     }

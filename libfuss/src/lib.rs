@@ -84,4 +84,6 @@ pub use fuss_sdk::{
 /// `examples/own-command` has such a command.
 pub mod launch {
     pub use fuss_launcher::{Launch, Output, Report, Run, Scenario, ShellCommand, read_toml};
+    #[doc(hidden)]
+    pub use fuss_launcher::{Subject, Sweep};
 }

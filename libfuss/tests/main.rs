@@ -9,6 +9,7 @@ mod mistakes;
 mod models;
 mod network;
 mod signals;
+mod studies;
 mod support;
 mod timing;
 mod tools;

@@ -41,7 +41,7 @@ fn describe_command(path: &str, command: &Command, facts: &mut Facts) {
         let name = name(command, argument);
         facts.extend(describe_argument(argument).map(|fact| format!("{path} {name} {fact}")));
     }
-    for inner in command.get_subcommands() {
+    for inner in command.get_subcommands().filter(|inner| !inner.is_hide_set()) {
         describe_command(&format!("{path} {}", inner.get_name()), inner, facts);
     }
 }

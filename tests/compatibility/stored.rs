@@ -57,3 +57,15 @@ fn a_stored_team_file_plays() {
     };
     assert_ne!(digest("old.toml"), digest("builtin"));
 }
+
+#[test]
+fn a_stored_sweep_opens_whole_and_goes_on() {
+    let sandbox = Sandbox::new("");
+    let stored = format!("{ROOT}/compatibility/sweeps/format-1");
+    sandbox.shell(&format!("cp -R {} old", shlex::try_quote(&stored).unwrap())).succeeds();
+    let table = sandbox.text("old/results.csv");
+    assert_eq!(sandbox.fuss("sweep --run-dir merged --merge old --json").json()["runs"], 8);
+    assert_eq!(sandbox.text("merged/results.csv"), table);
+    let longer = sandbox.fuss("sweep --run-dir old --seeds 3").finish();
+    assert!(longer.status.success() && longer.stderr.contains("4 to run"), "{longer:?}");
+}

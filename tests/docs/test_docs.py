@@ -102,11 +102,11 @@ def test_a_tutorial_works_outside_the_checkout(name, tmp_path):
     reader.follow(ROOT / f"docs/{name}.md")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/coupling.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/coupling.md", "docs/first-study.md"])
 def test_a_page_works_in_the_checkout(page, tmp_path):
     before = set(ROOT.iterdir())
     try:
-        Reader(ROOT, tmp_path).follow(ROOT / page)
+        Reader(ROOT, tmp_path, PYTHONPATH=ROOT / "target/pandapower").follow(ROOT / page)
     finally:
         for made in set(ROOT.iterdir()) - before:
             shutil.move(made, tmp_path)

@@ -8,7 +8,7 @@ use serde_json::Value;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Each crate of the framework, with those that it may use beside the messages and `proto/text`.
-const FRAMEWORK: [(&str, &[&str]); 17] = [
+const FRAMEWORK: &[(&str, &[&str])] = &[
     ("proto", &[]),
     ("proto/text", &[]),
     ("proto/grpc", &[]),
@@ -23,8 +23,9 @@ const FRAMEWORK: [(&str, &[&str]); 17] = [
     ("libfuss/series", &["libfuss/sdk", "libfuss/sheets", "fskernel/core"]),
     ("libfuss/client", &["libfuss/sdk", "proto/grpc"]),
     ("libfuss/stepper", &["libfuss/sdk", "fskernel/core"]),
+    ("libfuss/study", &["libfuss/sheets", "fskernel", "fskernel/core"]),
     ("libfuss/launcher", BELOW_THE_LAUNCHER),
-    ("libfuss/batch", &["libfuss/launcher", "libfuss/sdk", "fskernel"]),
+    ("libfuss/batch", &["libfuss/launcher", "libfuss/sdk", "libfuss/study"]),
     ("libfuss", &["libfuss/launcher", "libfuss/sdk"]),
 ];
 const BELOW_THE_LAUNCHER: &[&str] = &[
@@ -34,6 +35,7 @@ const BELOW_THE_LAUNCHER: &[&str] = &[
     "libfuss/sdk",
     "libfuss/series",
     "libfuss/stepper",
+    "libfuss/study",
     "proto/grpc",
     "viewer",
 ];

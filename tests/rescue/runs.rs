@@ -139,3 +139,25 @@ fn the_digest_is_the_same_in_any_layout_after_a_restore_and_after_crashes() {
     ask("resume").succeeds();
     assert_eq!(run.json(), result);
 }
+
+#[test]
+fn a_sweep_over_maps_and_settings_has_the_scores_of_single_runs() {
+    let (Some(map), sandbox) = (shared("rescue/test"), Sandbox::new("")) else { return };
+    for name in ["a", "1"] {
+        std::os::unix::fs::symlink(&map, sandbox.path().join(name)).unwrap();
+    }
+    let set = "--set kernel.timesteps=30";
+    sandbox
+        .fuss(&format!("rescue sweep a 1 {set} --vary clear.repair.rate=1,50 --run-dir s"))
+        .succeeds();
+    sandbox.fuss("rescue sweep --run-dir s --seeds 2").succeeds();
+    let run = sandbox
+        .fuss(&format!(
+            "rescue run 1 {set} --set clear.repair.rate=50 --seed 2 --single-process --json"
+        ))
+        .json();
+    let (table, digest) = (sandbox.text("s/results.csv"), run["digest"].as_str().unwrap());
+    assert!(table.starts_with("map,clear.repair.rate,seed,score,civilians_alive,digest,"));
+    let row = format!("'1,50,2,{},{}.0,{digest},,c4-s2\n", run["score"], run["civilians_alive"]);
+    assert!(table.ends_with(&row) && table.matches(digest).count() == 2, "{table}");
+}

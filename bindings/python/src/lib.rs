@@ -25,6 +25,12 @@ fn main(py: Python, own_command: Vec<OsString>, arguments: Vec<OsString>) -> u8 
     })
 }
 
+/// Ends the process as C's `exit` does, so that libraries close their files, but leaves Python as it is.
+#[pyfunction]
+fn exit_now() {
+    std::process::exit(0)
+}
+
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     let py = module.py();
@@ -50,5 +56,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<record::Record>()?;
     module.add_class::<member::Member>()?;
     module.add_class::<random::Random>()?;
+    module.add_function(wrap_pyfunction!(exit_now, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)
 }

@@ -1,10 +1,12 @@
-//! What the kernel notes of a run: the entries of a recording, other outputs, and turns for a viewer.
+//! What the kernel notes of a run: the entries of a recording, other outputs, measures, and turns for
+//! a viewer.
 
 use std::mem;
 
 use fuss_proto::recording::{Answer, entry};
 
-use crate::output::{Output, Turn};
+use crate::measure::Meter;
+use crate::output::{Output, Sample, Turn};
 
 #[derive(Default)]
 pub struct Journal {
@@ -15,6 +17,7 @@ pub struct Journal {
     /// Who has left since the last plan was made.
     departed: Vec<String>,
     is_past_mark: bool,
+    meters: Vec<Meter>,
     /// Set while the run is watched.
     turns: Option<Vec<Turn>>,
 }
@@ -44,6 +47,22 @@ impl Journal {
 
     pub fn outputs(&mut self) -> &mut Vec<Output> {
         &mut self.outputs
+    }
+
+    pub fn add_meter(&mut self, meter: Meter) {
+        self.meters.push(meter);
+    }
+
+    pub fn meters(&self) -> &[Meter] {
+        &self.meters
+    }
+
+    /// That of a block which is only measured is not kept.
+    pub fn note_sample(&mut self, sample: Sample, logged: &[String]) {
+        self.meters.iter_mut().for_each(|meter| meter.take(&sample));
+        if self.turns.is_some() || logged.contains(&sample.block) {
+            self.outputs.push(Output::Sample(sample));
+        }
     }
 
     pub fn note_answers(&mut self, answers: Vec<Answer>) {

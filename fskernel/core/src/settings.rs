@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::error::ScenarioError;
+use crate::measure::Measure;
 use crate::pacing::Pace;
 
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,7 @@ pub struct Settings {
     pub checkpoints: Option<Period>,
     /// The blocks whose writes are wanted among the outputs.
     pub logged: Vec<String>,
+    pub measures: Vec<Measure>,
 }
 
 impl Settings {

@@ -50,6 +50,11 @@ impl ValueParserFactory for LogRequest {
 }
 
 impl LogRequest {
+    /// Into the file that has the block's name.
+    pub fn of(block: &str) -> Self {
+        Self { block: block.into(), file: None }
+    }
+
     fn parse(text: OsString) -> crate::Result<Self> {
         let mut parts = text.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
         let block = parts.next().unwrap_or_default().to_string_lossy().into_owned();

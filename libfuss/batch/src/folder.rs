@@ -2,17 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use fskernel::{remove_leftovers, write_atomically};
 use fuss_sdk::Result;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
+use fuss_study::{Shard, folder};
 
 use crate::outcome::Outcome;
 use crate::plan::{Fixture, Plan};
-use crate::shard::Shard;
 
 /// The version of the JSON files that this release writes. It reads this one and all before.
 pub const FORMAT: u32 = 1;
@@ -26,7 +22,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn plan_in(path: &Path) -> Result<Option<Plan>> {
-        let plan: Option<Plan> = load(&path.join(PLAN))?.transpose()?;
+        let plan: Option<Plan> = folder::load(&path.join(PLAN), FORMAT)?.transpose()?;
         plan.iter().try_for_each(Plan::check)?;
         Ok(plan)
     }
@@ -39,17 +35,10 @@ impl Folder {
 
     /// Or goes on with the batch that is there, if that is the same.
     pub fn create(path: Option<&Path>, plan: Plan) -> Result<Self> {
-        let made = match path {
-            Some(path) => fs::create_dir_all(path).map(|()| path.into()),
-            None => make_numbered_folder(),
-        };
-        let path = made.map_err(|error| {
-            format!("cannot make the batch's folder: {error}. Give another --run-dir.")
-        })?;
+        let path = folder::make(path, "batch")?;
         if let Some(saved) = Self::plan_in(&path)? {
             plan.check_same(&saved, &path)?;
         }
-        remove_leftovers(&path);
         let folder = Self { path, plan };
         folder.write(PLAN, &serde_json::to_vec_pretty(&folder.plan)?)?;
         Ok(folder)
@@ -74,7 +63,8 @@ impl Folder {
     pub fn unplayed(&self, shard: Shard) -> Result<Vec<Fixture>> {
         let mut unplayed = Vec::new();
         for fixture in self.plan.fixtures() {
-            if shard.has(fixture) && !self.is_played(fixture)? {
+            // Rounds go in twos, so that each shard has both sides.
+            if shard.has(u64::from(fixture.round - 1) / 2) && !self.is_played(fixture)? {
                 unplayed.push(fixture);
             }
         }
@@ -98,7 +88,8 @@ impl Folder {
                 "{damage}. That match counts as not played, and --rerun {name} plays it alone."
             );
         };
-        Ok(load(&self.of_match(fixture).join(OUTCOME))?.and_then(|read| read.map_err(warn).ok()))
+        Ok(folder::load(&self.of_match(fixture).join(OUTCOME), FORMAT)?
+            .and_then(|read| read.map_err(warn).ok()))
     }
 
     /// Gives the match an empty folder, which is ours for as long as the file is open. What an
@@ -131,42 +122,7 @@ impl Folder {
         )
     }
 
-    /// Whole or not at all, whenever the batch is killed.
     pub fn write(&self, name: impl AsRef<Path>, content: &[u8]) -> Result {
-        let path = self.path.join(name);
-        let written = write_atomically(&path, |mut file| file.write_all(content));
-        Ok(written.map_err(|error| format!("cannot write {}: {error}", path.display()))?)
+        folder::write(&self.path.join(name), |file| Ok(file.write_all(content)?))
     }
-}
-
-/// The first of `batch-1`, `batch-2` and so on that is not there yet.
-fn make_numbered_folder() -> io::Result<PathBuf> {
-    let mut number = 1;
-    loop {
-        let path = PathBuf::from(format!("batch-{number}"));
-        match fs::create_dir(&path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-            made => return made.map(|()| path),
-        }
-    }
-}
-
-/// The inner error is that of a file that is damaged.
-fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<std::result::Result<T, String>>> {
-    let unreadable =
-        |error: &dyn std::fmt::Display| format!("cannot read {}: {error}", path.display());
-    let bytes = match fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        read => read.map_err(|error| unreadable(&error))?,
-    };
-    let json = serde_json::from_slice::<Value>(&bytes);
-    let format = json.as_ref().ok().and_then(|json| json["format"].as_u64());
-    if let Some(format) = format.filter(|&format| format > FORMAT.into()) {
-        let name = path.display();
-        return Err(format!(
-            "{name} has format {format}, and this release reads up to {FORMAT}. Use a later one."
-        )
-        .into());
-    }
-    Ok(Some(json.and_then(T::deserialize).map_err(|error| unreadable(&error))))
 }

@@ -9,7 +9,6 @@ mod outcome;
 mod plan;
 mod playing;
 mod plot;
-mod shard;
 mod sheets;
 mod statistics;
 mod summary;
@@ -23,12 +22,12 @@ use std::process::ExitCode;
 
 use fuss_launcher::{Output, Program};
 use fuss_sdk::Result;
+use fuss_study::Shard;
 
 use crate::folder::Folder;
 pub use crate::game::{Entrant, Game};
 use crate::plan::Fixture;
 pub use crate::plan::Plan;
-use crate::shard::Shard;
 use crate::summary::Summary;
 
 const MOST_MATCHES: i64 = 1_000_000;
@@ -92,8 +91,7 @@ impl<G: Game> Arguments<G> {
             None if shards.is_empty() => folder.unplayed(self.shard.unwrap_or(Shard::WHOLE))?,
             None => Vec::new(),
         };
-        let jobs = self.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
-        playing::play::<G>(program, &folder, &due, jobs)?;
+        playing::play::<G>(program, &folder, &due, self.jobs)?;
         let summary = summarise(&folder)?;
         output.result(
             &summary,

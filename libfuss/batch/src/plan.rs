@@ -113,11 +113,6 @@ impl Plan {
             .options
             .iter()
             .map(|(flag, it)| (flag.as_str(), other.options.get(flag) == Some(it)));
-        let Some((option, _)) = options.into_iter().chain(own).find(|(_, is_same)| !is_same) else {
-            return Ok(());
-        };
-        let (path, advice) =
-            (path.display(), "Its batch.json has its options; another batch needs another folder.");
-        Err(format!("{path} holds another batch, which differs in {option}. {advice}").into())
+        fuss_study::folder::check_same("batch", path, options.into_iter().chain(own))
     }
 }

@@ -5,12 +5,10 @@ use std::fs::{self, File};
 use std::num::NonZeroUsize;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use fuss_launcher::{Guard, Program};
 use fuss_sdk::Result;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use fuss_study::crew::Crew;
 use parking_lot::Mutex;
 use serde::Deserialize;
 
@@ -43,49 +41,23 @@ pub fn play<G: Game>(
     program: &Program,
     folder: &Folder,
     fixtures: &[Fixture],
-    jobs: NonZeroUsize,
+    jobs: Option<NonZeroUsize>,
 ) -> Result {
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} matches, {eta} left")?;
-    let bar = ProgressBar::new(fixtures.len() as u64)
-        .with_style(style)
-        .with_finish(ProgressFinish::AndClear);
-    if !fixtures.is_empty() {
-        let (count, path) = (fixtures.len(), folder.path.to_string_lossy());
-        let path = shlex::try_quote(&path)?;
-        tracing::info!("{count} to play. If it is cut short, go on with --run-dir {path}");
-        bar.tick();
-    }
-    let (next, no_shows) = (AtomicUsize::new(0), NoShows::default());
-    let work = || -> Result {
-        while let Some(&fixture) = fixtures.get(next.fetch_add(1, Ordering::Relaxed)) {
-            if no_shows.has_given_up(fixture) {
-                continue;
-            }
-            // After a fault of the batch's own, no further match is begun.
-            let outcome = play_one::<G>(program, folder, fixture)
-                .inspect_err(|_| next.store(fixtures.len(), Ordering::Relaxed))?;
-            let gives_up = no_shows.note(fixture, outcome.error.as_deref().map(G::is_no_show));
-            if let Some(error) = outcome.error {
-                let name = folder.plan.name_of(fixture);
-                bar.suspend(|| {
-                    tracing::warn!("match {name} is invalid:\n{error}");
-                    if gives_up {
-                        tracing::warn!("these two play no more, until you go on with the batch");
-                    }
-                });
-            }
-            bar.inc(1);
+    let (crew, no_shows) = (Crew::new(jobs, fixtures.len() as u64, "matches")?, NoShows::default());
+    crew.announce("play", &folder.path)?;
+    let play = |fixture| {
+        let Outcome { error, .. } = play_one::<G>(program, folder, fixture)?;
+        let gives_up = no_shows.note(fixture, error.as_deref().map(G::is_no_show));
+        if let Some(error) = error {
+            crew.warn(format!("match {} is invalid:\n{error}", folder.plan.name_of(fixture)));
+        }
+        if gives_up {
+            crew.warn("these two play no more, until you go on with the batch".into());
         }
         Ok(())
     };
-    thread::scope(|scope| {
-        let start = |_| thread::Builder::new().spawn_scoped(scope, work);
-        let workers =
-            (0..jobs.get().min(fixtures.len())).map(start).collect::<std::io::Result<Vec<_>>>()?;
-        workers
-            .into_iter()
-            .try_for_each(|worker| worker.join().map_err(|_| "a match's thread has failed")?)
-    })
+    let due = fixtures.iter().copied().filter(|&fixture| !no_shows.has_given_up(fixture));
+    crew.work_through(due.map(Ok), || play)
 }
 
 /// By version and opponent. `None` once they have played a valid match.

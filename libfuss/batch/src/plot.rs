@@ -1,9 +1,9 @@
 //! Each pairing's goal balance with its interval, as SVG.
 
 use fuss_sdk::Result;
+use fuss_study::Estimate;
 use plotters::prelude::*;
 
-use crate::statistics::Estimate;
 use crate::summary::Record;
 
 const INK: RGBColor = RGBColor(0, 114, 178);

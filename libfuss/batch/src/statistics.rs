@@ -1,23 +1,14 @@
 //! Intervals and tests, all at the same level.
 
-use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use fuss_study::{ERROR_RATE, Estimate};
+use statrs::distribution::{ContinuousCDF, Normal};
 
-/// How often equal teams may be called different, and an interval may miss.
-pub const ERROR_RATE: f64 = 0.05;
-/// With fewer, the test cannot reach that rate even if one team wins them all.
+/// With fewer, the test cannot reach its error rate even if one team wins them all.
 pub const LEAST_TELLING_MATCHES: usize = 6;
 /// The least that shows in two decimals.
 const CLEAR_OF_ZERO: f64 = 0.01;
 /// The exact test costs the number of matches times their goals. Past this, a normal curve is as good.
 const MOST_EXACT_WORK: u64 = 100_000_000;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Estimate {
-    pub value: Option<f64>,
-    pub low: Option<f64>,
-    pub high: Option<f64>,
-}
 
 /// With Student's interval, widened as if two more matches had ended a goal above and below the mean.
 /// Where goals are rare, a sample's own spread is too often too small.
@@ -25,14 +16,7 @@ pub fn mean(sample: &[i64]) -> Estimate {
     let count = sample.len() as f64;
     let mean = sample.iter().sum::<i64>() as f64 / count;
     let squares: f64 = sample.iter().map(|&it| (it as f64 - mean) * (it as f64 - mean)).sum();
-    let error = ((squares + 2.0) / (count - 1.0) / count).sqrt();
-    let curve = StudentsT::new(0.0, 1.0, count - 1.0).ok();
-    let margin = curve.map(|curve| curve.inverse_cdf(1.0 - ERROR_RATE / 2.0) * error);
-    Estimate {
-        value: (count > 0.0).then_some(mean),
-        low: margin.map(|it| mean - it),
-        high: margin.map(|it| mean + it),
-    }
+    Estimate::of_mean(sample.len(), mean, squares + 2.0)
 }
 
 /// The mean with its p-value. The test is exact, so it decides whether the interval reaches zero.

@@ -3,12 +3,13 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use fuss_study::{ERROR_RATE, Estimate};
 use serde::Serialize;
 
 use crate::folder::FORMAT;
 use crate::outcome::Outcome;
 use crate::plan::{Fixture, Plan};
-use crate::statistics::{ERROR_RATE, Estimate, difference, mean, proportion};
+use crate::statistics::{difference, mean, proportion};
 
 /// In place of an opponent's name.
 const ALL: &str = "all";

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use comfy_table::{CellAlignment, Table, presets};
+use fuss_study::{ERROR_RATE, Estimate};
 
-use crate::statistics::{ERROR_RATE, Estimate, LEAST_TELLING_MATCHES};
+use crate::statistics::LEAST_TELLING_MATCHES;
 use crate::summary::{Record, Summary};
 
 const HEADINGS: [&str; 9] =
@@ -61,12 +62,7 @@ fn table(records: &[Record]) -> String {
 }
 
 fn shown(estimate: Estimate) -> String {
-    match estimate {
-        Estimate { value: Some(value), low: Some(low), high: Some(high) } => {
-            format!("{value:.2} ({low:.2} to {high:.2})")
-        }
-        Estimate { value, .. } => value.map_or("-".into(), |value| format!("{value:.2}")),
-    }
+    estimate.shown(|figure| format!("{figure:.2}"))
 }
 
 fn verdict(team: &str, other: &str, balance: Estimate, p_value: f64) -> String {

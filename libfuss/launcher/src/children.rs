@@ -22,6 +22,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use crate::environment::{HANDED_OVER_IN, cargo_variables};
 use crate::guard::Guard;
+use crate::warm::{Forked, WARM_VARIABLE, Warmth};
 
 /// How long a process that has not joined the run may take to exit, once that is over.
 const EXIT_PATIENCE: Duration = Duration::from_secs(2);
@@ -34,6 +35,13 @@ pub struct ProcessSpec {
     pub folder: Option<PathBuf>,
     pub restarts: u32,
     pub has_terminal: bool,
+    /// Where it may be kept warm.
+    pub warm_socket: Option<PathBuf>,
+}
+
+enum Process {
+    Started(Child),
+    Forked(Forked),
 }
 
 #[derive(Clone, Copy)]
@@ -62,9 +70,13 @@ struct Supervisor {
 }
 
 impl Children {
-    pub fn new() -> Self {
+    pub fn new(warmth: Option<&Warmth>) -> Self {
         let (alive, all_gone) = mpsc::channel();
-        Self { supervisors: BTreeMap::new(), all_gone: (Some(alive), all_gone), guard: None }
+        Self {
+            supervisors: BTreeMap::new(),
+            all_gone: (Some(alive), all_gone),
+            guard: warmth.map(|it| Arc::clone(&it.guard)),
+        }
     }
 
     /// Call this on a thread that outlasts the run: the child dies with the thread that made it.
@@ -104,9 +116,29 @@ impl Drop for Children {
     }
 }
 
+impl Process {
+    fn id(&self) -> u32 {
+        match self {
+            Self::Started(child) => child.id().unwrap_or_default(),
+            Self::Forked(forked) => forked.pid,
+        }
+    }
+
+    async fn wait(&mut self) -> io::Result<ExitStatus> {
+        match self {
+            Self::Started(child) => child.wait().await,
+            Self::Forked(forked) => Ok(forked.wait().await),
+        }
+    }
+}
+
 impl Supervisor {
-    fn start(&self) -> std::result::Result<Child, String> {
-        let ProcessSpec { name, words, folder, has_terminal, .. } = &self.spec;
+    fn start(&self) -> std::result::Result<Process, String> {
+        let ProcessSpec { name, words, folder, has_terminal, warm_socket, .. } = &self.spec;
+        if let Some(Ok(forked)) = warm_socket.as_ref().map(|it| Forked::ask(it, &self.kernel)) {
+            self.guard.add_group(forked.pid);
+            return Ok(Process::Forked(forked));
+        }
         let (program, arguments) = words.split_first().ok_or("the command is empty")?;
         let mut command = Command::new(program);
         command.args(arguments).stdin(if *has_terminal { Stdio::inherit() } else { Stdio::null() });
@@ -116,6 +148,7 @@ impl Supervisor {
             .env(MODULE_VARIABLE, name)
             .env(LAUNCHED_VARIABLE, "1");
         command.env(LOG_FORMAT_VARIABLE, if logs_are_json() { "json" } else { "text" });
+        command.env_remove(WARM_VARIABLE).envs(warm_socket.iter().map(|it| (WARM_VARIABLE, it)));
         command.env_remove(HANDED_OVER_IN).env_remove(CREDENTIALS_VARIABLE);
         cargo_variables().for_each(|name| _ = command.env_remove(name));
         folder.iter().for_each(|folder| _ = command.current_dir(folder));
@@ -128,19 +161,21 @@ impl Supervisor {
             format!("cannot start module `{name}` with {program}: {error}")
         })?;
         child.id().filter(|_| has_own_group).inspect(|&leader| self.guard.add_group(leader));
-        Ok(child)
+        Ok(Process::Started(child))
     }
 
     /// Starts the module again each time its process ends, until the run does or it is no use.
-    async fn keep_alive(&mut self, mut child: Child) -> std::result::Result<(), String> {
+    async fn keep_alive(&mut self, mut child: Process) -> std::result::Result<(), String> {
         let mut restarts = 0;
         loop {
-            let pid = child.id().unwrap_or_default();
+            let pid = child.id();
             let ended = tokio::select! {
                 status = child.wait() => status.map_err(|_| Order::Kill),
                 order = self.orders.recv() => Err(order.unwrap_or(Order::Kill)),
             };
-            child.kill().await.ok();
+            if let Process::Started(child) = &mut child {
+                child.kill().await.ok();
+            }
             self.guard.end_group(pid);
             match ended {
                 Err(Order::Kill) => return Ok(()),

@@ -10,8 +10,10 @@ mod elsewhere;
 mod environment;
 mod guard;
 mod hosted;
+mod last_lines;
 mod launch;
 mod output;
+mod overrides;
 mod pool;
 mod program;
 mod progress;
@@ -19,8 +21,10 @@ mod report;
 mod run;
 mod scenario;
 mod shell_command;
+mod sweep;
 mod trial;
 mod trust;
+mod warm;
 mod watch;
 
 #[doc(hidden)]
@@ -36,4 +40,6 @@ pub use report::Report;
 pub use run::Run;
 pub use scenario::{Scenario, read_toml};
 pub use shell_command::ShellCommand;
+#[doc(hidden)]
+pub use sweep::{Subject, Sweep};
 pub use trial::Trial;

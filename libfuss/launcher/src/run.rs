@@ -16,6 +16,7 @@ use crate::children::{Children, Order, ProcessSpec};
 use crate::launch::Launch;
 use crate::program::Program;
 use crate::report::Report;
+use crate::warm::Warmth;
 use crate::watch::Watch;
 use crate::{caller, elsewhere, hosted, scenario, trust};
 
@@ -43,10 +44,30 @@ impl Run {
         })
     }
 
+    /// As one of many, whose modules may be kept warm.
+    pub(super) fn warmly(
+        program: &Program,
+        scenario: Scenario,
+        launch: &Launch,
+        warmth: &Warmth,
+    ) -> Result<Self> {
+        Self::begin(program, scenario, launch, Some(warmth), |it| launch.kernel.kernel_for(it))
+    }
+
     pub(super) fn with_kernel(
+        program: &Program,
+        scenario: Scenario,
+        launch: &Launch,
+        make_kernel: impl FnOnce(Scenario) -> Result<Kernel>,
+    ) -> Result<Self> {
+        Self::begin(program, scenario, launch, None, make_kernel)
+    }
+
+    fn begin(
         program: &Program,
         mut scenario: Scenario,
         launch: &Launch,
+        warmth: Option<&Warmth>,
         make_kernel: impl FnOnce(Scenario) -> Result<Kernel>,
     ) -> Result<Self> {
         scenario.modules.values_mut().for_each(|spec| spec.elsewhere &= !launch.single_process);
@@ -72,12 +93,16 @@ impl Run {
         }
         let server = Server::start(kernel, &launch.kernel)?;
         let watch = watch.map(|watch| watch.start(&scenario, &server)).transpose()?;
-        let mut run = Self { children: Children::new(), server, watch };
+        let mut run = Self { children: Children::new(warmth), server, watch };
         let (mut hosted, mut classes) = (Vec::new(), BTreeMap::new());
         for (name, start) in starts {
             match start {
                 Start::Hosted(maker) => hosted.push((name.clone(), maker)),
-                Start::Process(spec) => run.children.spawn(spec, &run.server)?,
+                Start::Process(spec) => {
+                    let warm_socket =
+                        warmth.map(|it| it.socket_for(&format!("{name} {:?}", spec.words)));
+                    run.children.spawn(ProcessSpec { warm_socket, ..spec }, &run.server)?;
+                }
                 Start::ByCaller(class) => {
                     _ = classes.insert(name, (&scenario.modules[name].section, class))
                 }
@@ -165,6 +190,7 @@ fn how_to_start(
         folder,
         restarts: spec.restarts,
         has_terminal,
+        warm_socket: None,
     };
     if let Some(class) = spec.python.clone().filter(|_| single_process && caller::is_listening()) {
         return Ok(Start::ByCaller(class));

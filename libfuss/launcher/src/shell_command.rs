@@ -1,7 +1,6 @@
 //! A user's shell command that runs beside a run, such as a team's, and every process that it starts.
 
 use std::fs::File;
-use std::os::unix::fs::FileExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -14,6 +13,7 @@ use fuss_sdk::Result;
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
 use crate::guard::Guard;
+use crate::last_lines::last_lines;
 
 /// How long it has after SIGINT. What a script starts with `&` ignores that, so SIGTERM follows.
 const AFTER_INTERRUPT: Duration = Duration::from_secs(3);
@@ -21,8 +21,6 @@ const AFTER_INTERRUPT: Duration = Duration::from_secs(3);
 const AFTER_TERMINATE: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(10);
 const LABEL: &str = "command";
-const MOST_BYTES_SHOWN: u64 = 2000;
-const MOST_LINES_SHOWN: usize = 15;
 
 /// A command for `/bin/sh` that runs beside a run, such as the start script of a team.
 ///
@@ -98,13 +96,7 @@ impl ShellCommand {
 
     /// The last lines that it has printed, if those are kept.
     pub fn last_lines(&self) -> io::Result<Vec<String>> {
-        let Some(output) = &self.output else { return Ok(Vec::new()) };
-        let start = output.metadata()?.len().saturating_sub(MOST_BYTES_SHOWN);
-        let mut bytes = [0; MOST_BYTES_SHOWN as usize];
-        let length = output.read_at(&mut bytes, start)?;
-        let text = String::from_utf8_lossy(&bytes[..length]);
-        let lines = text.lines().skip(text.lines().count().saturating_sub(MOST_LINES_SHOWN));
-        Ok(lines.map(|line| line.replace(char::is_control, " ")).collect())
+        self.output.as_ref().map_or(Ok(Vec::new()), last_lines)
     }
 
     /// Sends the SIGINT now. Do so for several commands before any is dropped, and they end together.

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::instances::{Crowd, Entry, Gathering, Roster};
 use crate::panics::without_panic;
+use crate::parameters::parse;
 use crate::session::failure;
 use crate::{Declaration, Edge, Link, Module, Result, did_you_mean};
 
@@ -179,38 +180,6 @@ impl Made {
         match self {
             Self::Modules(modules) => modules.iter().for_each(|module| module.declare(me)),
             Self::Edge(edge) => edge.declare(me),
-        }
-    }
-}
-
-/// Refuses a parameter that the module would ignore, since it is most likely misspelt.
-fn parse<T: DeserializeOwned>(parameters: &Value) -> std::result::Result<T, Failure> {
-    let no_such = |parameter: String, advice: &str| Failure {
-        message: format!("it has no parameter `{parameter}`: {advice}"),
-        parameter,
-    };
-    // To serde, a unit struct is null and not an empty table.
-    if size_of::<T>() == 0
-        && let Ok(unit) = T::deserialize(Value::Null)
-    {
-        let first = parameters.as_object().and_then(|table| table.keys().next()).cloned();
-        return first.map_or(Ok(unit), |parameter| Err(no_such(parameter, "it takes none")));
-    }
-    let mut unknown = None;
-    let mut note = |path: serde_ignored::Path| _ = unknown.get_or_insert(path.to_string());
-    let parsed =
-        serde_path_to_error::deserialize(serde_ignored::Deserializer::new(parameters, &mut note));
-    match (parsed, unknown) {
-        (Ok(module), None) => Ok(module),
-        (parsed, Some(parameter)) => {
-            let advice =
-                parsed.err().map_or("correct or remove it".into(), |e| e.inner().to_string());
-            Err(no_such(parameter, &advice))
-        }
-        (Err(error), None) => {
-            let parameter = error.path().to_string();
-            let fault = fuss_text::in_plain_words(&error.to_string());
-            Err(Failure { message: format!("in its parameters: {fault}"), parameter })
         }
     }
 }

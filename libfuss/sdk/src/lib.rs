@@ -19,6 +19,7 @@ mod instances;
 mod link;
 mod module;
 mod panics;
+mod parameters;
 mod phase;
 mod picture;
 mod random;

@@ -87,14 +87,15 @@ fn guess(rows: &[Row], has_units: impl Fn(usize) -> bool) -> Result<usize> {
         [only] => Ok(only),
         [.., header, units] if header + 1 == units && has_units(header) => Ok(header),
         [.., title, header] if is_set_apart(title, header) => Ok(header),
-        [.., one, other] => Err(Flaw::at(
-            rows[other].0,
-            format!(
-                "this line or line {0} could be the header. Say which, as with `header = {0}`. A line \
-                 of units below the header needs brackets, as in [kW].",
-                rows[one].0
-            ),
-        )),
+        [.., one, other] => {
+            let (above, line) = (rows[one].0, rows[other].0);
+            let fault = format!(
+                "this line or line {above} could be the header. A line of units below the header \
+                 needs brackets, as in [kW], and a title needs an empty line below it."
+            );
+            Err(Flaw::at(line, fault)
+                .settled_by(format!("Or say which, as with `header = {above}`.")))
+        }
         [] => Ok(first),
     }
 }

@@ -19,19 +19,25 @@ pub use sheet::Sheet;
 pub struct Flaw {
     pub line: u64,
     pub fault: String,
+    /// The key that settles it, for a file that a scenario names.
+    pub key_advice: String,
 }
 
 pub type Result<T = ()> = std::result::Result<T, Flaw>;
 
 impl Flaw {
     pub fn at(line: u64, fault: impl ToString) -> Self {
-        Self { line, fault: fault.to_string() }
+        Self { line, fault: fault.to_string(), key_advice: String::new() }
+    }
+
+    pub fn settled_by(self, key_advice: impl ToString) -> Self {
+        Self { key_advice: format!(" {}", key_advice.to_string()), ..self }
     }
 
     pub fn in_file(&self, file: &str) -> String {
         match self {
-            Self { line: 0, fault } => format!("{file}: {fault}"),
-            Self { line, fault } => format!("{file}:{line}: {fault}"),
+            Self { line: 0, fault, key_advice } => format!("{file}: {fault}{key_advice}"),
+            Self { line, fault, key_advice } => format!("{file}:{line}: {fault}{key_advice}"),
         }
     }
 }

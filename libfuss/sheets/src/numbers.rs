@@ -39,7 +39,8 @@ impl Decimal {
         self.plainly(cell)?.parse().ok()
     }
 
-    fn plainly(self, cell: &str) -> Option<String> {
+    /// With a decimal point, and no marks between its thousands.
+    pub fn plainly(self, cell: &str) -> Option<String> {
         let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
         let unsigned = cell.strip_prefix(['-', '−', '+']).unwrap_or(cell);
         let mut plain = String::from(if cell.starts_with(['-', '−']) { "-" } else { "" });
@@ -108,7 +109,8 @@ impl DecimalSurvey {
         let Some((line, cell)) = self.doubtful.filter(|_| self.found.is_none()) else {
             return Ok(self.found.unwrap_or(Decimal::Point));
         };
-        let fault = "may have decimals or thousands, and no other number shows which. Give `decimal = \".\"` or `decimal = \",\"`.";
-        Err(Flaw::at(line, format!("{} {fault}", quoted(&cell))))
+        let fault = "may have decimals or thousands, and no other number shows which.";
+        Err(Flaw::at(line, format!("{} {fault}", quoted(&cell)))
+            .settled_by("Give `decimal = \".\"` or `decimal = \",\"`."))
     }
 }

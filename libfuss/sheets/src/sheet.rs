@@ -58,11 +58,11 @@ impl Sheet {
                     line,
                     format!(
                         "this row has {} cells, and the header {}. Put a cell that holds the separator in \
-                     quotes. If the header is another line, give that as `header`.",
+                     quotes.",
                         width(cells),
                         self.columns.len()
                     ),
-                ))
+                ).settled_by("If the header is another line, give that as `header`."))
             }
             line => Ok(line),
         }

@@ -1,7 +1,8 @@
 """Write the modules of a FUSS simulation in Python, and run simulations.
 
 A module is a subclass of `Module`, or any program that calls `connect` and keeps its own loop.
-`run` starts a scenario, and returns its logs. Only the names in `__all__` are public.
+`run` starts a scenario, and returns its logs. `sweep` makes a table of many runs.
+Only the names in `__all__` are public.
 
 Chance has no state to save, and is the same in Rust, Python and C:
 
@@ -21,6 +22,7 @@ from ._native import VERSION as __version__
 from ._native import Error, Random, RunError
 from ._runs import Report, run
 from ._scenario import Scenario
+from ._sweeps import sweep
 
 __all__ = [
     "Array",
@@ -43,4 +45,5 @@ __all__ = [
     "__version__",
     "connect",
     "run",
+    "sweep",
 ]

@@ -17,6 +17,7 @@ from ._cycle import Cycle
 from ._declaration import Declaration
 from ._parameters import ParameterError, read_parameters
 from ._state import State
+from ._warm import stay_warm
 
 Call: TypeAlias = tuple[str, int, int, int, int]
 
@@ -32,6 +33,7 @@ def connect(
 
     Otherwise `name` is the module's in the scenario, and the rest are as for `fuss module`.
     """
+    stay_warm()
     try:
         return Link(_native.Member(name, kernel, run_dir, credentials))
     except _native.RunError:

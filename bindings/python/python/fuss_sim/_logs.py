@@ -101,14 +101,19 @@ class Log:
 
 def read_log(block: str, path: Path, dates: Mapping[str, str | None]) -> Log:
     """`dates` has the scenario's `start` and `zone`."""
-    csv.field_size_limit(sys.maxsize)
     columns, unit = {}, ""
-    with path.open(newline="", encoding="utf-8") as file:
-        for heading, *cells in zip(*csv.reader(file), strict=True):
-            if with_unit := re.fullmatch(r"(.*) \[(.*)\]", heading):
-                heading, unit = with_unit.groups()
-            columns[heading.removeprefix("'")] = parse_column(cells)
+    for heading, cells in read_columns(path):
+        if with_unit := re.fullmatch(r"(.*) \[(.*)\]", heading):
+            heading, unit = with_unit.groups()
+        columns[heading] = parse_column(cells)
     return Log(block, columns, unit, (dates["zone"] or "") if dates.get("start") else None)
+
+
+def read_columns(path: Path) -> list[tuple[str, list[str]]]:
+    csv.field_size_limit(sys.maxsize)
+    with path.open(newline="", encoding="utf-8") as file:
+        columns = zip(*csv.reader(file), strict=True)
+        return [(heading.removeprefix("'"), cells) for heading, *cells in columns]
 
 
 def parse_column(cells: list[str]) -> NDArray[Any]:

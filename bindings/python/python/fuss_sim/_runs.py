@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ._caller import Caller
 from ._command import StrPath
@@ -18,7 +18,7 @@ from ._extras import extra
 from ._importing import stop_if_importing
 from ._logs import Log, read_log
 from ._numbers import nanoseconds
-from ._scenario import Scenario
+from ._scenario import Scenario, as_typed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,6 +72,7 @@ class Report:
 def run(
     scenario: StrPath | Scenario,
     *,
+    set: Mapping[str, Any] | None = None,
     log: str | Iterable[str] = (),
     seed: int | None = None,
     steps: int | None = None,
@@ -86,41 +87,60 @@ def run(
 ) -> Report:
     """Runs a scenario to its end, as `fuss run` does with these options. `until` may be seconds.
 
+    `set` changes parameters and initial values, as in `{"tank.area": 2.0, "level": 0.5}`.
     Raises `RunError` if it fails. What its modules print goes to `sys.stderr`. With `single_process`,
     its Python classes run in this interpreter. By default, `progress` shows at a terminal and in a notebook.
     """
     stop_if_importing()
-    if not (until is None or isinstance(until, str)):
-        until = f"{nanoseconds(until, '`until`')}ns"
-    blocks = list(dict.fromkeys([log] if isinstance(log, str) else log))
+    blocks = names_of(log)
     options = {
         "seed": seed,
         "steps": steps,
-        "until": until,
+        "until": as_time(until, "until"),
         "run-dir": run_dir,
         "record": record,
         "checkpoint": checkpoint,
         "restore": restore,
     }
-    if progress is None:
-        progress = sys.stderr.isatty() or "ipykernel" in sys.modules
     with tempfile.TemporaryDirectory() as folder:
         files = {block: Path(folder, f"{index}.csv") for index, block in enumerate(blocks)}
-        arguments = [
-            f"--{option}={value}" for option, value in options.items() if value is not None
-        ]
+        arguments = as_arguments(options, set)
         arguments += [f"--log={block}={file}" for block, file in files.items()]
         arguments += ["--single-process"] * single_process + ["--history"] * history
-        caller, variables = Caller(shows_progress=progress), {}
+        caller, variables = Caller(shows_progress=shows_progress(progress)), {}
         if isinstance(scenario, Scenario):
             caller.classes = scenario._classes
             variables["PYTHONPATH"] = os.pathsep.join(own_import_path())
             arguments.append(f"--as-if-at={BUILT_SCENARIO}")
             scenario = write_out(scenario, Path(folder), record or checkpoint, single_process)
         report = caller.run(["run", "--json", *arguments, "--", scenario], variables)
-        logs = {block: read_log(block, file, caller.dates) for block, file in files.items()}
-    known = {key: report[key] for key in Report.__dataclass_fields__ if key in report}
-    return Report(**known, logs=logs)
+        return read_report(report, files, caller.dates)
+
+
+def read_report(
+    printed: Mapping[str, Any], files: Mapping[str, Path], dates: Mapping[str, str | None]
+) -> Report:
+    known = {key: printed[key] for key in Report.__dataclass_fields__ if key in printed}
+    return Report(
+        **known, logs={block: read_log(block, file, dates) for block, file in files.items()}
+    )
+
+
+def names_of(blocks: str | Iterable[str]) -> list[str]:
+    return list(dict.fromkeys([blocks] if isinstance(blocks, str) else blocks))
+
+
+def as_time(time: float | str | timedelta | None, name: str) -> str | None:
+    return time if time is None or isinstance(time, str) else f"{nanoseconds(time, f'`{name}`')}ns"
+
+
+def as_arguments(options: Mapping[str, object], changes: Mapping[str, Any] | None) -> list[str]:
+    given = [f"--{option}={value}" for option, value in options.items() if value is not None]
+    return given + [f"--set={name}={as_typed(name, it)}" for name, it in (changes or {}).items()]
+
+
+def shows_progress(asked: bool | None) -> bool:
+    return sys.stderr.isatty() or "ipykernel" in sys.modules if asked is None else asked
 
 
 def write_out(scenario: Scenario, scratch: Path, stored: StrPath | None, is_here: bool) -> Path:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 from collections.abc import Mapping
@@ -140,3 +141,20 @@ def as_toml(value: Any, keys: tuple[str, ...]) -> Any:
         f"`{'.'.join(keys)}` is {type(value).__name__}. A scenario holds only numbers, text, dates, "
         "and lists and dicts of those."
     )
+
+
+def as_typed(name: str, value: Any) -> str:
+    """The value, as `--set` takes it for this name."""
+    keys = tuple(name.split("."))
+    is_of_scenario = keys[0] in ("until", "delays", "phases")
+    return inline(as_toml(value, keys if is_of_scenario else ("parameters", name)))
+
+
+def inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{inline(key)} = {inline(it)}" for key, it in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(inline, value)) + "]"
+    if isinstance(value, str | bool):
+        return json.dumps(value, ensure_ascii=False)
+    return value.isoformat() if isinstance(value, date | time) else repr(value)

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from ._command import StrPath, capture
 from ._native import RunError
+from ._relay import RAY_TRIES, has_cluster
 from .soccer import Step, Worlds, tasks
 from .soccer._task_content import task_content
 
@@ -74,7 +75,7 @@ def batch(
     on every node.
     """
     command = [game, "batch", "--json", f"--matches={matches}", f"--seed={seed}", *arguments]
-    if not _has_cluster():
+    if not has_cluster():
         return _fuss(*command, "--run-dir", run_dir)
     count = min(max(matches // 2, 1), _MOST_SHARDS)
     shards = _spread(partial(_play_shard, command), [f"{it + 1}/{count}" for it in range(count)])
@@ -85,16 +86,12 @@ def batch(
         return _fuss(game, "batch", "--json", "--run-dir", run_dir, "--merge", folder)
 
 
-def _has_cluster() -> bool:
-    return "ray" in sys.modules and sys.modules["ray"].is_initialized()
-
-
 def _spread(job: Callable[[_Part], _Result], parts: Iterable[_Part]) -> list[_Result]:
     """Ray runs a job again if its worker dies."""
-    if not _has_cluster():
+    if not has_cluster():
         return [job(part) for part in parts]
     ray = sys.modules["ray"]
-    remote = ray.remote(max_retries=10)(lambda job, part: job(part))
+    remote = ray.remote(max_retries=RAY_TRIES)(lambda job, part: job(part))
     shared = ray.put(job)
     return list(ray.get([remote.remote(shared, part) for part in parts]))
 
@@ -102,7 +99,7 @@ def _spread(job: Callable[[_Part], _Result], parts: Iterable[_Part]) -> list[_Re
 def _roll_out(
     policy: Callable[[Step], Any], task: tasks.Task, options: dict[str, Any], seeds: list[int]
 ) -> list[Rollout]:
-    options = {"threads": 1 if _has_cluster() else None, **options}
+    options = {"threads": 1 if has_cluster() else None, **options}
     worlds = Worlds(task, len(seeds), **options)
     steps, actions, lengths = [worlds.reset(seeds)], [], np.zeros(len(seeds), int)
     while not lengths.all():

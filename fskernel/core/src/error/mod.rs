@@ -2,6 +2,7 @@
 
 mod block;
 mod breach;
+mod measure;
 mod plan;
 mod playback;
 mod run;
@@ -10,6 +11,7 @@ mod time;
 
 pub use self::block::BlockError;
 pub use self::breach::{Breach, PhaseBreach};
+pub use self::measure::MeasureError;
 pub use self::plan::PlanError;
 pub use self::playback::PlaybackError;
 pub use self::run::RunError;
@@ -24,6 +26,8 @@ pub enum Error {
     Block(#[from] BlockError),
     #[error(transparent)]
     Breach(#[from] Breach),
+    #[error(transparent)]
+    Measure(#[from] MeasureError),
     #[error(transparent)]
     Plan(#[from] PlanError),
     #[error(transparent)]

@@ -104,4 +104,13 @@ pub enum ScenarioError {
     BadPeriod,
     #[error("the command is empty, or has an open quote")]
     BadCommand,
+    #[error("give NAME=VALUE, as in tank.area=2")]
+    BadOverride,
+    #[error(
+        "that is no MODULE.PARAMETER of the scenario. {hint} A block's initial value can be set as \
+         `blocks.NAME`."
+    )]
+    UnknownName { hint: String },
+    #[error("`{whole}` has no part `{part}`. Give it whole.")]
+    NoSuchPart { whole: String, part: String },
 }

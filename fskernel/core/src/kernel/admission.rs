@@ -7,6 +7,7 @@ use super::Kernel;
 use crate::binding::{Binding, Fitting};
 use crate::error::{Error, PlanError, Result};
 use crate::lifecycle::Ending;
+use crate::measure::Meter;
 use crate::memory::Write;
 use crate::module_id::ModuleId;
 use crate::plan::Plan;
@@ -24,6 +25,11 @@ impl Kernel {
         for name in &self.settings.logged {
             let block = self.memory.find(name).map_err(|fault| Error::at("--log".into(), fault))?;
             self.memory.log(block);
+        }
+        for measure in &self.settings.measures {
+            let meter = Meter::new(measure, &self.memory)?;
+            self.memory.log(meter.block);
+            self.journal.add_meter(meter);
         }
         if self.saving.takes_checkpoints() {
             self.check_that_all_can_be_saved()?;

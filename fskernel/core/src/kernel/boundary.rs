@@ -6,7 +6,6 @@ use crate::agenda::{MOST_ROUNDS, Step, Waking};
 use crate::error::{Result, RunError, VirtualTime};
 use crate::gate::Passage;
 use crate::lifecycle::Ending;
-use crate::output::Output;
 
 const MOST_WAKINGS_NAMED: usize = 12;
 
@@ -14,7 +13,7 @@ impl Kernel {
     /// Takes the next action between steps, and says whether there was one.
     pub(super) fn cross_boundary(&mut self) -> Result<bool> {
         let samples = self.memory.take_samples(self.agenda.steps_done(), self.agenda.now_ns());
-        self.journal.outputs().extend(samples.map(Output::Sample));
+        samples.for_each(|sample| self.journal.note_sample(sample, &self.settings.logged));
         if self.agenda.is_stale() {
             self.replan(Vec::new())?;
         }

@@ -4,7 +4,7 @@ use std::mem;
 use std::time::Duration;
 
 use super::Kernel;
-use crate::error::RunError;
+use crate::error::{Result, RunError};
 use crate::lifecycle::Ending;
 use crate::report::Report;
 use crate::roster::{Closing, Member};
@@ -61,6 +61,17 @@ impl Kernel {
             let fault = format!("{fault}, so its own files may not be whole.");
             self.lifecycle.note_unsaved(name, &fault);
         }
+    }
+
+    /// The figure for each of the settings' measures. Values hold up to the time limit, unless
+    /// something else has ended the run.
+    pub fn measurements(&self) -> Result<Vec<Option<f64>>> {
+        let (steps, now, limits) = self.progress();
+        let is_early =
+            self.lifecycle.has_outcome() || limits.steps.is_some_and(|most| steps >= most);
+        let end = limits.until.filter(|_| !is_early).unwrap_or(now).max(now);
+        let end_ns = end.as_nanos().try_into().unwrap_or(u64::MAX);
+        self.journal.meters().iter().map(|meter| meter.result(end_ns)).collect()
     }
 
     /// How the run went, or why it failed. `unsaved` is what is wrong with the kernel's own files.

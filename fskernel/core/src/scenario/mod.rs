@@ -2,6 +2,7 @@
 
 mod coupling;
 mod module;
+mod overrides;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -15,6 +16,7 @@ use toml::de::DeTable;
 
 pub use self::coupling::{Delay, LoopSpec};
 pub use self::module::ModuleSpec;
+pub use self::overrides::{Override, Target};
 use crate::calendar::{Calendar, find_zone};
 use crate::contract::check_name;
 use crate::error::{Error, Result, ScenarioError};
@@ -62,6 +64,9 @@ pub struct Scenario {
     /// The recording or checkpoint that it was taken from.
     #[serde(skip)]
     pub stored_in: Option<PathBuf>,
+    /// The keys that overrides have changed in the text, each with what was typed.
+    #[serde(skip)]
+    overridden: Vec<(Vec<String>, String)>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -74,13 +79,16 @@ pub struct PhaseSpec {
 impl Scenario {
     /// `path` is what messages call the text, and where its commands run.
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
-        let source = Self { path: path.into(), text: text.into(), ..Self::default() };
-        let parsed: Self = toml::from_str(text).map_err(|error| {
-            source
-                .at(error.span(), ScenarioError::Unreadable(in_plain_words(error.message())).into())
+        Self { path: path.into(), text: text.into(), ..Self::default() }.read()
+    }
+
+    /// From its text.
+    fn read(self) -> Result<Self> {
+        let parsed: Self = toml::from_str(&self.text).map_err(|error| {
+            self.at(error.span(), ScenarioError::Unreadable(in_plain_words(error.message())).into())
         })?;
-        let origin = path.display().to_string();
-        let mut scenario = Self { path: source.path, origin, text: source.text, ..parsed };
+        let (origin, Self { path, text, overridden, .. }) = (self.path.display().to_string(), self);
+        let mut scenario = Self { path, origin, text, overridden, ..parsed };
         scenario.calendar = scenario.read_calendar()?;
         scenario.complete_modules()?;
         scenario.blocks.values_mut().for_each(|value| _ = dates_to_text(value));
@@ -221,6 +229,11 @@ impl Scenario {
         if runs_there { String::new() } else { self.folder().display().to_string() }
     }
 
+    /// The files of `data` and `each`, as they are named from its folder.
+    pub fn data_files(&self) -> impl Iterator<Item = &String> {
+        self.modules.values().flat_map(|spec| spec.data.iter().chain(&spec.each))
+    }
+
     /// The scenario's own file, and every word of a command or text of a parameter, as a path.
     pub fn possible_inputs(&self) -> Vec<PathBuf> {
         let mut paths = vec![self.path.clone()];
@@ -238,20 +251,36 @@ impl Scenario {
 
     /// `fault`, with the place of the key at `path`, or of as much of that path as exists.
     pub fn mistake(&self, path: &[&str], fault: impl Into<Error>) -> Error {
-        let document = DeTable::parse(&self.text).ok();
-        let mut table = document.as_ref().map(|document| document.get_ref());
-        let mut span = None;
-        for (depth, &name) in path.iter().enumerate() {
-            let module = self.modules.get(name).filter(|_| depth == 1 && path[0] == "modules");
-            let name = module.map_or(name, |spec| &spec.section);
-            let Some((key, value)) = table.and_then(|t| t.get_key_value(name)) else { break };
-            span = Some(key.span());
+        let mut keys = path.to_vec();
+        if let ["modules", module, ..] = &mut keys[..] {
+            *module = self.modules.get(*module).map_or(module, |spec| &spec.section);
+        }
+        self.at(self.span_of(&keys), fault.into())
+    }
+
+    /// From the last of the keys that exists, to the end of its value.
+    fn span_of(&self, keys: &[impl AsRef<str>]) -> Option<Range<usize>> {
+        let document = DeTable::parse(&self.text).ok()?;
+        let (mut table, mut span) = (Some(document.get_ref()), None);
+        for name in keys {
+            let Some((key, value)) = table.and_then(|t| t.get_key_value(name.as_ref())) else {
+                break;
+            };
+            span = Some(key.span().start..value.span().end.max(key.span().end));
             table = value.get_ref().as_table();
         }
-        self.at(span, fault.into())
+        span
     }
 
     fn at(&self, span: Option<Range<usize>>, fault: Error) -> Error {
+        let is_at_fault = |keys: &[String]| {
+            self.span_of(keys)
+                .zip(span.clone())
+                .is_some_and(|(own, span)| own.contains(&span.start))
+        };
+        if let Some((_, typed)) = self.overridden.iter().rfind(|(keys, _)| is_at_fault(keys)) {
+            return Error::at(typed.clone(), fault);
+        }
         let path = self.path.display();
         let Some(before) = span.and_then(|span| self.text.get(..span.start)) else {
             return Error::at(path.to_string(), fault);

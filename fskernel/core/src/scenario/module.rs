@@ -35,7 +35,7 @@ const KEYS: [&str; 14] = [
     "elsewhere",
 ];
 const MOST_PROCESSES: u64 = 1024;
-const READING_OF_EACH: [&str; 3] = ["columns", "decimal", "header"];
+const READING_OF_EACH: [&str; 4] = ["columns", "ignore", "decimal", "header"];
 
 /// With the keys that lead to it.
 type Mistake = (Vec<String>, Box<Error>);

@@ -9,12 +9,15 @@ use fuss_sdk::Result;
 
 use super::determinism;
 use super::run::load;
+use crate::overrides::Overrides;
 use crate::{Launch, Output, Program, Run};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The scenario file
     scenario: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
     /// Run it, then again with each module restarted midway, and name the first difference
     #[arg(long)]
     determinism: bool,
@@ -29,7 +32,8 @@ pub struct Arguments {
 impl Arguments {
     /// Phases are declared in code, so this lets the modules join, and ends before any phase runs.
     pub fn execute(self, program: &Program) -> Result<ExitCode> {
-        let scenario = load(program, false, || load_scenario(&self.scenario))?;
+        let scenario =
+            load(program, false, || Ok(load_scenario(&self.scenario)?.with(&self.overrides.set)?))?;
         if self.determinism {
             return determinism::check(program, scenario, self.steps, self.seed);
         }

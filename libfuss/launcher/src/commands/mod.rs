@@ -10,6 +10,7 @@ mod module;
 mod replay;
 mod run;
 mod status;
+mod sweep;
 mod view;
 
 use std::process::ExitCode;
@@ -67,9 +68,14 @@ impl Program {
 #[command(about = None, long_about = None)]
 pub enum Command {
     /// Start a kernel and the modules that a scenario names
-    Run(run::Start),
+    Run(Box<run::Start>),
     /// Validate a scenario, and print the order of its phases
     Check(check::Arguments),
+    /// Run a scenario many times, with other parameters and seeds, and make a table of the results
+    Sweep(Box<sweep::Arguments>),
+    /// Do the runs that a sweep sends over standard input
+    #[command(hide = true)]
+    SweepWorker,
     /// Run a recording again, with no clients
     Replay(replay::Arguments),
     /// Watch a recording or a game log in the browser
@@ -105,6 +111,8 @@ impl Command {
         match self {
             Self::Run(start) => start.execute(program),
             Self::Check(check) => check.execute(program),
+            Self::Sweep(arguments) => arguments.execute(program),
+            Self::SweepWorker => crate::sweep::serve(program).map(|()| ExitCode::SUCCESS),
             Self::Module(arguments) => arguments.execute(program),
             Self::Replay(arguments) => arguments.execute(program),
             Self::View(arguments) => arguments.execute(program),

@@ -9,6 +9,7 @@ use fskernel_core::{Error, Scenario};
 use fuss_sdk::Result;
 
 use crate::environment::{HANDED_OVER_IN, cargo_variables};
+use crate::overrides::{self, Overrides};
 use crate::run::resolve;
 use crate::{Launch, Program, Run, progress, trust};
 
@@ -24,15 +25,21 @@ pub struct Start {
     #[arg(long, hide = true, requires = "scenario")]
     as_if_at: Option<PathBuf>,
     #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
     options: Launch,
 }
 
 impl Start {
     pub fn execute(mut self, program: &Program) -> Result<ExitCode> {
         self.options.debugged = self.debug;
-        let read = || match (&self.scenario, &self.as_if_at) {
-            (Some(file), Some(path)) => fskernel::load_scenario_as(file, path),
-            _ => self.options.kernel.scenario(self.scenario.as_deref()),
+        let kernel = &self.options.kernel;
+        let read = || {
+            let scenario = match (&self.scenario, &self.as_if_at) {
+                (Some(file), Some(path)) => fskernel::load_scenario_as(file, path),
+                _ => kernel.scenario(self.scenario.as_deref()),
+            };
+            overrides::apply(scenario?, &self.overrides.set, kernel.restore.is_some())
         };
         let scenario = load(program, self.options.trust, read)?;
         let output = self.options.output()?;

@@ -41,6 +41,8 @@ pub struct Cell {
 #[derive(Deserialize)]
 struct Reading {
     columns: Option<Vec<String>>,
+    #[serde(default)]
+    ignore: Vec<String>,
     decimal: Option<Decimal>,
     header: Option<u64>,
 }
@@ -68,7 +70,7 @@ impl Roster {
             }));
         }
         let reading = serde_json::from_str(reading)
-            .map_err(|_| "`columns` is a list of names, `decimal` is \".\" or \",\", and `header` is a line's number")?;
+            .map_err(|_| "`columns` and `ignore` are lists of names, `decimal` is \".\" or \",\", and `header` is a line's number")?;
         let folder = Path::new(&registered.folder);
         all.input_file_in(folder, file);
         let parameters = serde_json::from_str(&registered.parameters).unwrap_or_default();
@@ -112,7 +114,9 @@ impl Roster {
             };
             places = chosen.iter().map(place).collect::<Result<_, _>>()?;
         }
-        places.retain(|&place| Some(place) != names);
+        let is_ignored =
+            |place: usize| reading.ignore.iter().any(|it| columns[place].is_called(it));
+        places.retain(|&place| Some(place) != names && !is_ignored(place));
         let has_default = |place: usize| {
             parameters
                 .as_object()

@@ -7,6 +7,7 @@ mod edges;
 mod plain;
 mod puppet;
 mod role;
+mod tank;
 
 use std::time::Duration;
 
@@ -17,6 +18,7 @@ use self::boiler::{Boiler, Utility};
 use self::edges::{Asker, Meeter, Sensor};
 use self::plain::{Counter, Doubler, Herald, Scribe, Walker, Watcher};
 use self::puppet::Puppet;
+use self::tank::Tank;
 
 const COUNT: Value<i64> = Value::new("count");
 const POSITIONS: Table<f64> = Table::new("positions");
@@ -33,6 +35,10 @@ fn tick() -> Phase {
 }
 
 fn main() -> std::process::ExitCode {
+    // As a program does that has set up a pool of threads.
+    if std::env::var_os("RIG_THREAD").is_some() {
+        std::thread::spawn(|| std::thread::sleep(Duration::MAX));
+    }
     Program::new()
         .module::<Counter>("counter")
         .module::<Walker>("walker")
@@ -52,5 +58,6 @@ fn main() -> std::process::ExitCode {
         .module::<Puppet>("puppet")
         .module::<Boiler>("boiler")
         .module::<Utility>("utility")
+        .module::<Tank>("tank")
         .main()
 }

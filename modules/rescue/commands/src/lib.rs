@@ -3,6 +3,9 @@
 //! This crate is internal to FUSS, and any release may change it.
 #![doc(hidden)]
 
+mod sections;
+mod sweep;
+
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::{self, PathBuf};
 use std::process::ExitCode;
@@ -18,25 +21,15 @@ use libfuss::{Program, Result};
 use serde_json::json;
 use toml::{Table, toml};
 
-const SERVICES: [&str; 3] = ["ambulance", "fire", "police"];
-/// Every run has these, with no parameters.
-const SIMULATORS: [&str; 9] = [
-    "perception",
-    "civilians",
-    "dispatch",
-    "injury",
-    "traffic",
-    "clearing",
-    "radio",
-    "collapse",
-    "score",
-];
+use crate::sections::{SERVICES, with, world};
 
 #[derive(clap::Subcommand)]
 #[command(about = None, long_about = None)]
 pub enum Command {
     /// Run a disaster on one of the league's maps, or in a generated city
     Run(Arguments),
+    /// Run many, over maps, settings and seeds, and make a table of their scores
+    Sweep(sweep::Arguments),
 }
 
 #[derive(clap::Args)]
@@ -117,7 +110,10 @@ pub fn add_modules(program: Program) -> Program {
 
 impl Command {
     pub fn execute(self, program: &Program) -> Result<ExitCode> {
-        let Self::Run(arguments) = self;
+        let arguments = match self {
+            Self::Run(arguments) => arguments,
+            Self::Sweep(arguments) => return arguments.execute(program),
+        };
         let output = arguments.run.output()?;
         let scenario = match arguments.run.restored()? {
             Some(scenario) => scenario,
@@ -147,13 +143,7 @@ impl Arguments {
                 .collect(),
         };
         let launch = city.launch()?;
-        let mut modules =
-            Table::from_iter(SIMULATORS.map(|name| (name.into(), Table::new().into())));
-        modules.insert("city".into(), with(Table::try_from(city)?));
-        if let Some(count) = self.fire {
-            let ignitions = count.map(|count| ("ignitions".into(), count.into()));
-            modules.insert("fire".into(), with(ignitions.into_iter().collect()));
-        }
+        let mut modules = world(city, self.fire)?;
         let is_outside = |service: &&str| match &self.outside[..] {
             [] => self.agents == Agents::Outside,
             some => some.iter().any(|it| it == service),
@@ -211,10 +201,6 @@ impl Proxy {
         };
         (1..=count).map(module).collect()
     }
-}
-
-fn with(parameters: Table) -> toml::Value {
-    toml! { parameters = parameters }.into()
 }
 
 fn setting(text: &str) -> Result<(String, String)> {

@@ -1,8 +1,7 @@
-//! The part of a batch that one of several machines plays.
+//! The part of a study that one of several machines does.
 
+use std::fmt;
 use std::str::FromStr;
-
-use crate::plan::Fixture;
 
 /// Such as 2/4.
 #[derive(Clone, Copy)]
@@ -14,9 +13,15 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { part: 1, parts: 1 };
 
-    /// Rounds go in twos, so that each shard has both sides.
-    pub fn has(self, fixture: Fixture) -> bool {
-        (fixture.round - 1) / 2 % self.parts == self.part - 1
+    /// Lots are dealt out in turn, from zero.
+    pub fn has(self, lot: u64) -> bool {
+        lot % u64::from(self.parts) == u64::from(self.part - 1)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-of-{}", self.part, self.parts)
     }
 }
 
