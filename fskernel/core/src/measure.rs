@@ -203,9 +203,9 @@ impl Meter {
         path.inspect(|path| gather(&json, path, numbers));
         if !self.has_found && numbers.is_empty() {
             let choices = self.choices.get_or_insert_default();
-            let row =
-                label.filter(|_| !json.is_object()).map(|label| format!("{}.{label}", self.name));
-            name_numbers(&json, row.unwrap_or(self.name.clone()), choices);
+            let row = label.map(|label| format!("{}.{label}", self.name));
+            let whole = (row.is_none() || json.is_object()).then(|| self.name.clone());
+            whole.into_iter().chain(row).for_each(|name| name_numbers(&json, name, choices));
         }
     }
 }

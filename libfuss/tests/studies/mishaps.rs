@@ -117,6 +117,26 @@ fn it_stops_only_if_runs_from_all_over_fail_alike() {
     sweep("0,-1", "hopeless")
         .fails_with("the first 5 runs have all failed alike, so the sweep stops");
     assert_eq!(column(&sandbox, "hopeless", "run").len(), 5);
-    assert!(sweep("0,1", "half").finish().stdout.contains("have failed: 8"));
+    let half = sweep("0,1", "half").finish();
+    assert!(
+        half.stdout.contains("have failed: 8") && half.stderr.contains("run c1-s1 has failed"),
+        "{half:?}"
+    );
     assert_eq!(column(&sandbox, "half", "run").len(), 16);
+}
+
+#[test]
+fn a_value_that_would_have_no_effect_is_refused() {
+    let sandbox = Sandbox::new(TANK);
+    let sweep = |options: &str| sandbox.rig(&format!("sweep scenario.toml {options}"));
+    sweep("--vary until=1s,2s --until 3s").fails_with("cannot be varied beside --until");
+    sweep("--vary tank.area=1,2 --vary modules.tank.parameters.area=3,4")
+        .fails_with("would replace `tank.area`");
+    sandbox.rig("run scenario.toml --set tank.area=2 --checkpoint warm.mcap").succeeds();
+    let early = sweep("--from warm.mcap --until 1s").finish().stderr;
+    assert!(
+        early.contains("past the limit already")
+            && early.contains("other parameters in the warm-up"),
+        "{early}"
+    );
 }

@@ -18,6 +18,7 @@ from ._command import StrPath
 from ._extras import extra
 from ._importing import stop_if_importing
 from ._logs import parse_column, read_columns
+from ._numbers import U64, whole
 from ._relay import Relay, cluster_size
 from ._runs import (
     BUILT_SCENARIO,
@@ -74,11 +75,11 @@ def sweep(
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         folder = Path(run_dir) if run_dir else scratch / "sweep"
-        if isinstance(design, pd.DataFrame):
-            design = write_design(design, scratch / "design.jsonl")
+        if not isinstance(design, str | os.PathLike | None):
+            design = write_design(pd.DataFrame(design), scratch / "design.jsonl")
         options = {
             "design": design,
-            "seeds": seeds,
+            "seeds": whole(seeds, U64, "`seeds`, which is how many there are,"),
             "seed": seed,
             "steps": steps,
             "until": as_time(until, "until"),
@@ -93,9 +94,12 @@ def sweep(
             f"--measure={name}={'()' if name in functions else it}" for name, it in measures.items()
         ]
         for name, given in (vary or {}).items():
-            if isinstance(given, str) or not isinstance(given, Iterable):
+            values = (
+                [] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+            )
+            if not values:
                 raise TypeError(f"`vary` needs a list of values for `{name}`, not {given!r}")
-            arguments.append(f"--vary={name}={','.join(as_typed(name, it) for it in given)}")
+            arguments.append(f"--vary={name}={','.join(as_typed(name, it) for it in values)}")
         setup, code = Setup(functions, keeps_logs=bool(run_dir)), dict[str, Any](functions)
         if isinstance(scenario, Scenario):
             code |= {kind.__name__: kind for kind in scenario._classes.values()}
@@ -130,6 +134,7 @@ def named(given: Measure | Iterable[Measure] | Mapping[str, Measure]) -> dict[st
 
 
 def write_design(design: pd.DataFrame, path: Path) -> Path:
+    design = design.reset_index() if all(design.index.names) else design
     names = [str(name) for name in design.columns]
     if (gaps := design.isna().any()).any():
         raise ValueError(f"the design's column `{gaps.idxmax()}` has a gap. Fill it in.")

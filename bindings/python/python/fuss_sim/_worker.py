@@ -109,7 +109,9 @@ class Worker:
                     outcome["measures"][index] = repr(float(function(report)))
             except Exception as error:  # noqa: BLE001
                 fault = traceback.format_exception_only(error)[-1].strip()
-                advice = ". Its report has only the blocks of `log`." * isinstance(error, KeyError)
+                advice = ". Its report has only the blocks of `log`." * (
+                    isinstance(error, KeyError) or not files
+                )
                 outcome |= {
                     "measures": [],
                     "error": f"the measure `{column['name']}` raised {fault}{advice}",

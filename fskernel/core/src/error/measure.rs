@@ -6,7 +6,9 @@ pub enum MeasureError {
     Unreadable,
     #[error("that is no number of the block. {hint}")]
     NoNumber { hint: String },
-    #[error("`{0}` holds several numbers. Name a row or an index, as in `{0}.KEY`.")]
+    #[error(
+        "`{0}` holds several numbers. Name a row or an index, as in `voltage.no-7` or `cars.blue.speed`."
+    )]
     SeveralNumbers(String),
     #[error("a channel's messages take no time, and so have no integral. Take their mean.")]
     IntegralOfChannel,

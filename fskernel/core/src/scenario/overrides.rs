@@ -242,6 +242,11 @@ fn value_like(old: Option<&Value>, text: &str) -> Value {
             text.into()
         }
         (Some(Value::Float(_)), Some(Value::Integer(whole))) => (*whole.value() as f64).into(),
+        (Some(Value::Integer(_)), Some(Value::Float(float)))
+            if (*float.value() as i32 as f64) == *float.value() =>
+        {
+            (*float.value() as i64).into()
+        }
         (_, Some(new)) => new,
         (_, None) => text.into(),
     }

@@ -42,6 +42,8 @@ struct Verdicts {
     has_hope: bool,
     /// The gist of each probe's failure.
     failures: Vec<String>,
+    /// They wait until it is clear that the sweep goes on.
+    unshown: Vec<String>,
     shown: usize,
 }
 
@@ -181,24 +183,29 @@ impl<'a> Driver<'a> {
     fn note(&self, outcome: Outcome, probes: &[RunName], crew: &Crew) -> Result {
         self.journal.record(&outcome)?;
         let (mut verdicts, Outcome { run, error, .. }) = (self.verdicts.lock(), outcome);
-        let Verdicts { has_hope, failures, shown } = &mut *verdicts;
-        let Some(error) = error else {
-            *has_hope = true;
-            return Ok(());
-        };
+        let Verdicts { has_hope, failures, unshown, shown } = &mut *verdicts;
         // Their numbers are most likely those of their cases.
-        let gist = error.replace(|c: char| c.is_ascii_digit() || ".-".contains(c), "");
-        *has_hope |= failures.iter().any(|other| *other != gist);
-        failures.extend(probes.contains(&run).then_some(gist));
-        match failures.len() {
-            _ if *has_hope && *shown < MOST_FAILURES_SHOWN => {
-                *shown += 1;
-                crew.warn(format!("run {run} has failed: {error}"));
-                Ok(())
+        let gist = error
+            .as_ref()
+            .map(|it| it.replace(|c: char| c.is_ascii_digit() || ".-".contains(c), ""));
+        *has_hope |= gist.as_ref().is_none_or(|gist| failures.iter().any(|other| other != gist));
+        failures.extend(gist.filter(|_| probes.contains(&run)));
+        match (error, failures.len()) {
+            (Some(error), 1) if !*has_hope && probes.len() == 1 => {
+                return Err(format!("the only run has failed: {error}").into());
             }
-            count if *has_hope || count < probes.len() => Ok(()),
-            1 => Err(format!("the only run has failed: {error}").into()),
-            count => Err(format!("the first {count} runs have all failed alike, so the sweep stops. Run {run}: {error}").into()),
+            (Some(error), count) if !*has_hope && count == probes.len() => {
+                return Err(format!("the first {count} runs have all failed alike, so the sweep stops. Run {run}: {error}").into());
+            }
+            (Some(error), _) if *shown + unshown.len() < MOST_FAILURES_SHOWN => {
+                unshown.push(format!("run {run} has failed: {error}"))
+            }
+            _ => {}
         }
+        if *has_hope {
+            *shown += unshown.len();
+            unshown.drain(..).for_each(|failure| crew.warn(failure));
+        }
+        Ok(())
     }
 }

@@ -59,6 +59,12 @@ impl Sweep {
         keep_or_replace(&mut plan.set, self.overrides.set.iter().map(renamed).collect());
         let scenario = overrides::apply(scenario, &plan.set, plan.from.is_some())?;
         let design = self.lay_cases(&mut plan, subject, &scenario)?;
+        if let Some(warm_up) = checkpoint.as_ref().filter(|_| subject.scenario.is_some()) {
+            warn_of_other_parameters(
+                &overrides::apply(warm_up.scenario()?, &plan.set, true)?,
+                &scenario,
+            );
+        }
         let own_seed = checkpoint.map(|it| it.seed()).or(scenario.seed).unwrap_or(1);
         plan.seed = self.seed.or(before.map(|it| it.seed)).unwrap_or(own_seed);
         self.lay_options(&mut plan, subject)?;
@@ -66,11 +72,14 @@ impl Sweep {
             return Err(format!("the sweep has --seeds {seeds}, and can only grow.").into());
         }
         plan.check()?;
+        check_effect(&plan, &scenario)?;
         if self.merge.is_empty() {
             trust::confirm(program, &scenario, self.trust)?;
             try_values(&mut plan, &scenario, design.as_ref())?;
             plan.code.extend(self.code.iter().map(|it| (it.name.clone(), it.value.clone())));
             saved.inspect(|(_, saved)| warn_of_changed_code(&plan, saved));
+            // So that the warning comes for as long as the table has runs of the old code.
+            plan.code.extend(saved.into_iter().flat_map(|(_, saved)| saved.code.clone()));
         }
         Ok(Planned { plan, scenario, design })
     }
@@ -141,6 +150,39 @@ impl Sweep {
 fn keep_or_replace<T>(kept: &mut Vec<T>, given: Vec<T>) {
     if !given.is_empty() {
         *kept = given;
+    }
+}
+
+/// A value that the table shows must be one that the run has had.
+fn check_effect(plan: &Plan, scenario: &Scenario) -> Result {
+    let mut varied = Vec::<(Vec<String>, &String)>::new();
+    for Factor { column, name } in plan.factors() {
+        let keys = scenario.target_of(name)?.keys;
+        if let Some((_, other)) = varied.iter().find(|(other, _)| other.starts_with(&keys)) {
+            return Err(
+                format!("`{column}` would replace `{other}`. Vary only one of them.").into()
+            );
+        } else if matches!(&keys[..], [key] if key == "until" || key == "steps")
+            && (plan.steps.is_some() || plan.until.is_some() || plan.from.is_some())
+        {
+            return Err(format!("`{column}` cannot be varied beside --until, --steps or --from, whose limit counts for more.").into());
+        }
+        varied.push((keys, column));
+    }
+    Ok(())
+}
+
+fn warn_of_other_parameters(warm_up: &Scenario, given: &Scenario) {
+    let differs = |name: &&String| {
+        given
+            .modules
+            .get(*name)
+            .is_some_and(|it| it.parameters != warm_up.modules[*name].parameters)
+    };
+    for module in warm_up.modules.keys().filter(differs) {
+        tracing::warn!(
+            "module `{module}` had other parameters in the warm-up. To keep those, name no scenario."
+        );
     }
 }
 

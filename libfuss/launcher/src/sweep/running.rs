@@ -76,6 +76,7 @@ fn measure(
     let needs_no_server = kernel.log.is_empty()
         && scenario.phases.is_empty()
         && scenario.modules.values().all(is_plain);
+    let (steps, until) = (kernel.steps, kernel.until);
     let (report, figures) = if needs_no_server {
         kernel.paused = true;
         let stepper = Stepper::start(kernel.kernel_for(scenario)?, &program.catalogue)?;
@@ -88,6 +89,9 @@ fn measure(
     };
     match (&report.unsaved, report.lost_input.first_key_value()) {
         _ if report.interrupted => Err("it was interrupted".into()),
+        _ if steps.is_some_and(|it| report.steps > it) || until.is_some_and(|it| report.time > it) => {
+            Err("the checkpoint is past the limit already. Count --until and --steps from the start of the warm-up.".into())
+        }
         (Some(unsaved), _) => Err(unsaved.clone().into()),
         (_, Some((module, step))) => {
             Err(format!("module `{module}` was lost at step {step}, with some of its input").into())

@@ -83,6 +83,13 @@ fn read_sheet(path: &Path, take: Take) -> Result {
     // pandas leaves its index without a heading.
     let places =
         Vec::from_iter((0..sheet.columns.len()).filter(|&it| !sheet.columns[it].name.is_empty()));
+    for column in places.iter().map(|&place| &sheet.columns[place]).filter(|it| !it.unit.is_empty())
+    {
+        let (path, name, unit) = (path.display(), &column.title, &column.unit);
+        tracing::warn!(
+            "{path}: column `{name}` is not converted from {unit}. Its numbers are used as they stand."
+        );
+    }
     take(places.iter().map(|&place| sheet.columns[place].title.clone()).collect())?;
     let (mut survey, mut has_numbers) =
         (DecimalSurvey::new(None, sheet.is_separated_by_commas), vec![false; places.len()]);

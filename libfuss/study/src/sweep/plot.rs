@@ -78,7 +78,10 @@ impl Panel<'_> {
         };
         let mut builder = ChartBuilder::on(area);
         builder.margin(16).x_label_area_size(48).y_label_area_size(84);
-        let mut chart = builder.build_cartesian_2d(across, span(heights))?;
+        // The legend gets room of its own, above all points.
+        let (mut up, rows) = (span(heights), if all.len() > 1 { all.len() as f64 } else { 0.0 });
+        up.end += (up.end - up.start) * rows / (15.0 - rows) * 1.4;
+        let mut chart = builder.build_cartesian_2d(across, up)?;
         let name = |x: &f64| match names.get(x.round() as usize) {
             _ if names.is_empty() => tick(*x),
             Some(name) if (x - x.round()).abs() < 1e-6 => shortened(name),

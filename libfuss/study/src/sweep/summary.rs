@@ -168,7 +168,7 @@ impl fmt::Display for Summary {
         if self.failed > 0 {
             writeln!(
                 f,
-                "Runs that have failed: {}. The table says why, and --rerun NAME repeats one.",
+                "Runs that have failed: {}. results.csv says why, and --rerun NAME repeats one.",
                 self.failed
             )?;
         }

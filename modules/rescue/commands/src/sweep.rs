@@ -53,7 +53,8 @@ fn name_of(name: &str) -> String {
     match name {
         "map" => "city.folder".into(),
         "buildings" => "city.buildings".into(),
-        _ if name.starts_with("modules.") || name == "seed" => name.into(),
+        "seed" | "random.seed" => "seed".into(),
+        _ if name.starts_with("modules.") => name.into(),
         setting => format!("city.settings.{}", toml::Value::from(setting)),
     }
 }
