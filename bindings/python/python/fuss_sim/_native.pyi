@@ -26,6 +26,7 @@ __all__ = [
     "Random",
     "Record",
     "RunError",
+    "exit_now",
     "main",
     "play_soccer",
     "read_game_log",
