@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import events
+import fmus
 import growth
 import models
 import real_time
@@ -25,6 +26,7 @@ PARTS = {
     "instances": models.measure_instances,
     "data": models.measure_data,
     "sweeps": sweeps.measure,
+    "fmus": fmus.measure,
     "growth": growth.measure,
     "resources": resources.measure,
     "real-time": real_time.measure,
@@ -44,7 +46,7 @@ def main() -> None:
     option = parser.add_argument
     option("--rcssserver", type=program, metavar="PATH", help="rcssserver 19")
     option("--helics-ring", type=program, metavar="PATH", help="helics_ring.c, compiled")
-    option("--python", type=program, metavar="PATH", help="one with fuss-sim, helics and mosaik")
+    option("--python", type=program, metavar="PATH", help="one with fuss-sim and its peers")
     option("--rescue-map", type=Path, metavar="DIR", help="a map folder of the league's")
     option("--rounds", type=int, choices=range(1, 100), metavar="N", default=5, help="5 by default")
     option("--only", nargs="+", choices=PARTS, default=list(PARTS), help="these tables")

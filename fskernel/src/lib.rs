@@ -31,7 +31,7 @@ pub use store::{
     Archive, Flaw, LogRequest, remove_leftovers, save_checkpoint, target_of, temporary_folder,
     write_atomically,
 };
-pub use toml_file::{load_scenario, load_scenario_as, read_toml};
+pub use toml_file::{load_scenario, load_scenario_as, read_toml, scenario_at};
 
 /// The kernel's own errors are typed. Those of its shells are only ever shown.
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;

@@ -21,7 +21,12 @@ pub fn load_scenario(path: &Path) -> crate::Result<Scenario> {
 
 /// As if the file were at `path`.
 pub fn load_scenario_as(file: &Path, path: &Path) -> crate::Result<Scenario> {
-    let mut scenario = Scenario::parse(path, &read_toml(file, "scenario", MOST_SCENARIO_KIB)?)?;
+    scenario_at(path, &read_toml(file, "scenario", MOST_SCENARIO_KIB)?)
+}
+
+/// As if the file at `path` had this text.
+pub fn scenario_at(path: &Path, text: &str) -> crate::Result<Scenario> {
+    let mut scenario = Scenario::parse(path, text)?;
     let folder = scenario.folder().canonicalize().unwrap_or_default();
     scenario.origin = folder.join(path.file_name().unwrap_or_default()).display().to_string();
     Ok(scenario)

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the way to fail")]
 
 mod authoring;
+mod couplings;
 mod faults;
 mod layouts;
 mod loops;

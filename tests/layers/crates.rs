@@ -36,6 +36,7 @@ const BELOW_THE_LAUNCHER: &[&str] = &[
     "libfuss/series",
     "libfuss/stepper",
     "libfuss/study",
+    "modules/fmi/master",
     "proto/grpc",
     "viewer",
 ];
@@ -57,6 +58,8 @@ fn may_use(user: &str, used: &str) -> bool {
         (["modules", _, "commands"], _) => {
             ["libfuss", "libfuss/batch", "proto/text"].contains(&used)
         }
+        // Every program has its module, which is made from the kernel's message as a data file's is.
+        (["modules", "fmi", _], _) => ["libfuss/sdk", "proto", "proto/text"].contains(&used),
         (["modules", ..], _) => ["libfuss/sdk", "libfuss/build"].contains(&used),
         // The root is the `fuss` command.
         ([""] | ["bindings", _], [first, ..]) => *first != "bindings",

@@ -55,7 +55,7 @@ export function mountPhases(element, head) {
         {},
         h("h2", {}, "Phases, in order"),
         sequences.map((phases) => tree(phases, colour)),
-        couplings(outline.loops, outline.blocks),
+        couplings(outline.loops, outline.couplings, outline.blocks),
       ),
       h("article", {}, h("h2", {}, "Modules"), moduleTable(outline.modules, head.isOver)),
     );
@@ -104,8 +104,8 @@ function tree(phases, colour) {
   return h("ol", { class: "tree" }, rows);
 }
 
-/** @param {Loop[]} loops @param {{name: string, delay?: string}[]} blocks */
-function couplings(loops, blocks) {
+/** @param {Loop[]} loops @param {[string, string][]} coupled @param {{name: string, delay?: string}[]} blocks */
+function couplings(loops, coupled, blocks) {
   /** @type {(name: string, text: string) => Element} */
   const line = (name, text) => h("li", {}, h("b", {}, name), " ", text);
   const lines = [
@@ -116,6 +116,7 @@ function couplings(loops, blocks) {
           `to within ${tolerance}, in at most ${limit} rounds`,
       ),
     ),
+    ...coupled.map(([name, text]) => line(name, text)),
     ...blocks.flatMap(({ name, delay }) => (delay ? [line(name, `is ${delay}`)] : [])),
   ];
   const list = h("ul", { class: "waits" }, lines.slice(0, MOST_MODULES));

@@ -164,6 +164,9 @@ FussStatus fuss_wakes_on(FussLink *link, const char *block, FussType holds);
 // Says that in a loop, the module itself undoes the last round whenever `fuss_round` is not zero.
 FussStatus fuss_handles_rounds(FussLink *link);
 
+// Says that the module advances by `fuss_interval`, so that a coupling may choose its steps.
+FussStatus fuss_takes_any_interval(FussLink *link);
+
 // Says that all that must last is in blocks, so that the module can simply be restarted.
 //
 // Without this, or `fuss_save_state`, the run stops if the module is lost.
@@ -295,6 +298,9 @@ FussStatus fuss_step(FussLink *link, uint64_t *step);
 
 // Gives the virtual time, in seconds.
 FussStatus fuss_time(FussLink *link, double *seconds);
+
+// In a timer's phase and its adjuncts, gives the seconds until that fires again.
+FussStatus fuss_interval(FussLink *link, double *seconds);
 
 // Makes the module due in this event phase at a virtual time, in seconds. From any other phase, it is
 // for the module's only event phase. It replaces an earlier request, and `INFINITY` means never.

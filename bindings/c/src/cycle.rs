@@ -47,6 +47,12 @@ pub unsafe extern "C" fn fuss_time(link: *mut FussLink, seconds: *mut f64) -> Fu
     unsafe { tell("fuss_time", link, (seconds, "seconds"), now) }
 }
 
+/// In a timer's phase and its adjuncts, gives the seconds until that fires again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_interval(link: *mut FussLink, seconds: *mut f64) -> FussStatus {
+    unsafe { tell("fuss_interval", link, (seconds, "seconds"), |link| Ok(link.member.interval()?)) }
+}
+
 fn now(link: &FussLink) -> Result<f64> {
     Ok(link.member.cycle()?.time().as_nanos() as f64 / 1e9)
 }

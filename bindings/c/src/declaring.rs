@@ -191,6 +191,16 @@ pub unsafe extern "C" fn fuss_handles_rounds(link: *mut FussLink) -> FussStatus 
     }
 }
 
+/// Says that the module advances by `fuss_interval`, so that a coupling may choose its steps.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuss_takes_any_interval(link: *mut FussLink) -> FussStatus {
+    unsafe {
+        with_link("fuss_takes_any_interval", link, |link| {
+            Ok(link.member.declaration().map(|me| me.takes_any_interval())?)
+        })
+    }
+}
+
 /// Says that all that must last is in blocks, so that the module can simply be restarted.
 ///
 /// Without this, or `fuss_save_state`, the run stops if the module is lost.

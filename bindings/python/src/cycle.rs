@@ -49,7 +49,7 @@ impl CycleBase {
     /// Replaces a value, sends a message on a channel, or sets a table's row from `(key, row)`. A
     /// mapping replaces all of a table's rows.
     ///
-    /// A message may arrive `after` some virtual time. Numbers are seconds.
+    /// A write may arrive `after` some virtual time. Numbers are seconds.
     #[pyo3(signature = (block, item, *, after = None), text_signature = "($self, block, item, *, after=0)")]
     fn upload(
         this: &Bound<Self>,

@@ -136,6 +136,14 @@ impl Member {
         self.with(|member| member.is_an_edge())
     }
 
+    fn takes_any_interval(&self) -> PyResult<()> {
+        self.with(|member| member.declaration().map(|me| me.takes_any_interval()))
+    }
+
+    fn interval(&self) -> PyResult<f64> {
+        self.with(|member| member.interval())
+    }
+
     fn handles_rounds(&self) -> PyResult<()> {
         self.with(|member| member.declaration().map(|me| me.handles_rounds()))
     }

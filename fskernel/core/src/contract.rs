@@ -5,21 +5,27 @@ use std::collections::BTreeSet;
 use fuss_proto::kernel::join_phase::Place;
 use fuss_proto::kernel::{BlockKind, Declaration, JoinPhase};
 use fuss_proto::{LOAD, MAX_PAYLOAD_BYTES, Payload, SAVE};
+use fuss_text::{IN_BLOCK_NAMES, IN_NAMES};
 
 use crate::error::{BlockError, Breach, PhaseBreach};
 
 const MAX_NAME_BYTES: usize = 128;
+const MAX_BLOCK_NAME_BYTES: usize = 512;
 const MAX_UNIT_BYTES: usize = 64;
 const MOST_CHARACTERS_SHOWN: usize = 500;
 
-/// Names end up in messages, tables and command lines, so they keep to plain characters.
 pub fn check_name(what: &'static str, name: &str) -> Result<(), Breach> {
-    let plain = |c: char| c.is_alphanumeric() || "-_./".contains(c);
-    if (1..=MAX_NAME_BYTES).contains(&name.len()) && name.chars().all(plain) {
+    let (signs, most) = if what == "block" {
+        (IN_BLOCK_NAMES, MAX_BLOCK_NAME_BYTES)
+    } else {
+        (IN_NAMES, MAX_NAME_BYTES)
+    };
+    if (1..=most).contains(&name.len())
+        && name.chars().all(|c| c.is_alphanumeric() || signs.contains(c))
+    {
         return Ok(());
     }
-    let name = name.chars().take(MAX_NAME_BYTES).collect();
-    Err(Breach::BadName { name, what, most: MAX_NAME_BYTES })
+    Err(Breach::BadName { name: name.chars().take(MAX_NAME_BYTES).collect(), what, most, signs })
 }
 
 /// Only its form. Two modules may well agree on one that nobody else knows.

@@ -49,6 +49,8 @@ pub use pacing::Pace;
 pub use playback::{Purpose, Script};
 pub use report::{INTERRUPTED_STATUS, Report};
 pub use roster::Closing;
-pub use scenario::{ModuleSpec, Override, Scenario, Target, parse_time, split_command};
+pub use scenario::{
+    ModuleSpec, Override, Scenario, Target, is_imported, parse_time, split_command,
+};
 pub use schema::{Schema, Schemas};
 pub use settings::{Limits, Period, Settings};

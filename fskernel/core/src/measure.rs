@@ -211,6 +211,10 @@ impl Meter {
 }
 
 impl Measure {
+    pub(crate) fn subject(&self) -> &str {
+        &self.subject
+    }
+
     fn mistake(&self, fault: impl Into<Error>) -> Error {
         Error::at(format!("--measure {}", self.text), fault)
     }

@@ -24,12 +24,22 @@ pub fn take_apart(schema: &Schema, payload: &Payload) -> Result<Parts, BlockErro
     Ok(Parts { floats, rest })
 }
 
+pub fn floats_in(schema: &Schema, payload: &Payload) -> Option<Vec<f64>> {
+    match schema.is_number() {
+        true => Some(vec![data::Number::decode(payload.bytes()).ok()?.value()]),
+        false => Some(take_apart(schema, payload).ok()?.floats),
+    }
+}
+
 /// The same message with these floats.
 pub fn with_floats(
     schema: &Schema,
     payload: &Payload,
     floats: &[f64],
 ) -> Result<Payload, BlockError> {
+    if let (true, &[number]) = (schema.is_number(), floats) {
+        return Ok(Payload::of_number(number, payload.name()));
+    }
     let (mut message, mut floats) = (schema.decode(payload)?, floats.iter().copied());
     visit(&mut message, &mut |old| floats.next().filter(|&new| new != old));
     Ok(Payload::named(message.encode_to_vec(), payload.name()))

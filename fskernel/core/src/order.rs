@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use fuss_proto::kernel::{Adjunct, Event, Timer};
-use fuss_proto::{LOAD, RESTORE, SAVE, SETUP};
+use fuss_proto::{LOAD, NEVER, RESTORE, SAVE, SETUP};
 use fuss_text::did_you_mean;
 
 use crate::error::{PlanError, VirtualTime};
@@ -58,6 +58,9 @@ impl fmt::Display for Place {
                 write!(f, "{side} {mother}, tightness {tightness}")
             }
             Self::Event(_) => write!(f, "when a member is due"),
+            Self::Timer(Timer { interval_ns: NEVER, offset_ns, .. }) => {
+                write!(f, "once, at {}", VirtualTime(*offset_ns))
+            }
             Self::Timer(Timer { interval_ns, offset_ns: 0, .. }) => {
                 write!(f, "every {}", VirtualTime(*interval_ns))
             }
@@ -67,6 +70,7 @@ impl fmt::Display for Place {
         }?;
         match self.priority() {
             0 => Ok(()),
+            i32::MIN => write!(f, ", last"),
             priority => write!(f, ", priority {priority}"),
         }
     }

@@ -5,7 +5,7 @@ use fuss_proto::recording::entry::Kind;
 use fuss_proto::recording::{Answer, Schedule};
 
 pub const FIRST: u32 = 1;
-/// It adds events, delays, loops, instances, units and keys of text.
+/// It adds events, delays, loops, couplings, FMUs, instances, units and keys of text.
 const WITH_EVENTS: u32 = 2;
 /// This release reads this one and all before.
 pub const FORMAT: u32 = WITH_EVENTS;
@@ -20,8 +20,8 @@ pub fn format_of(entry: &Kind) -> u32 {
         }
         Kind::Firing(firing) => firing.answers.iter().any(is_delayed),
         Kind::Mark(mark) => mark.modules.iter().flat_map(|module| &module.ahead).any(is_delayed),
-        Kind::Schedule(Schedule { arrival_ns, served, .. }) => {
-            arrival_ns.is_some() || !served.is_empty()
+        Kind::Schedule(Schedule { arrival_ns, served, courses, .. }) => {
+            arrival_ns.is_some() || !served.is_empty() || !courses.is_empty()
         }
         Kind::Block(block) => !block.delayed.is_empty() || block.draws > 0,
         Kind::Arrival(_) => true,

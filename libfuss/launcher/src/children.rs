@@ -22,6 +22,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use crate::environment::{HANDED_OVER_IN, cargo_variables};
 use crate::guard::Guard;
+use crate::printed::Printed;
 use crate::warm::{Forked, WARM_VARIABLE, Warmth};
 
 /// How long a process that has not joined the run may take to exit, once that is over.
@@ -37,6 +38,7 @@ pub struct ProcessSpec {
     pub has_terminal: bool,
     /// Where it may be kept warm.
     pub warm_socket: Option<PathBuf>,
+    pub is_fmu: bool,
 }
 
 enum Process {
@@ -134,7 +136,7 @@ impl Process {
 
 impl Supervisor {
     fn start(&self) -> std::result::Result<Process, String> {
-        let ProcessSpec { name, words, folder, has_terminal, warm_socket, .. } = &self.spec;
+        let ProcessSpec { name, words, folder, has_terminal, warm_socket, is_fmu, .. } = &self.spec;
         if let Some(Ok(forked)) = warm_socket.as_ref().map(|it| Forked::ask(it, &self.kernel)) {
             self.guard.add_group(forked.pid);
             return Ok(Process::Forked(forked));
@@ -148,6 +150,9 @@ impl Supervisor {
             .env(MODULE_VARIABLE, name)
             .env(LAUNCHED_VARIABLE, "1");
         command.env(LOG_FORMAT_VARIABLE, if logs_are_json() { "json" } else { "text" });
+        if *is_fmu {
+            command.stdout(Stdio::piped()).stderr(Stdio::piped()).env("PYTHONUNBUFFERED", "1");
+        }
         command.env_remove(WARM_VARIABLE).envs(warm_socket.iter().map(|it| (WARM_VARIABLE, it)));
         command.env_remove(HANDED_OVER_IN).env_remove(CREDENTIALS_VARIABLE);
         cargo_variables().for_each(|name| _ = command.env_remove(name));
@@ -166,9 +171,13 @@ impl Supervisor {
 
     /// Starts the module again each time its process ends, until the run does or it is no use.
     async fn keep_alive(&mut self, mut child: Process) -> std::result::Result<(), String> {
-        let mut restarts = 0;
+        let (mut restarts, mut last_crash) = (0, None);
         loop {
             let pid = child.id();
+            let printed = match &mut child {
+                Process::Started(child) => Printed::of(child, &self.spec.name, &self.hub),
+                Process::Forked(_) => Printed::default(),
+            };
             let ended = tokio::select! {
                 status = child.wait() => status.map_err(|_| Order::Kill),
                 order = self.orders.recv() => Err(order.unwrap_or(Order::Kill)),
@@ -177,12 +186,14 @@ impl Supervisor {
                 child.kill().await.ok();
             }
             self.guard.end_group(pid);
+            let last_lines = printed.last_lines().await;
             match ended {
                 Err(Order::Kill) => return Ok(()),
                 Err(Order::Restart) => {}
                 Ok(status) if self.is_done_with(status, pid) => return Ok(()),
                 Ok(status) => {
                     restarts += 1;
+                    self.check_crash(status, &mut last_crash, &last_lines)?;
                     self.allow_restart(status, restarts)?;
                 }
             }
@@ -205,6 +216,28 @@ impl Supervisor {
             self.hub.act(|kernel| kernel.note_bad_closing(name, &fault));
         }
         true
+    }
+
+    /// An FMU that has crashed by itself twice at one time would do so for ever.
+    fn check_crash(
+        &self,
+        status: ExitStatus,
+        last: &mut Option<Duration>,
+        last_lines: &[String],
+    ) -> std::result::Result<(), String> {
+        let time = self.hub.look(|kernel| kernel.progress().1);
+        let is_its_own = self.spec.is_fmu
+            && ![Some(libc::SIGKILL), Some(libc::SIGTERM)].contains(&status.signal());
+        if !is_its_own || last.replace(time) != Some(time) && self.spec.restarts > 0 {
+            return Ok(());
+        }
+        let said = if last_lines.is_empty() {
+            String::new()
+        } else {
+            format!(" The last that it printed:\n{}", last_lines.join("\n"))
+        };
+        let (name, time) = (&self.spec.name, humantime::format_duration(time));
+        Err(format!("the FMU of module `{name}` has crashed at time {time} ({status}).{said}"))
     }
 
     fn allow_restart(&self, status: ExitStatus, restart: u32) -> std::result::Result<(), String> {

@@ -32,6 +32,7 @@ impl Default for Program {
     fn default() -> Self {
         let mut catalogue = Catalogue::default();
         catalogue.add_built_in(fuss_proto::DATA_KIND, fuss_series::make);
+        catalogue.add_built_in(fuss_proto::FMU_KIND, fuss_fmi::make);
         Self { catalogue, pictures: Vec::new(), player: None, embedding: None }
     }
 }
@@ -85,6 +86,11 @@ impl Program {
             Some((command, _)) => Ok(command.clone()),
             None => Ok(vec![env::current_exe()?.into()]),
         }
+    }
+
+    /// Whether its executable is another's, such as Python.
+    pub(super) fn is_embedded(&self) -> bool {
+        self.embedding.is_some()
     }
 
     /// With the program's name first.

@@ -183,7 +183,10 @@ fn how_to_start(
     launch: &Launch,
 ) -> Result<Start> {
     let has_terminal = launch.debugged.as_deref() == Some(name);
-    let single_process = launch.single_process && !has_terminal;
+    let single_process = match spec.fmu {
+        Some(_) => !spec.is_isolated() && !has_terminal,
+        None => launch.single_process && !has_terminal,
+    };
     let process = |words, folder| ProcessSpec {
         name: name.into(),
         words,
@@ -191,6 +194,7 @@ fn how_to_start(
         restarts: spec.restarts,
         has_terminal,
         warm_socket: None,
+        is_fmu: spec.fmu.is_some() && !has_terminal,
     };
     if let Some(class) = spec.python.clone().filter(|_| single_process && caller::is_listening()) {
         return Ok(Start::ByCaller(class));

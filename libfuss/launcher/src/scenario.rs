@@ -10,9 +10,9 @@ use serde::de::DeserializeOwned;
 pub struct Scenario(pub(crate) fskernel_core::Scenario);
 
 impl Scenario {
-    /// From a file, in whose folder its commands run.
+    /// From a file, in whose folder its commands run. That may also be an FMU or an SSP system.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        fskernel::load_scenario(path.as_ref()).map(Self)
+        load(path.as_ref(), None, false).map(Self)
     }
 
     /// From TOML that the command has made. `name` is what messages call it, such as "the match's
@@ -30,6 +30,18 @@ impl Scenario {
     pub fn parameters_of<T: DeserializeOwned>(&self, kind: &str) -> Result<Option<T>> {
         let module = self.0.modules.values().find(|module| module.kind == kind);
         Ok(module.map(|module| T::deserialize(&module.parameters)).transpose()?)
+    }
+}
+
+/// A scenario's file, or one that is made of an FMU or a system. It may be taken to be at another path.
+pub(crate) fn load(
+    file: &Path,
+    as_if_at: Option<&Path>,
+    is_single_process: bool,
+) -> Result<fskernel_core::Scenario> {
+    match fskernel_core::is_imported(file) {
+        true => fskernel::scenario_at(file, &fuss_fmi::scenario_of(file, !is_single_process)?),
+        false => fskernel::load_scenario_as(file, as_if_at.unwrap_or(file)),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::panics::without_panic;
 use crate::phase::nanoseconds;
 use crate::replica::Replica;
 use crate::turn::Turn;
-use crate::{Block, Channel, Data, Phase, Random, Result, Table, TextTable};
+use crate::{Block, Channel, Data, Phase, Random, Result, Table, TextTable, Value};
 
 /// One phase, as one member has it. Downloads show memory as it stood when the phase began, and
 /// uploads commit when it ends.
@@ -68,6 +68,15 @@ impl<'a> Cycle<'a> {
         self.replica.time
     }
 
+    /// In a timer's phase and its adjuncts, the virtual time until that fires again. In a coupling with
+    /// a tolerance, it differs from step to step.
+    pub fn interval(&self) -> Result<Duration> {
+        let interval = Some(self.replica.interval).filter(|interval| !interval.is_zero());
+        Ok(interval.ok_or(
+            "only a timer's phase has an interval, and only with a kernel that knows couplings",
+        )?)
+    }
+
     /// In a loop, how many rounds have gone before this one. Otherwise zero.
     pub fn round(&self) -> u32 {
         self.replica.round
@@ -101,6 +110,26 @@ impl<'a> Cycle<'a> {
         B::view(self.replica.seen(slot, self.turn.instance)).map_err(|error| in_block(block, error))
     }
 
+    /// Reads a value, unless nobody has written it yet.
+    pub fn download_if_written<T: Data>(&self, value: Value<T>) -> Result<Option<&'a T>> {
+        let seen =
+            self.replica.seen(self.slot(value, &self.join.reads, "reads")?, self.turn.instance);
+        seen.is_written()
+            .then(|| seen.value().get().map_err(|error| in_block(value, error)))
+            .transpose()
+    }
+
+    /// In a coupling, [`download`](Self::download) gives a value as it is predicted for the middle of the
+    /// step. This gives it as it is now, or `None` if nothing was predicted.
+    pub fn download_unpredicted<T: Data>(&self, value: Value<T>) -> Result<Option<T>> {
+        let slot = self.slot(value, &self.join.reads, "reads")?;
+        let change = self.replica.unpredicted.iter().find(|change| change.block == slot);
+        let payload = change.and_then(|change| change.payload.as_ref());
+        payload
+            .map(|it| T::from_bytes(it.bytes()).map_err(|error| in_block(value, error)))
+            .transpose()
+    }
+
     /// Replaces a value, sets a table's row from `(key, row)`, or sends a message on a channel.
     pub fn upload<B: Block>(&mut self, block: B, item: B::Item) -> Result {
         B::keyed(item, |key, data| self.change(block, key, Some(data), 0))
@@ -128,6 +157,16 @@ impl<'a> Cycle<'a> {
         delay: Duration,
     ) -> Result {
         self.change(channel, Key::NONE, Some(message), nanoseconds(delay))
+    }
+
+    /// Replaces a value `delay` later. It is for a result that belongs to the end of a step.
+    pub fn upload_value_after<T: Data>(
+        &mut self,
+        value: Value<T>,
+        new: T,
+        delay: Duration,
+    ) -> Result {
+        self.change(value, Key::NONE, Some(new), nanoseconds(delay))
     }
 
     /// Sets a table's row unless it is that already, so that only changes travel. The module must

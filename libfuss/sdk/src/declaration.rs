@@ -81,6 +81,12 @@ impl Declaration {
         self.wire.handles_rounds = true;
     }
 
+    /// Says that in a timer's phase, the module advances by [`Cycle::interval`](crate::Cycle::interval),
+    /// whatever that is. A coupling may then choose its steps to meet a tolerance.
+    pub fn takes_any_interval(&mut self) {
+        self.wire.takes_any_interval = true;
+    }
+
     /// For an [`Edge`](crate::Edge) that joins [`Phase::SAVE`], and whose state follows from what it
     /// saved and the phases since. A new instance loads that state and repeats those phases, with
     /// [`Cycle::is_catching_up`](crate::Cycle::is_catching_up). Then it is called to

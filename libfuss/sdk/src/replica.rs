@@ -20,12 +20,14 @@ pub struct Replica {
     pub step: u64,
     pub time: Duration,
     pub round: u32,
+    pub interval: Duration,
+    pub unpredicted: Vec<Change>,
     pub is_catching_up: bool,
 }
 
 impl Replica {
     pub fn new(Declaration { wire: declaration, contents, .. }: Declaration) -> Self {
-        let (seed, step, time, round, is_catching_up) = Default::default();
+        let (seed, step, time, round, interval, is_catching_up) = Default::default();
         let mut reads_value = vec![false; contents.len()];
         for &slot in declaration.phases.iter().flat_map(|join| &join.reads) {
             reads_value[slot as usize] = contents[slot as usize].is_value();
@@ -39,6 +41,8 @@ impl Replica {
             step,
             time,
             round,
+            interval,
+            unpredicted: Vec::new(),
             is_catching_up,
         }
     }
@@ -102,6 +106,8 @@ impl Replica {
             (call.step, Duration::from_nanos(call.time_ns), call.round);
         (self.seed, self.edition, self.is_catching_up) =
             (call.seed, call.edition, call.catching_up);
+        self.interval = Duration::from_nanos(call.interval_ns);
+        self.unpredicted = std::mem::take(&mut call.unpredicted);
         call.changes.drain(..).try_for_each(|change| self.apply(change))
     }
 

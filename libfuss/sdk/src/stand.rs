@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::mem;
 use std::time::Duration;
 
+use fuss_proto::kernel::join_phase::Place;
 use fuss_proto::kernel::{AchievePhase, Achieved, Change};
 use fuss_proto::{EDITION, NEVER, Payload};
 
@@ -42,12 +43,17 @@ impl Stand {
         let (changes, unsent) =
             mem::take(&mut self.unsent).into_iter().partition(|it| reads.contains(&it.block));
         self.unsent = unsent;
+        let interval_ns = match self.memory.declaration.phases[phase as usize].place {
+            Some(Place::Timer(timer)) => timer.interval_ns,
+            _ => 0,
+        };
         let Replica { seed, step, time, .. } = self.memory;
         let (state, time_ns) = (state.map(Payload::from_bytes), nanoseconds(time));
         Ok(AchievePhase {
             phase,
             step,
             time_ns,
+            interval_ns,
             changes,
             seed,
             state,

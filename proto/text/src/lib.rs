@@ -5,11 +5,13 @@
 mod cell;
 mod dates;
 mod hint;
+mod name;
 mod order;
 mod printable;
 
 pub use cell::as_cell;
 pub use dates::{dates_to_text, text_to_dates};
 pub use hint::{did_you_mean, in_plain_words};
+pub use name::{IN_BLOCK_NAMES, IN_NAMES, as_name};
 pub use order::natural_order;
 pub use printable::{printable, printable_line};

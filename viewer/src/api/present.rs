@@ -59,6 +59,7 @@ pub async fn outline(shown: State) -> Json<Value> {
     let modules: Vec<_> = status.modules.into_iter().map(module).collect();
     Json(json!({
         "modules": modules, "sequences": outline.sequences, "blocks": outline.blocks, "loops": outline.loops,
+        "couplings": outline.couplings,
     }))
 }
 

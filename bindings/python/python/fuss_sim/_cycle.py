@@ -52,6 +52,11 @@ class Cycle(_native.CycleBase):
         """The virtual time, in seconds."""
         return self._time_ns / 10**9
 
+    @property
+    def interval(self) -> float:
+        """In a timer's phase and its adjuncts, the seconds until that fires again."""
+        return self._open().interval()
+
     def random(self, purpose: str, entity: int = 0) -> _native.Random:
         """The random numbers of this virtual time, for one purpose and one entity."""
         return _native.Random(self.seed, purpose, whole(entity, U64, "`entity`"), self._time_ns)
@@ -103,9 +108,9 @@ class Cycle(_native.CycleBase):
         if not isinstance(block, Block):
             raise not_a_block(block)
         after_ns = nanoseconds(after, f"block `{block.name}`: `after`") if after else 0
-        if after and not isinstance(block, Channel):
+        if after and isinstance(block, Table):
             raise TypeError(
-                f"block `{block.name}` is no channel, and only a message can be sent with "
+                f"block `{block.name}` is a table, and only a message or a value can be sent with "
                 "`after`. To delay all writes to it, name it under [delays] in the scenario."
             )
         # A pandas Series has `items` too.

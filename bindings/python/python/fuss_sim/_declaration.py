@@ -119,6 +119,10 @@ class Declaration:
         """Says that in a loop, the module undoes the last round whenever `Cycle.round` is not 0."""
         self._member.handles_rounds()
 
+    def takes_any_interval(self) -> None:
+        """Says that the module advances by `Cycle.interval`, so that a coupling may choose its steps."""
+        self._member.takes_any_interval()
+
     def is_an_edge(self) -> None:
         """Says that the module faces the outside, so that a replay uses its recorded writes."""
         self._member.is_an_edge()

@@ -17,7 +17,8 @@ from ._module import Module
 from ._numbers import nanoseconds
 
 # The keys at which a number is seconds.
-TIMES = {"until", "timeout", "interpolate", "deadline", "by", "jitter"}
+TIMES = {"until", "shortest_step", "timeout", "interpolate", "deadline", "by", "jitter"}
+FILES = ("data", "each", "fmu")
 
 
 class Scenario:
@@ -40,7 +41,7 @@ class Scenario:
         """Adds a module, or replaces that of this name. `model` stands for the key `python`."""
         if not (model is None or (isinstance(model, type) and issubclass(model, Module))):
             raise TypeError(f"module `{name}` needs a subclass of Module, not {model!r}")
-        for key in ("data", "each"):
+        for key in FILES:
             if not isinstance(keys.get(key), str | os.PathLike | None):
                 raise TypeError(f"`{key}` is the path of a file. Save a frame with `to_csv` first.")
         self._modules[name] = keys
@@ -82,7 +83,7 @@ class Scenario:
 
         modules = {}
         for name, keys in self._modules.items():
-            paths = {key: relative(keys[key], folder) for key in ("data", "each") if keys.get(key)}
+            paths = {key: relative(keys[key], folder) for key in FILES if keys.get(key)}
             modules[name] = (
                 ({"python": references[name]} if name in references else {}) | keys | paths
             )
@@ -146,7 +147,7 @@ def as_toml(value: Any, keys: tuple[str, ...]) -> Any:
 def as_typed(name: str, value: Any) -> str:
     """The value, as `--set` takes it for this name."""
     keys = tuple(name.split("."))
-    is_of_scenario = keys[0] in ("until", "delays", "phases")
+    is_of_scenario = keys[0] in ("until", "delays", "phases", "couplings")
     return inline(as_toml(value, keys if is_of_scenario else ("parameters", name)))
 
 

@@ -1,6 +1,7 @@
 //! What is to happen: the plan, its timers and events, the writes that are on their way, the
 //! requests that wait, and how far the run has got.
 
+mod course;
 mod instant;
 mod sleepers;
 mod timetable;
@@ -11,8 +12,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fuss_proto::NEVER;
+use fuss_proto::kernel::{Timer, status};
 use fuss_proto::recording::{Schedule, schedule};
 
+pub use self::course::Course;
 use self::instant::Instant;
 pub use self::instant::{MOST_ROUNDS, Waking};
 use self::sleepers::Sleepers;
@@ -21,6 +24,7 @@ pub use self::transit::Transit;
 use crate::error::{Breach, VirtualTime};
 use crate::memory::{Memory, Write};
 use crate::module_id::ModuleId;
+use crate::order::Place;
 use crate::plan::{Plan, Rank, Seat, Sequence};
 use crate::settings::Limits;
 
@@ -35,6 +39,8 @@ pub struct Agenda {
     instant: Instant,
     /// The coming steps in which a loop has done its part already, by sequence and loop.
     served: BTreeMap<(usize, usize), Turn>,
+    /// By the coupling's name, from its first step on.
+    courses: BTreeMap<String, Course>,
     steps_done: u64,
 }
 
@@ -79,6 +85,7 @@ impl Agenda {
         memory: &Memory,
     ) {
         self.timetable.follow(&self.plan);
+        (0..self.plan.couplings.len()).for_each(|index| self.follow_course(index));
         self.sleepers = Sleepers::new(&self.plan, memory, sleepers, &mut self.timetable);
         self.served.clear();
         for schedule::Served { root, r#loop, due } in served {
@@ -93,6 +100,61 @@ impl Agenda {
         }
     }
 
+    /// Has the coupling's timers fire when its step ends, if they have been called for that.
+    fn follow_course(&mut self, index: usize) {
+        let coupling = &self.plan.couplings[index];
+        let Some(course) =
+            self.courses.get(&coupling.name).filter(|_| coupling.spec.tolerance.is_some())
+        else {
+            return;
+        };
+        for sequence in coupling.sequences.iter().map(|&it| &self.plan.sequences[it]) {
+            let priority = sequence.trigger.priority();
+            self.timetable.reset(
+                sequence,
+                &Timer { interval_ns: course.interval_ns, offset_ns: course.time_ns, priority },
+            );
+        }
+    }
+
+    /// A step of this sequence has begun.
+    fn steer(&mut self, sequence: usize, memory: &Memory) {
+        for index in 0..self.plan.couplings.len() {
+            let (coupling, now_ns) = (&self.plan.couplings[index], self.now_ns());
+            if coupling.sequences.contains(&sequence)
+                && self.courses.get(&coupling.name).is_none_or(|it| it.time_ns != now_ns)
+            {
+                let course =
+                    Course::next(self.courses.remove(&coupling.name), coupling, now_ns, memory);
+                self.courses.insert(coupling.name.clone(), course);
+                self.follow_course(index);
+            }
+        }
+    }
+
+    /// That of the coupling in which the seat steps.
+    pub fn course_of(&self, seat: Seat) -> Option<&Course> {
+        self.courses.get(&self.plan.couplings[*self.plan.coupling_of.get(&seat)?].name)
+    }
+
+    /// How long it is until the sequence fires again, if it is a timer's, or else zero.
+    pub fn interval_ns(&self, sequence: &Sequence) -> u64 {
+        let Place::Timer(timer) = sequence.trigger else { return 0 };
+        let coupling =
+            self.plan.couplings.iter().find(|it| it.sequences.contains(&sequence.rank.sequence));
+        coupling
+            .and_then(|it| self.courses.get(&it.name))
+            .map_or(timer.interval_ns, |it| it.interval_ns)
+    }
+
+    pub fn couplings(&self) -> Vec<status::Coupling> {
+        let status = |(name, course): (&String, &Course)| status::Coupling {
+            name: name.clone(),
+            interval_ns: course.interval_ns,
+        };
+        self.courses.iter().map(status).collect()
+    }
+
     pub fn steps_done(&self) -> u64 {
         self.steps_done
     }
@@ -105,6 +167,10 @@ impl Agenda {
     /// That of the next step or arrival.
     pub fn next_time_ns(&self) -> Option<u64> {
         self.next_arrival_ns().or(self.timetable.next().map(|turn| turn.time_ns))
+    }
+
+    pub fn next_sequence(&self) -> Option<&Sequence> {
+        Some(&self.plan.sequences[self.timetable.next()?.rank.sequence])
     }
 
     /// The time at which delayed writes arrive, if that comes before any step.
@@ -134,7 +200,7 @@ impl Agenda {
     }
 
     /// Moves time to the next step. The error is the circle that would keep it at one instant.
-    pub fn begin_step(&mut self) -> Result<Option<Step>, Vec<Waking>> {
+    pub fn begin_step(&mut self, memory: &Memory) -> Result<Option<Step>, Vec<Waking>> {
         let Some(turn) = self.timetable.next() else { return Ok(None) };
         self.leave_instant_for(turn.time_ns);
         self.instant.circle(turn.round).map_or(Ok(()), Err)?;
@@ -145,6 +211,7 @@ impl Agenda {
             due.extend(self.sleepers.take_turn(cause));
         }
         self.sleepers.put_in_order(&mut due);
+        self.steer(index, memory);
         let served = self.served.extract_if((index, 0)..(index + 1, 0), |_, _| true);
         Ok(Some(Step { sequence, due, served: served.map(|((_, it), _)| it).collect() }))
     }
@@ -262,9 +329,12 @@ impl Agenda {
     /// The run's outcome, if it has reached one of these.
     pub fn reached(&self, Limits { steps, until }: Limits) -> Option<&'static str> {
         let next = || self.next_time_ns().map(Duration::from_nanos);
+        let is_result = || self.plan.has_late_results && self.next_arrival_ns().is_some();
         if steps.is_some_and(|limit| self.steps_done >= limit) {
             Some("reached the step limit")
-        } else if until.is_some_and(|limit| next().is_some_and(|next| next >= limit)) {
+        } else if until.is_some_and(|limit| {
+            next().is_some_and(|next| next > limit || next == limit && !is_result())
+        }) {
             Some("reached the time limit")
         } else {
             None
@@ -272,7 +342,7 @@ impl Agenda {
     }
 
     /// With no history, and none of the writes in transit.
-    pub fn save(&self) -> Schedule {
+    pub fn save(&self, memory: &Memory) -> Schedule {
         let (last, arrival_ns) = self.timetable.save();
         Schedule {
             steps: self.steps_done,
@@ -282,11 +352,17 @@ impl Agenda {
             served: self.save_served(),
             input_round: self.instant.input_round,
             history: String::new(),
+            courses: self.courses.iter().map(|(name, course)| course.save(name, memory)).collect(),
         }
     }
 
     pub fn restore(&mut self, saved: Schedule, memory: &Memory) {
         (self.steps_done, self.instant.input_round) = (saved.steps, saved.input_round);
+        self.courses = saved
+            .courses
+            .iter()
+            .map(|it| (it.coupling.clone(), Course::restore(it, memory)))
+            .collect();
         self.timetable.restore(saved.last, saved.arrival_ns);
         self.fill_timetable(&saved.sleepers, &saved.served, memory);
     }

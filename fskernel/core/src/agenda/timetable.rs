@@ -7,7 +7,7 @@ use fuss_proto::kernel::Timer;
 use fuss_proto::recording::schedule::{self, Due};
 
 use crate::order::Place;
-use crate::plan::{Plan, Rank};
+use crate::plan::{Plan, Rank, Sequence};
 
 /// Ordered as steps happen: by time, then round within that time, then priority and name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,13 +46,29 @@ impl Turn {
 impl Timetable {
     /// Starts anew with a plan's timers, each from its first turn that has not been passed.
     pub fn follow(&mut self, plan: &Plan) {
-        let timers = plan.sequences.iter().filter_map(|sequence| {
-            let Place::Timer(timer) = &sequence.trigger else { return None };
-            let time_ns = self.first_time_ns(&sequence.root, timer)?;
-            let cause = Cause::Timer { interval_ns: timer.interval_ns };
-            Some((Turn { time_ns, round: 0, rank: sequence.rank }, cause))
+        self.upcoming.clear();
+        for sequence in &plan.sequences {
+            if let Place::Timer(timer) = &sequence.trigger {
+                self.start(sequence, timer);
+            }
+        }
+    }
+
+    /// Gives the sequence another timer.
+    pub fn reset(&mut self, sequence: &Sequence, timer: &Timer) {
+        self.upcoming.retain(|(turn, cause)| {
+            turn.rank != sequence.rank || !matches!(cause, Cause::Timer { .. })
         });
-        self.upcoming = timers.collect();
+        self.start(sequence, timer);
+    }
+
+    fn start(&mut self, sequence: &Sequence, timer: &Timer) {
+        if let Some(time_ns) = self.first_time_ns(&sequence.root, timer) {
+            self.add(
+                Turn { time_ns, round: 0, rank: sequence.rank },
+                Cause::Timer { interval_ns: timer.interval_ns },
+            );
+        }
     }
 
     fn first_time_ns(&self, name: &str, timer: &Timer) -> Option<u64> {

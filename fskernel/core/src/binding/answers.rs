@@ -32,14 +32,8 @@ impl Binding {
                 );
             }
         }
-        for Change { block: slot, key, payload, after_ns } in &answer.changes {
+        for Change { block: slot, key, payload, .. } in &answer.changes {
             check_declared(slot)?;
-            if *after_ns > 0 && !memory.is_channel(self.block(*slot)) {
-                return Err(BlockError::DelayOfState {
-                    block: memory.name(self.block(*slot)).into(),
-                }
-                .into());
-            }
             memory.check_payload((self.block(*slot), *key), payload.as_ref(), trusted)?;
         }
         Ok(check_size(answer.state.as_ref(), || "a saved state".into())?)

@@ -216,6 +216,10 @@ impl Binding {
         self.phase(phase).into_iter().flat_map(|join| &join.reads).copied()
     }
 
+    pub fn writes(&self, slot: u32) -> bool {
+        is_written(&self.declaration, slot)
+    }
+
     fn read_slots(&self) -> BTreeSet<u32> {
         self.declaration.phases.iter().flat_map(|join| &join.reads).copied().collect()
     }

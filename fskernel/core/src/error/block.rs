@@ -61,11 +61,6 @@ pub enum BlockError {
     TooLarge { what: String, bytes: usize },
     #[error("block `{block}` has a backlog of {capacity} writes. Try again later.")]
     Backlog { block: String, capacity: usize },
-    #[error(
-        "block `{block}` is no channel, and only a message can be sent with a delay. To delay all \
-         writes to the block, name it under [delays] in the scenario."
-    )]
-    DelayOfState { block: String },
     #[error("a write to block `{block}` is delayed beyond the end of time, which is at 584 years")]
     NeverArrives { block: String },
     #[error(

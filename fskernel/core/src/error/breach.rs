@@ -6,8 +6,8 @@ use super::time::VirtualTime;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Breach {
-    #[error("{name:?} cannot name a {what}. Use 1 to {most} letters, digits and `-_./`.")]
-    BadName { name: String, what: &'static str, most: usize },
+    #[error("{name:?} cannot name a {what}. Use 1 to {most} letters, digits and `{signs}`.")]
+    BadName { name: String, what: &'static str, most: usize, signs: &'static str },
     #[error("this instance is not registered, or has been replaced")]
     NotRegistered,
     #[error("{unit:?} cannot be a unit. Use up to {most} characters, as in kW or W/m^2.")]
@@ -82,6 +82,10 @@ pub enum Breach {
         "it has not {task} in {timeout}. If it needs longer, give it a `timeout` in the scenario."
     )]
     TimedOut { task: String, timeout: String },
+    #[error(
+        "its FMU has not returned in {timeout}, at time {time}. If it needs longer, raise its `timeout`."
+    )]
+    Hangs { timeout: String, time: VirtualTime },
 }
 
 /// In a module's declaration of its part in one phase.

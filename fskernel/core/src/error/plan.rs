@@ -45,4 +45,6 @@ pub enum PlanError {
          it too. Give each loop a channel of its own, or make them one loop."
     )]
     ChannelOfTwoLoops { channel: String, reader: String, other: String },
+    #[error("module `{module}` does not fit coupling `{coupling}`: {fault}")]
+    Uncoupled { coupling: String, module: String, fault: String },
 }

@@ -36,6 +36,11 @@ pub enum RunError {
          agree in one loop."
     )]
     EndlessInstant { time: VirtualTime, rounds: u64, circle: String },
+    #[error(
+        "the FMUs have not agreed on their first values. In round {rounds}, {changes}. To start from \
+         their own start values instead, give one block of that circle a delay of \"0s\" under [delays]."
+    )]
+    NoFirstValues { rounds: u32, changes: String },
     /// `changes` is what the last round changed, in words.
     #[error(
         "loop `{name}` has not settled at time {time}. In round {rounds}, its last, {changes}. The \

@@ -7,8 +7,10 @@ pub enum ScenarioError {
     Unreadable(String),
     #[error("the scenario has no modules. Add a [modules.NAME] section for each.")]
     NoModules,
+    #[error("`step` is for FMUs, and the scenario has none. Did you mean `steps`?")]
+    StepWithoutFmu,
     #[error(
-        "only a module with `optional = true` can have a timeout. To go on without a slow answer, \
+        "only an FMU or a module with `optional = true` can have a timeout. To go on without a slow answer, \
          give its phase a `deadline`."
     )]
     TimeoutOfRequired,
@@ -43,6 +45,14 @@ pub enum ScenarioError {
     DelayTooLong,
     #[error("a loop needs modules. Name those that are to be repeated.")]
     EmptyLoop,
+    #[error(
+        "a coupling's tolerance is a share of its signals' size. Give one between 0 and 1, such as 1e-4."
+    )]
+    BadShare,
+    #[error("a coupling needs modules. Name those that are to step side by side.")]
+    EmptyCoupling,
+    #[error("module `{0}` is in a loop or a coupling already, and can be in only one")]
+    CoupledTwice(String),
     #[error("a tolerance must be zero or more, such as 1e-9")]
     BadTolerance,
     #[error("the scenario has no module `{module}`. {hint}")]

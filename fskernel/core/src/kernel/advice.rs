@@ -34,7 +34,12 @@ impl Kernel {
     }
 
     fn warn_of_idle_loops(&self) {
-        let loops = self.agenda.plan().loops.iter().filter(|it| it.spec.modules.len() > 1);
+        let loops = self
+            .agenda
+            .plan()
+            .loops
+            .iter()
+            .filter(|it| it.spec.modules.len() > 1 && !it.is_initial);
         for name in loops.filter(|it| it.exchanged.is_empty()).map(|it| &it.name) {
             tracing::warn!(
                 "the modules of loop `{name}` exchange no block, or only delayed ones, so there is \

@@ -68,7 +68,8 @@ impl Kernel {
         if self.take_arrivals()? {
             return Ok(true);
         }
-        let step = self.agenda.begin_step().map_err(|circle| self.endless_instant(&circle))?;
+        let step =
+            self.agenda.begin_step(&self.memory).map_err(|circle| self.endless_instant(&circle))?;
         let Some(Step { sequence, due, served }) = step else { return Ok(false) };
         if !self.is_restoring() {
             self.gate.pass(self.agenda.now_ns(), self.now);

@@ -27,9 +27,13 @@ impl Kernel {
             return Ok(());
         }
         let (moment, now, solve) = (self.moment(), self.now, self.loops.solving());
+        let interval_ns = self.firing.sequence().map_or(0, |it| self.agenda.interval_ns(it));
+        let course = self.agenda.course_of(Seat { module, phase });
         let context = Context { memory: &mut self.memory, outbox: &mut self.outbox, moment, now };
         let called = self.roster[module].call(phase, context, |call, binding, memory| {
+            call.interval_ns = interval_ns;
             solve.inspect(|solve| solve.amend(call, binding, memory));
+            course.inspect(|course| course.amend(call, binding, memory));
         });
         match called {
             None => return Ok(()),

@@ -21,6 +21,12 @@ impl Kernel {
                 .find(name)
                 .map_err(|fault| self.scenario.mistake(&["delays", name], fault))?;
         }
+        for (name, spec) in self.scenario.couplings.iter().filter(|_| all_are_here) {
+            let mistake = |fault| self.scenario.mistake(&["couplings", name, "hold"], fault);
+            spec.hold
+                .iter()
+                .try_for_each(|block| self.memory.find(block).map(drop).map_err(mistake))?;
+        }
         for (name, spec) in &self.scenario.loops {
             if let Some(fault) = spec.modules.iter().find_map(|module| self.fault_in_loop(module)) {
                 return Err(self.scenario.mistake(&["loops", name, "modules"], fault));

@@ -120,7 +120,7 @@ impl Kernel {
             entry::Kind::Membership(Membership { joined: joined.collect(), left: Vec::new() }),
             entry::Kind::Schedule(Schedule {
                 history: self.memory.history().unwrap_or_default(),
-                ..self.agenda.save()
+                ..self.agenda.save(&self.memory)
             }),
         ];
         let mut in_transit = self.agenda.transit().save();

@@ -33,6 +33,13 @@ impl Kernel {
             folder: spec.map(|spec| self.scenario.folder_as_seen_by(spec)).unwrap_or_default(),
             instances: spec.and_then(ModuleSpec::instances),
             dates: spec.map(|spec| spec.dates.clone()).unwrap_or_default(),
+            sampled: self
+                .settings
+                .logged
+                .iter()
+                .cloned()
+                .chain(self.settings.measures.iter().map(|it| it.subject().into()))
+                .collect(),
             features: features::known(),
             seed: self.settings.first_seed.unwrap_or(self.settings.seed),
         };

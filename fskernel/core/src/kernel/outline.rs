@@ -14,6 +14,8 @@ pub struct Outline {
     pub sequences: Vec<Vec<PhaseOutline>>,
     pub blocks: Vec<BlockOutline>,
     pub loops: Vec<LoopOutline>,
+    /// Each name, with the rest of a sentence about it.
+    pub couplings: Vec<(String, String)>,
 }
 
 #[derive(Serialize)]
@@ -119,14 +121,26 @@ impl Kernel {
             unit: self.memory.units(block).own().into(),
             delay: self.agenda.plan().delays.get(&block).map(ToString::to_string),
         });
-        let loops = self.agenda.plan().loops.iter().map(|it| LoopOutline {
-            name: it.name.clone(),
-            modules: it.spec.modules.clone(),
-            blocks: it.exchanged.iter().map(|&block| self.memory.name(block).into()).collect(),
-            tolerance: it.spec.tolerance,
-            limit: it.spec.limit.get(),
+        let loops =
+            self.agenda.plan().loops.iter().filter(|it| !it.is_initial).map(|it| LoopOutline {
+                name: it.name.clone(),
+                modules: it.spec.modules.clone(),
+                blocks: it.exchanged.iter().map(|&block| self.memory.name(block).into()).collect(),
+                tolerance: it.spec.tolerance,
+                limit: it.spec.limit.get(),
+            });
+        let couplings = self.agenda.plan().couplings.iter().map(|it| {
+            (
+                it.name.clone(),
+                format!("steps {} side by side, with {it}", it.spec.modules.join(", ")),
+            )
         });
-        Outline { sequences: sequences.collect(), blocks: blocks.collect(), loops: loops.collect() }
+        Outline {
+            sequences: sequences.collect(),
+            blocks: blocks.collect(),
+            loops: loops.collect(),
+            couplings: couplings.collect(),
+        }
     }
 }
 

@@ -1,12 +1,13 @@
 //! What tools and the kernel's shells can ask of a run.
 
+use std::collections::BTreeMap;
 use std::mem;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use fuss_proto::kernel::control_request::Action;
 use fuss_proto::kernel::status::State;
-use fuss_proto::kernel::{DownloadRequest, DownloadResponse, Status, status};
+use fuss_proto::kernel::{BlockKind, DownloadRequest, DownloadResponse, Status, status};
 
 use super::Kernel;
 use crate::error::{BlockError, Result};
@@ -79,6 +80,7 @@ impl Kernel {
             // Whoever serves the status knows.
             pid: 0,
             in_transit: self.agenda.in_transit() as u64,
+            couplings: self.agenda.couplings(),
             loops: self.loops.status(self.agenda.plan()),
         }
     }
@@ -109,6 +111,43 @@ impl Kernel {
 
     pub fn scenario(&self) -> &Scenario {
         &self.scenario
+    }
+
+    /// The virtual time of what comes next. If that is a step and no arrival of writes, it has the
+    /// blocks that its phases read.
+    pub fn next_up(&self) -> Option<(u64, Option<Vec<&str>>)> {
+        let step = self.agenda.next_sequence().filter(|_| self.agenda.next_arrival_ns().is_none());
+        let reads = step.map(|it| {
+            it.uses()
+                .filter(|(_, writes)| !writes && !it.initialises_fmus())
+                .map(|(block, _)| self.memory.name(block))
+                .collect()
+        });
+        Some((self.agenda.next_time_ns()?, reads))
+    }
+
+    /// Whether a module has ended the run.
+    pub fn has_outcome(&self) -> bool {
+        self.lifecycle.has_outcome()
+    }
+
+    /// Lets the next delayed writes arrive, though the run is paused.
+    pub fn let_arrive(&mut self) -> Result {
+        self.take_arrivals().map(drop)
+    }
+
+    /// Each value that is read or written in a step, with whether any module writes it in one. An FMU's
+    /// first values do not count.
+    pub fn values_in_steps(&self) -> BTreeMap<String, bool> {
+        let mut values = BTreeMap::new();
+        let steps =
+            self.agenda.plan().sequences.iter().filter(|it| it.is_step() && !it.initialises_fmus());
+        for (block, is_written) in steps.flat_map(|sequence| sequence.uses()) {
+            if self.memory.kind(block) == BlockKind::Value {
+                *values.entry(self.memory.name(block).into()).or_default() |= is_written;
+            }
+        }
+        values
     }
 
     /// The steps completed, the virtual time, and where the run is to end.

@@ -7,8 +7,10 @@ use fuss_proto::kernel::status::Wait;
 use humantime::format_duration;
 
 use super::Kernel;
-use crate::error::Breach;
+use crate::error::{Breach, VirtualTime};
 use crate::module_id::ModuleId;
+use crate::roster::Member;
+use crate::scenario::ModuleSpec;
 
 /// A wait is reported after this long, and again each time it has doubled.
 const FIRST_REPORT: Duration = Duration::from_secs(3);
@@ -31,6 +33,7 @@ impl Kernel {
         self.now = now;
         if self.ending().is_none() {
             self.drop_the_unresponsive();
+            self.end_if_an_fmu_hangs();
             self.report_wait();
         }
     }
@@ -63,6 +66,9 @@ impl Kernel {
             let place = match self.loops.round(self.agenda.plan()) {
                 Some((name, round)) => {
                     format!("phase `{phase}`, in round {round} of loop `{name}`")
+                }
+                None if self.fmu(module).is_some() => {
+                    format!("phase `{phase}`, at time {}", VirtualTime(self.agenda.now_ns()))
                 }
                 None => format!("phase `{phase}`"),
             };
@@ -134,6 +140,24 @@ impl Kernel {
             if self.now.saturating_sub(since) >= timeout {
                 let timeout = format_duration(timeout).to_string();
                 self.refuse(module, Breach::TimedOut { task, timeout });
+            }
+        }
+    }
+
+    fn fmu(&self, module: ModuleId) -> Option<&ModuleSpec> {
+        self.scenario.modules.get(self.roster[module].name()).filter(|spec| spec.fmu.is_some())
+    }
+
+    fn end_if_an_fmu_hangs(&mut self) {
+        for module in self.roster.those(Member::is_required) {
+            let waited =
+                self.roster[module].open_call().map(|(_, since)| self.now.saturating_sub(since));
+            if let Some(timeout) =
+                self.fmu(module).and_then(|spec| spec.timeout).filter(|&it| Some(it) <= waited)
+            {
+                let (timeout, time) =
+                    (format_duration(timeout).to_string(), VirtualTime(self.agenda.now_ns()));
+                self.refuse(module, Breach::Hangs { timeout, time });
             }
         }
     }

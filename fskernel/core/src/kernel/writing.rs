@@ -20,7 +20,10 @@ impl Kernel {
         if another_round {
             self.blame(module, Breach::RoundWithoutLoop)?;
         }
+        // What a coupled module works out belongs to the end of its step.
+        let late_ns = self.agenda.course_of(Seat { module, phase }).map_or(0, |it| it.interval_ns);
         for Change { block: slot, key, payload, after_ns } in changes {
+            let after_ns = if after_ns == 0 { late_ns } else { after_ns };
             let Some(binding) = self.roster[module].binding() else { return Ok(()) };
             let (block, reader) = (binding.block(slot), Reader { module, slot });
             let kept = kept && !binding.converts(slot, &self.memory);

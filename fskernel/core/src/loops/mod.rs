@@ -76,11 +76,17 @@ impl Loops {
     }
 
     pub fn status(&self, plan: &Plan) -> Vec<status::Loop> {
-        let status = plan.loops.iter().enumerate().map(|(index, it)| status::Loop {
-            name: it.name.clone(),
-            round: self.solving().filter(|solve| solve.index == index).map(|solve| solve.round),
-            ..self.counts.get(&index).cloned().unwrap_or_default()
-        });
+        let status =
+            plan.loops.iter().enumerate().filter(|(_, it)| !it.is_initial).map(|(index, it)| {
+                status::Loop {
+                    name: it.name.clone(),
+                    round: self
+                        .solving()
+                        .filter(|solve| solve.index == index)
+                        .map(|solve| solve.round),
+                    ..self.counts.get(&index).cloned().unwrap_or_default()
+                }
+            });
         status.collect()
     }
 }

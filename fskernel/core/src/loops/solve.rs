@@ -225,16 +225,21 @@ impl Solve {
         let comparison = self.guesses.compare(fed_back, plan.spec.tolerance, memory)?;
         let is_asked_for = self.calls.iter().any(|call| call.answer.another_round);
         let (name, round) = (|| plan.name.clone(), self.round);
-        if comparison.changes.values().any(|change| change.is_not_finite) {
+        // In the first round an FMU has its own start values, and not the zeros that were guessed.
+        let is_early = plan.is_initial && round == 1 && !plan.exchanged.is_empty();
+        if comparison.changes.values().any(|change| change.is_not_finite) && !plan.is_initial {
             let changes = self.exchanged(plan, memory)?.changes;
             let blocks = changes.iter().filter(|(_, it)| it.is_not_finite).take(MOST_BLOCKS_NAMED);
             let blocks = blocks.map(|(&block, _)| format!("block `{}`", memory.name(block)));
             let blocks = Vec::from_iter(blocks).join(" and ");
             return Err(RunError::NotFinite { name: name(), time, round, blocks }.into());
-        } else if comparison.is_settled() && !is_asked_for {
+        } else if comparison.is_settled() && !is_asked_for && !is_early {
             return Ok(Progress::Settled);
         } else if round >= plan.spec.limit.get() {
             let (changes, tolerance) = (self.last_changes(plan, memory)?, plan.spec.tolerance);
+            if plan.is_initial {
+                return Err(RunError::NoFirstValues { rounds: round, changes }.into());
+            }
             return Err(RunError::Unsettled {
                 name: name(),
                 time,
@@ -245,7 +250,10 @@ impl Solve {
             .into());
         }
         self.guesses.follow(mem::take(&mut self.written));
-        if plan.spec.accelerate {
+        // Without a circle, plain rounds give an FMU only values that another has written.
+        if plan.spec.accelerate
+            && !(plan.is_initial && round as usize <= plan.spec.modules.len() + 4)
+        {
             self.guesses.accelerate(comparison, is_asked_for, memory)?;
         }
         Ok(Progress::NextRound)

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use fuss_proto::FMU_INITIALISE;
+
 use super::{Rank, Seat, Sequence};
 use crate::error::PlanError;
 use crate::memory::{BlockId, Memory, Rows};
@@ -12,6 +14,8 @@ use crate::scenario::{LoopSpec, Scenario};
 pub struct Loop {
     pub name: String,
     pub spec: LoopSpec,
+    /// It is none of the scenario's, but that in which FMUs agree on their first values.
+    pub is_initial: bool,
     /// By sequence, then by phase, then by name.
     pub parts: Vec<Part>,
     /// Those that one of its modules writes and another reads, with no delay.
@@ -49,13 +53,28 @@ impl Loop {
         for (name, spec) in &scenario.loops {
             indexes.extend(spec.modules.iter().map(|module| (module, loops.len())));
             let (name, spec) = (name.clone(), spec.clone());
-            loops.push(Self { name, spec, parts: Vec::new(), exchanged: BTreeSet::new() });
+            loops.push(Self::new(name, spec, false));
         }
+        let fmus = Vec::from_iter(
+            scenario
+                .modules
+                .iter()
+                .filter(|(_, it)| it.fmu.is_some())
+                .map(|(name, _)| name.clone()),
+        );
+        if !fmus.is_empty() {
+            loops.push(Self::new(FMU_INITIALISE.into(), LoopSpec::initial(fmus), true));
+        }
+        let initial = loops.iter().position(|it| it.is_initial);
         for sequence in sequences.iter().filter(|sequence| sequence.is_step()) {
             for (position, phase) in sequence.phases.iter().enumerate() {
                 for member in &phase.members {
                     let index = indexes.get(&member.name).filter(|_| !member.is_observer);
-                    let Some(&index) = index else { continue };
+                    let index = match sequence.initialises_fmus() {
+                        true => initial.filter(|_| phase.name == sequence.root),
+                        false => index.copied(),
+                    };
+                    let Some(index) = index else { continue };
                     loops[index].parts.push(Part {
                         seat: member.seat,
                         name: member.name.clone(),
@@ -75,6 +94,10 @@ impl Loop {
         }
         loops.iter_mut().for_each(Self::find_exchanged);
         check_channels(&loops, memory).map(|()| loops)
+    }
+
+    fn new(name: String, spec: LoopSpec, is_initial: bool) -> Self {
+        Self { name, spec, is_initial, parts: Vec::new(), exchanged: BTreeSet::new() }
     }
 
     fn find_exchanged(&mut self) {

@@ -1,5 +1,6 @@
 //! The checked plan of a run: which phases there are, in which order, and with which members.
 
+mod couplings;
 mod loops;
 mod text;
 
@@ -11,6 +12,7 @@ use std::time::Duration;
 use fuss_proto::kernel::{BlockKind, join_phase};
 use fuss_text::did_you_mean;
 
+pub use self::couplings::Coupling;
 pub use self::loops::{Loop, Part};
 use crate::binding::Binding;
 use crate::error::PlanError;
@@ -30,6 +32,11 @@ pub struct Plan {
     pub loops: Vec<Loop>,
     /// The index of the loop that each seat is a part of.
     pub loop_of: BTreeMap<Seat, usize>,
+    pub couplings: Vec<Coupling>,
+    /// The same for those.
+    pub coupling_of: BTreeMap<Seat, usize>,
+    /// What arrives at the time limit is the result of a step before it, and is let in.
+    pub has_late_results: bool,
     /// Something may yet come from outside and fire a phase.
     pub awaits_input: bool,
 }
@@ -116,6 +123,11 @@ impl Plan {
         for (index, it) in plan.loops.iter().enumerate() {
             plan.loop_of.extend(it.parts.iter().map(|part| (part.seat, index)));
         }
+        plan.couplings = Coupling::all_of(scenario, &plan.sequences, modules, memory)?;
+        for (index, it) in plan.couplings.iter().enumerate() {
+            plan.coupling_of.extend(it.seats.iter().map(|&seat| (seat, index)));
+        }
+        plan.has_late_results = scenario.has_late_results();
         for phase in plan.phases() {
             phase.check_writers(memory)?;
         }
@@ -199,6 +211,10 @@ impl Sequence {
         matches!(self.trigger, Place::Timer(_) | Place::Event(_))
     }
 
+    pub fn initialises_fmus(&self) -> bool {
+        self.root.starts_with(fuss_proto::FMU_INITIALISE)
+    }
+
     pub fn is_event(&self) -> bool {
         matches!(self.trigger, Place::Event(_))
     }
@@ -206,6 +222,17 @@ impl Sequence {
     /// Saving happens by the wall clock and changes nothing, so a recording leaves it out.
     pub fn is_recorded(&self) -> bool {
         self.trigger != Place::Save
+    }
+
+    /// The blocks that its members use, each with whether that use is a write.
+    pub fn uses(&self) -> impl Iterator<Item = (BlockId, bool)> {
+        let members = self.phases.iter().flat_map(|phase| &phase.members);
+        members.flat_map(|it| {
+            it.reads
+                .iter()
+                .map(|&(block, _)| (block, false))
+                .chain(it.writes.iter().map(|&block| (block, true)))
+        })
     }
 
     fn writes(&self) -> impl Iterator<Item = (&Phase, &Participant, BlockId)> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
-use super::{Participant, Phase, Plan};
+use super::{Coupling, Participant, Phase, Plan};
 use crate::memory::{BlockId, Memory};
 use crate::order::Place;
 
@@ -24,13 +24,28 @@ impl Plan {
         for (&block, delay) in &self.delays {
             writeln!(text, "block {}: {delay}", memory.name(block))?;
         }
-        for it in &self.loops {
+        for it in self.loops.iter().filter(|it| !it.is_initial) {
             let (tolerance, limit) = (it.spec.tolerance, it.spec.limit);
             writeln!(text, "loop {}: to within {tolerance:e}, in at most {limit} rounds", it.name)?;
             writeln!(text, "  modules  {}", it.spec.modules.join(", "))?;
             writeln!(text, "  blocks   {}", names(it.exchanged.iter().copied(), memory))?;
         }
+        for it in &self.couplings {
+            writeln!(text, "coupling {}: {it}", it.name)?;
+            writeln!(text, "  modules  {}", it.spec.modules.join(", "))?;
+            writeln!(text, "  blocks   {}", names(it.signals.iter().copied(), memory))?;
+        }
         Ok(())
+    }
+}
+
+impl fmt::Display for Coupling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "inputs {}", if self.spec.predict { "predicted" } else { "held" })?;
+        self.spec
+            .tolerance
+            .iter()
+            .try_for_each(|it| write!(f, " and steps chosen for a tolerance of {it:e}"))
     }
 }
 

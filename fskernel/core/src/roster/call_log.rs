@@ -6,6 +6,8 @@ use prost::Message;
 /// A log is saved anew at either of these. They bound its memory, and the work of a restart.
 const MOST_CALLS: usize = 1024;
 const MOST_BYTES: usize = 64 << 20;
+/// A state that grows with the run is saved ever more seldom, so that saving it stays a fixed share of the work.
+const STATE_BYTES_PER_CALL: usize = 256;
 
 #[derive(Default)]
 pub struct CallLog {
@@ -59,6 +61,10 @@ impl CallLog {
     }
 
     pub fn is_long(&self) -> bool {
-        self.is_expired || self.done.len() >= MOST_CALLS || self.bytes >= MOST_BYTES
+        let state_bytes =
+            self.load.iter().flat_map(|load| &load.state).map(|it| it.least_bytes()).sum::<usize>();
+        self.is_expired
+            || self.done.len() >= MOST_CALLS.max(state_bytes / STATE_BYTES_PER_CALL)
+            || self.bytes >= MOST_BYTES
     }
 }

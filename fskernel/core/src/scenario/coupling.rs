@@ -1,13 +1,14 @@
-//! A scenario's `[delays]` and `[loops]`.
+//! A scenario's `[delays]`, `[loops]` and `[couplings]`.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroU32;
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::parse_time;
+use super::{duration, parse_time};
 use crate::error::{ScenarioError, VirtualTime};
 
 /// How much later a block's readers see each write to it.
@@ -32,6 +33,31 @@ pub struct LoopSpec {
     pub limit: NonZeroU32,
     #[serde(default = "yes")]
     pub accelerate: bool,
+}
+
+impl LoopSpec {
+    /// That in which FMUs agree on their first values. A chain of them takes a round for each.
+    pub(crate) fn initial(modules: Vec<String>) -> Self {
+        let limit = limit().saturating_add(2 * modules.len() as u32);
+        Self { modules, tolerance: 1e-10, limit, accelerate: true }
+    }
+}
+
+/// Modules that step side by side.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CouplingSpec {
+    /// All FMUs that are in no loop, if the file names none.
+    #[serde(default)]
+    pub modules: Vec<String>,
+    #[serde(default = "yes")]
+    pub predict: bool,
+    /// Blocks that jump, and so are neither predicted nor held to the tolerance.
+    #[serde(default)]
+    pub hold: Vec<String>,
+    pub tolerance: Option<f64>,
+    #[serde(default, deserialize_with = "duration")]
+    pub shortest_step: Option<Duration>,
 }
 
 fn tolerance() -> f64 {

@@ -1,10 +1,11 @@
 //! The scenario file, and pointing at the line of a mistake in it.
 
 mod coupling;
+mod fmus;
 mod module;
 mod overrides;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -14,7 +15,7 @@ use serde::{Deserialize, Deserializer, de};
 use serde_json::{Value, json};
 use toml::de::DeTable;
 
-pub use self::coupling::{Delay, LoopSpec};
+pub use self::coupling::{CouplingSpec, Delay, LoopSpec};
 pub use self::module::ModuleSpec;
 pub use self::overrides::{Override, Target};
 use crate::calendar::{Calendar, find_zone};
@@ -32,6 +33,8 @@ pub struct Scenario {
     pub steps: Option<u64>,
     #[serde(default, deserialize_with = "duration")]
     pub until: Option<Duration>,
+    /// That of the FMUs that have none of their own.
+    step: Option<Value>,
     #[serde(default, deserialize_with = "date")]
     start: Option<String>,
     zone: Option<String>,
@@ -51,6 +54,8 @@ pub struct Scenario {
     pub delays: BTreeMap<String, Delay>,
     #[serde(default)]
     pub loops: BTreeMap<String, LoopSpec>,
+    #[serde(default)]
+    pub couplings: BTreeMap<String, CouplingSpec>,
     /// Initial values.
     #[serde(default)]
     pub blocks: BTreeMap<String, Value>,
@@ -93,6 +98,8 @@ impl Scenario {
         scenario.complete_modules()?;
         scenario.blocks.values_mut().for_each(|value| _ = dates_to_text(value));
         scenario.check()?;
+        scenario.complete_couplings()?;
+        scenario.complete_fmus();
         scenario.share_out_instances()?;
         Ok(scenario)
     }
@@ -126,13 +133,11 @@ impl Scenario {
     }
 
     fn share_out_instances(&mut self) -> Result {
-        for spec in self.loops.values_mut() {
-            let parts = spec
-                .modules
-                .iter()
-                .flat_map(|name| self.modules.get(name))
-                .flat_map(ModuleSpec::parts);
-            spec.modules = parts.map(|(name, _)| name).collect();
+        let coupled = self.couplings.values_mut().map(|spec| &mut spec.modules);
+        for modules in self.loops.values_mut().map(|spec| &mut spec.modules).chain(coupled) {
+            let parts =
+                modules.iter().flat_map(|name| self.modules.get(name)).flat_map(ModuleSpec::parts);
+            *modules = parts.map(|(name, _)| name).collect();
         }
         for (name, part) in std::mem::take(&mut self.modules).values().flat_map(ModuleSpec::parts) {
             if let Some(other) = self.modules.insert(name.clone(), part) {
@@ -147,6 +152,8 @@ impl Scenario {
     fn check(&self) -> Result {
         if self.modules.is_empty() {
             return Err(self.mistake(&["modules"], ScenarioError::NoModules));
+        } else if self.step.is_some() && self.modules.values().all(|spec| spec.fmu.is_none()) {
+            return Err(self.mistake(&["step"], ScenarioError::StepWithoutFmu));
         }
         for (name, spec) in &self.modules {
             check_name("module", name).map_err(|e| self.mistake(&["modules", name], e))?;
@@ -185,6 +192,35 @@ impl Scenario {
                     _ => continue,
                 };
                 return mistake("modules", fault);
+            }
+        }
+        Ok(())
+    }
+
+    fn complete_couplings(&mut self) -> Result {
+        let fmus =
+            self.modules.iter().filter(|(name, spec)| spec.fmu.is_some() && !self.is_in_loop(name));
+        let (fmus, mut taken) =
+            (Vec::from_iter(fmus.map(|(name, _)| name.clone())), BTreeSet::new());
+        self.couplings
+            .values_mut()
+            .filter(|spec| spec.modules.is_empty())
+            .for_each(|spec| spec.modules = fmus.clone());
+        for (name, spec) in &self.couplings {
+            let mistake = |key, fault| Err(self.mistake(&["couplings", name, key], fault));
+            check_name("coupling", name).map_err(|e| self.mistake(&["couplings", name], e))?;
+            if spec.tolerance.is_some_and(|it| !(it > 0.0 && it < 1.0)) {
+                return mistake("tolerance", ScenarioError::BadShare);
+            } else if spec.modules.is_empty() {
+                return mistake("modules", ScenarioError::EmptyCoupling);
+            }
+            for module in spec.modules.iter().cloned() {
+                if !self.modules.contains_key(&module) {
+                    let hint = did_you_mean(&module, self.modules.keys().map(String::as_str));
+                    return mistake("modules", ScenarioError::UnknownModule { module, hint });
+                } else if self.is_in_loop(&module) || !taken.insert(module.clone()) {
+                    return mistake("modules", ScenarioError::CoupledTwice(module));
+                }
             }
         }
         Ok(())
@@ -229,9 +265,9 @@ impl Scenario {
         if runs_there { String::new() } else { self.folder().display().to_string() }
     }
 
-    /// The files of `data` and `each`, as they are named from its folder.
+    /// The files of `data`, `each` and `fmu`, as they are named from its folder.
     pub fn data_files(&self) -> impl Iterator<Item = &String> {
-        self.modules.values().flat_map(|spec| spec.data.iter().chain(&spec.each))
+        self.modules.values().flat_map(|spec| spec.data.iter().chain(&spec.each).chain(&spec.fmu))
     }
 
     /// The scenario's own file, and every word of a command or text of a parameter, as a path.
@@ -282,6 +318,8 @@ impl Scenario {
             return Error::at(typed.clone(), fault);
         }
         let path = self.path.display();
+        // The text that has been made of an FMU or a system is not what that file holds.
+        let span = span.filter(|_| !is_imported(&self.path));
         let Some(before) = span.and_then(|span| self.text.get(..span.start)) else {
             return Error::at(path.to_string(), fault);
         };
@@ -293,6 +331,12 @@ impl Scenario {
         let (place, quote) = (format!("{path}:{number}"), format!("\n  {number} | {quoted}"));
         Error::At { place, fault: Box::new(fault), quote }
     }
+}
+
+/// Whether it is a file of which a scenario has to be made first.
+pub fn is_imported(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|end| ["fmu", "ssp", "ssd"].iter().any(|it| end.eq_ignore_ascii_case(it)))
 }
 
 fn find_texts<'a>(json: &'a Value, texts: &mut Vec<&'a str>) {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use fuss_proto::kernel::Instances;
-use fuss_proto::{DATA_KIND, MAX_INSTANCES};
-use fuss_text::{dates_to_text, did_you_mean};
+use fuss_proto::{DATA_KIND, FMU_KIND, MAX_INSTANCES};
+use fuss_text::{IN_BLOCK_NAMES, as_name, dates_to_text, did_you_mean};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
@@ -18,11 +18,12 @@ use crate::error::{Error, Result, ScenarioError};
 const RESTARTS: u32 = 10;
 /// -P keeps a user's file from standing in for one of Python's own.
 const PYTHON_HOST: [&str; 4] = ["python3", "-P", "-m", "fuss_sim._host"];
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "kind",
     "command",
     "python",
     "data",
+    "fmu",
     "count",
     "each",
     "processes",
@@ -52,6 +53,8 @@ pub struct ModuleSpec {
     pub python: Option<String>,
     /// A time series to play. It gets the kind that does so.
     pub data: Option<String>,
+    /// The same for an FMU to run.
+    pub fmu: Option<String>,
     pub count: Option<u64>,
     /// A file with a row for each instance.
     pub each: Option<String>,
@@ -89,9 +92,9 @@ pub struct ModuleSpec {
     /// It is not in the file, and has been added to serve a viewer.
     #[serde(skip)]
     pub is_companion: bool,
-    /// All other keys. They say how to read the file of `data` or `each`, whose reader checks them.
+    /// All other keys. They are about the file of `data`, `each` or `fmu`, whose reader checks them.
     #[serde(flatten)]
-    reading: Map<String, Value>,
+    pub(super) reading: Map<String, Value>,
     /// The name that it has in the file.
     #[serde(skip)]
     pub section: String,
@@ -121,6 +124,9 @@ impl ModuleSpec {
             self.parameters =
                 json!({ "module": name, "file": file, "dates": dates, "keys": self.reading });
         }
+        if self.fmu.is_some() {
+            self.kind = FMU_KIND.into();
+        }
         if self.kind.is_empty() {
             self.kind = name.into();
         }
@@ -141,12 +147,17 @@ impl ModuleSpec {
             ("parameters", self.parameters != no_parameters()),
         ];
         let rivals = [kind, python, command, count, each, parameters].map(|other| (data, other));
-        let mut rivals =
-            rivals.into_iter().chain([(python, kind), (python, command), (count, each)]);
+        let fmu = ("fmu", self.fmu.is_some());
+        let of_fmu = [kind, python, data, command, count, each].map(|other| (fmu, other));
+        let mut rivals = rivals.into_iter().chain(of_fmu).chain([
+            (python, kind),
+            (python, command),
+            (count, each),
+        ]);
         if let Some(((one, _), (other, _))) = rivals.find(|(one, other)| one.1 && other.1) {
             return Err(at(&[other], ScenarioError::Either(one, other).into()));
         }
-        let is_read = |key: &str| data.1 || each.1 && READING_OF_EACH.contains(&key);
+        let is_read = |key: &str| data.1 || fmu.1 || each.1 && READING_OF_EACH.contains(&key);
         if let Some(key) = self.reading.keys().find(|key| !is_read(key)) {
             let fault =
                 ScenarioError::UnknownKey { key: key.clone(), hint: did_you_mean(key, KEYS) };
@@ -163,7 +174,7 @@ impl ModuleSpec {
         if self.processes.is_some_and(|processes| !(1..=most).contains(&processes)) {
             return Err(at(&["processes"], ScenarioError::BadProcesses(MOST_PROCESSES).into()));
         }
-        if self.timeout.is_some() && !self.optional {
+        if self.timeout.is_some() && !self.optional && !fmu.1 {
             return Err(at(&["timeout"], ScenarioError::TimeoutOfRequired.into()));
         }
         for (own, shared) in &self.blocks {
@@ -178,6 +189,7 @@ impl ModuleSpec {
     /// Whether a parameter that the module blames is a key of its section, as all of a data file's are.
     pub(crate) fn has_key(&self, key: &str) -> bool {
         self.data.is_some()
+            || self.fmu.is_some()
             || key == "python" && self.python.is_some()
             || key == "each" && self.each.is_some()
     }
@@ -211,7 +223,7 @@ impl ModuleSpec {
     pub(super) fn files(&self) -> impl Iterator<Item = String> {
         let code =
             self.python_file().into_iter().flat_map(|file| [file.into(), format!("{file}.py")]);
-        code.chain(self.data.clone()).chain(self.each.clone())
+        code.chain(self.data.clone()).chain(self.each.clone()).chain(self.fmu.clone())
     }
 
     fn python_file(&self) -> Option<&str> {
@@ -219,8 +231,25 @@ impl ModuleSpec {
         (!file.is_empty() && !class.is_empty()).then_some(file)
     }
 
-    /// Whether a key of `blocks` or `units` is for this block. That of a data file may be a column's name.
+    /// What the names of an FMU's blocks begin with.
+    pub(super) fn prefix(&self) -> String {
+        self.reading
+            .get("prefix")
+            .and_then(Value::as_str)
+            .map_or(format!("{}.", self.section), String::from)
+    }
+
+    /// Whether it is an FMU that has to have a process of its own.
+    pub fn is_isolated(&self) -> bool {
+        self.fmu.is_some() && self.reading.get("isolate") != Some(&Value::Bool(false))
+    }
+
+    /// Whether a key of `blocks` or `units` is for this block. It may be the name of a data file's
+    /// column, or of an FMU's variable.
     pub(crate) fn means(&self, key: &str, block: &str) -> bool {
+        if self.fmu.is_some() {
+            return block.strip_prefix(&self.prefix()) == Some(&as_name(key, IN_BLOCK_NAMES));
+        }
         let column = || block.strip_prefix(&self.section)?.strip_prefix('.');
         let is_like = |name: &str| name.to_lowercase() == key.to_lowercase();
         key == block || self.data.is_some() && (is_like(block) || column().is_some_and(is_like))
@@ -232,6 +261,7 @@ impl ModuleSpec {
         block: &str,
     ) -> Option<&'a String> {
         said.get(block)
+            .filter(|_| self.fmu.is_none())
             .or_else(|| said.iter().find(|(key, _)| self.means(key, block)).map(|(_, it)| it))
     }
 }

@@ -10,9 +10,21 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, TableLike, Value};
 use super::Scenario;
 use crate::error::{Error, Result, ScenarioError};
 
-const TOP_KEYS: [&str; 12] = [
-    "seed", "steps", "until", "start", "zone", "pace", "program", "modules", "phases", "delays",
-    "loops", "blocks",
+const TOP_KEYS: [&str; 14] = [
+    "seed",
+    "steps",
+    "until",
+    "step",
+    "couplings",
+    "start",
+    "zone",
+    "pace",
+    "program",
+    "modules",
+    "phases",
+    "delays",
+    "loops",
+    "blocks",
 ];
 const MOST_KEYS: usize = 32;
 
@@ -109,6 +121,11 @@ fn find(document: &Item, name: &str) -> Result<Target, ScenarioError> {
         {
             within(&["blocks"], None, &typed)
         }
+        Some((module, [key]))
+            if key == "step" && section.is_some_and(|it| it.get("fmu").is_some()) =>
+        {
+            within(&["modules", module], Some(module), std::slice::from_ref(key))
+        }
         // A data file has no parameters.
         Some((module, rest))
             if is_in(section, rest) || section.is_some_and(|it| it.get("data").is_some()) =>
@@ -123,6 +140,9 @@ fn find(document: &Item, name: &str) -> Result<Target, ScenarioError> {
             within(&[&typed[0]], Some(&typed[0]), &new_block(&typed))
         }
         None if TOP_KEYS.contains(&&*typed[0]) => within(&[], None, &typed),
+        None if let Some(module) = lone_fmu(document) => {
+            within(&["modules", module, "parameters"], None, &typed)
+        }
         None => {
             let (names, is_bare) = (known_names(document), typed.len() == 1);
             let is_parameter = names.iter().any(|known| known.rsplit('.').next() == Some(name));
@@ -135,6 +155,15 @@ fn find(document: &Item, name: &str) -> Result<Target, ScenarioError> {
             })
         }
     }
+}
+
+/// The only module, if that is an FMU whose variables go by their bare names.
+fn lone_fmu(document: &Item) -> Option<&str> {
+    let modules = document.get("modules")?.as_table_like().filter(|modules| modules.len() == 1)?;
+    modules
+        .iter()
+        .find(|(_, it)| it.get("prefix").and_then(Item::as_str) == Some(""))
+        .map(|(name, _)| name)
 }
 
 /// Whether the block's name takes up more of `typed` than the module's that it begins with.

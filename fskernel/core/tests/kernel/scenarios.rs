@@ -33,7 +33,8 @@ fn a_mistake_in_the_text_is_reported_at_its_line() {
         }
     }
     check("seed = 1\n[modules.a\n", 2, "[modules.a");
-    check("seed = 1\nstep = 2\n[modules.a]", 2, "unknown field `step`");
+    check("seed = 1\nstep = 2\n[modules.a]", 2, "Did you mean `steps`?");
+    check("seed = 1\nsteeps = 2\n[modules.a]", 2, "unknown field `steeps`");
     check("\nseed = 'one'\n[modules.a]", 2, "invalid type");
     check("\nuntil = 90\n[modules.a]", 2, "Give it with a unit");
     check("\npace = 0\n[modules.a]", 2, "is no pace");

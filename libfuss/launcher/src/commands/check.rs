@@ -3,18 +3,17 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use fskernel::load_scenario;
-use fskernel_core::{Kernel, Settings};
+use fskernel_core::{Kernel, Settings, is_imported};
 use fuss_sdk::Result;
 
 use super::determinism;
 use super::run::load;
 use crate::overrides::Overrides;
-use crate::{Launch, Output, Program, Run};
+use crate::{Launch, Output, Program, Run, scenario};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The scenario file
+    /// The scenario file, or an .fmu, .ssp or .ssd
     scenario: PathBuf,
     #[command(flatten)]
     overrides: Overrides,
@@ -32,8 +31,12 @@ pub struct Arguments {
 impl Arguments {
     /// Phases are declared in code, so this lets the modules join, and ends before any phase runs.
     pub fn execute(self, program: &Program) -> Result<ExitCode> {
-        let scenario =
-            load(program, false, || Ok(load_scenario(&self.scenario)?.with(&self.overrides.set)?))?;
+        if is_imported(&self.scenario) {
+            Output::new(false)?.line(fuss_fmi::describe(&self.scenario)?)?;
+        }
+        let scenario = load(program, false, || {
+            Ok(scenario::load(&self.scenario, None, false)?.with(&self.overrides.set)?)
+        })?;
         if self.determinism {
             return determinism::check(program, scenario, self.steps, self.seed);
         }

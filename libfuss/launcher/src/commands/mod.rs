@@ -5,6 +5,7 @@ mod checkpoint;
 mod control;
 mod credentials;
 mod determinism;
+mod export;
 mod get;
 mod module;
 mod replay;
@@ -76,6 +77,11 @@ pub enum Command {
     /// Do the runs that a sweep sends over standard input
     #[command(hide = true)]
     SweepWorker,
+    /// Make an FMU of a scenario, for other tools
+    Export(export::Arguments),
+    /// Be the program of such an FMU, whose library calls over standard input
+    #[command(hide = true)]
+    ServeFmu,
     /// Run a recording again, with no clients
     Replay(replay::Arguments),
     /// Watch a recording or a game log in the browser
@@ -113,6 +119,8 @@ impl Command {
             Self::Check(check) => check.execute(program),
             Self::Sweep(arguments) => arguments.execute(program),
             Self::SweepWorker => crate::sweep::serve(program).map(|()| ExitCode::SUCCESS),
+            Self::Export(arguments) => arguments.execute(program).map(|()| ExitCode::SUCCESS),
+            Self::ServeFmu => crate::exported::serve(program).map(|()| ExitCode::SUCCESS),
             Self::Module(arguments) => arguments.execute(program),
             Self::Replay(arguments) => arguments.execute(program),
             Self::View(arguments) => arguments.execute(program),

@@ -11,11 +11,11 @@ use fuss_sdk::Result;
 use crate::environment::{HANDED_OVER_IN, cargo_variables};
 use crate::overrides::{self, Overrides};
 use crate::run::resolve;
-use crate::{Launch, Program, Run, progress, trust};
+use crate::{Launch, Program, Run, progress, scenario, trust};
 
 #[derive(clap::Args)]
 pub struct Start {
-    /// The scenario file [default: that of the run to restore]
+    /// The scenario file, or an .fmu, .ssp or .ssd [default: that of the run to restore]
     #[arg(required_unless_present = "restore")]
     scenario: Option<PathBuf>,
     /// Give this module the terminal, so that a breakpoint or a debugger can stop it
@@ -35,10 +35,10 @@ impl Start {
         self.options.debugged = self.debug;
         let kernel = &self.options.kernel;
         let read = || {
-            let scenario = match (&self.scenario, &self.as_if_at) {
-                (Some(file), Some(path)) => fskernel::load_scenario_as(file, path),
-                _ => kernel.scenario(self.scenario.as_deref()),
+            let load = |file: &PathBuf| {
+                scenario::load(file, self.as_if_at.as_deref(), self.options.single_process)
             };
+            let scenario = self.scenario.as_ref().map_or_else(|| kernel.scenario(None), load);
             overrides::apply(scenario?, &self.overrides.set, kernel.restore.is_some())
         };
         let scenario = load(program, self.options.trust, read)?;

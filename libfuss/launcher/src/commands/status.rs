@@ -49,6 +49,9 @@ impl Arguments {
             .loops
             .iter()
             .try_for_each(|it| writeln!(text, "loop {}: {}", it.name, rounds(it)))?;
+        for it in &status.couplings {
+            writeln!(text, "coupling {}: a step of {}", it.name, virtual_time(it.interval_ns))?;
+        }
         if status.in_transit > 0 {
             writeln!(text, "delayed writes on their way: {}", status.in_transit)?;
         }
@@ -127,6 +130,7 @@ fn as_json(status: &Status) -> Value {
         "waiting_for": status.waiting_for.iter().map(|wait| &wait.module).collect::<Vec<_>>(),
         "modules": modules.collect::<Vec<_>>(),
         "blocks": status.blocks,
+        "couplings": Value::from_iter(status.couplings.iter().map(|it| json!({ "name": it.name, "step": seconds(it.interval_ns) }))),
         "in_transit": status.in_transit,
         "loops": status.loops.iter().map(loop_as_json).collect::<Value>(),
     })

@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use fskernel::load_scenario_as;
 use fuss_sdk::Result;
 
-use crate::{Program, Scenario, Subject, Sweep};
+use crate::{Program, Scenario, Subject, Sweep, scenario};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The scenario file [default: that of the sweep in --run-dir, or of --from]
+    /// The scenario file, or an .fmu, .ssp or .ssd [default: that of the sweep in --run-dir, or of --from]
     #[arg(required_unless_present_any = ["run_dir", "merge", "from"])]
     scenario: Option<PathBuf>,
     /// As for `run`
@@ -22,9 +21,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn execute(self, program: &Program) -> Result<ExitCode> {
-        let load = |file: &PathBuf| {
-            load_scenario_as(file, self.as_if_at.as_ref().unwrap_or(file)).map(Scenario)
-        };
+        let load =
+            |file: &PathBuf| scenario::load(file, self.as_if_at.as_deref(), false).map(Scenario);
         let scenario = self.scenario.as_ref().map(load).transpose()?;
         self.sweep.execute(program, Subject { scenario, name_of: str::to_owned, measures: &[] })
     }

@@ -2,7 +2,7 @@
 
 use std::path::{self, Path, PathBuf};
 
-use fskernel::{Archive, load_scenario};
+use fskernel::Archive;
 use fskernel_core::{Override, Scenario};
 use fuss_sdk::Result;
 use fuss_study::sweep::{Axis, Design, FORMAT, Factor, Plan, hash_of};
@@ -87,7 +87,7 @@ impl Sweep {
     /// From its file, if that is there, so that a change to it is noticed.
     fn scenario_of(&self, plan: &Plan, folder: &Path) -> Result<Scenario> {
         let mut scenario = match plan.path.is_file() && self.merge.is_empty() {
-            true => load_scenario(&plan.path)?,
+            true => crate::scenario::load(&plan.path, None, false)?,
             false => Scenario::parse(&plan.path, &plan.scenario)?,
         };
         scenario.stored_in = Some(Plan::stored_at(folder));
@@ -210,7 +210,12 @@ fn try_values(plan: &mut Plan, scenario: &Scenario, design: Option<&Design>) -> 
             overrides::apply(scenario.clone(), &change, plan.from.is_some())?.data_files().cloned(),
         );
     }
-    let hashed = |file: String| Some((file.clone(), hash_of(&scenario.folder().join(file)).ok()?));
+    let hashed = |file: String| {
+        Some((
+            file.clone(),
+            hash_of(scenario.folder().join(file).ancestors().find(|it| it.is_file())?).ok()?,
+        ))
+    };
     plan.inputs = files.into_iter().filter_map(hashed).collect();
     plan.inputs.extend(
         plan.from.as_deref().map(hash_of).transpose()?.map(|hash| (CHECKPOINT.into(), hash)),

@@ -69,6 +69,7 @@ fn measure(
 ) -> Result<(Report, Vec<Option<f64>>)> {
     let is_plain = |spec: &ModuleSpec| {
         spec.command.is_none()
+            && !spec.is_isolated()
             && !spec.optional
             && program.catalogue.maker(&spec.kind).is_ok_and(|maker| !maker.is_edge)
     };

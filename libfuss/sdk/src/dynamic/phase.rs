@@ -122,7 +122,7 @@ impl Member {
         })
     }
 
-    /// `payload` is given the row's name, and `None` removes a row. Only a channel takes a delay.
+    /// `payload` is given the row's name, and `None` removes a row.
     pub fn upload(
         &mut self,
         block: Shape,

@@ -19,6 +19,11 @@ impl Member {
         })
     }
 
+    pub fn interval(&self) -> Result<f64> {
+        let interval = self.cycle()?.interval().map_err(|error| Fault::Usage(error.to_string()))?;
+        Ok(nanoseconds(interval) as f64 / 1e9)
+    }
+
     pub fn wake_in(&mut self, seconds: f64) -> Result {
         let wait_ns = rounded(seconds)?.max((seconds > 0.0).into());
         self.wake_at_ns(nanoseconds(self.cycle()?.time()).saturating_add(wait_ns))

@@ -79,6 +79,7 @@ impl Gathering {
         *self.all.has_used_seed.get_mut() |= *has_used_seed.get_mut();
         self.all.wire.edge |= wire.edge;
         self.all.wire.private_state |= wire.private_state;
+        self.all.wire.takes_any_interval |= wire.takes_any_interval;
         self.all.wire.handles_rounds |= wire.handles_rounds;
         self.all_handle_rounds &= wire.handles_rounds || !wire.private_state;
         self.is_unsavable |=

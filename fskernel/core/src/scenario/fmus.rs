@@ -1,0 +1,45 @@
+//! What the module of an FMU has to know of the scenario around it.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::Scenario;
+
+impl Scenario {
+    /// It all goes into that module's parameters.
+    pub(super) fn complete_fmus(&mut self) {
+        let renamed = self.modules.values().flat_map(|spec| spec.blocks.values());
+        let mentioned = BTreeSet::from_iter(
+            renamed.chain(self.blocks.keys()).chain(self.delays.keys()).cloned(),
+        );
+        let surroundings = Vec::from_iter(self.modules.keys().map(|name| {
+            let coupling = self.couplings.iter().find(|(_, spec)| spec.modules.contains(name));
+            (self.is_in_loop(name), coupling.map(|(name, _)| name.clone()))
+        }));
+        for ((name, spec), (is_in_loop, coupling)) in self.modules.iter_mut().zip(surroundings) {
+            let Some(file) = &spec.fmu else { continue };
+            let prefix = spec.prefix();
+            let linked =
+                Vec::from_iter(mentioned.iter().filter_map(|block| block.strip_prefix(&prefix)));
+            let mut keys = spec.reading.clone();
+            self.step.iter().for_each(|step| _ = keys.entry("step").or_insert(step.clone()));
+            spec.parameters = json!({
+                "module": name,
+                "file": file,
+                "prefix": prefix,
+                "keys": Value::Object(keys),
+                "parameters": spec.parameters,
+                "linked": linked,
+                "renamed": Vec::from_iter(spec.blocks.keys()),
+                "is_in_loop": is_in_loop,
+                "coupling": coupling,
+            });
+        }
+    }
+
+    /// Whether what a step works out belongs to the time at which it ends.
+    pub(crate) fn has_late_results(&self) -> bool {
+        !self.couplings.is_empty() || self.modules.values().any(|spec| spec.fmu.is_some())
+    }
+}
