@@ -160,8 +160,14 @@ def test_a_coupling_has_one_result_in_any_layout_and_through_its_files(folder, v
     digest = folder.run(f"{line} --record whole.mcap")["digest"]
     together = " ".join(f"--set modules.{it}.isolate=false" for it in ("chassis", "wheel"))
     assert folder.run(f"{line} {together}")["digest"] == digest
+    assert (
+        folder.says(f"check {line.split(' --until')[0]} {together} --determinism --steps 99").count(
+            "went on the same"
+        )
+        == 2
+    )
     assert json.loads(folder.says("replay whole.mcap --verify --json"))["digest"] == digest
-    folder.run(f"{line} --steps 77 --checkpoint part.mcap")
+    folder.run(f"{line} {together} --steps 77 --checkpoint part.mcap")
     restored = folder.says("run --restore part.mcap --steps 100000 --until 1s --json")
     assert json.loads(restored)["digest"] == digest
     folder.add("wheel", LAG)
@@ -183,7 +189,8 @@ def test_a_kill_changes_no_result_whatever_its_own_state_is_worth(
     sandbox.status_when(lambda status: status["step"] > 1100)
     os.kill(sandbox.pid_of("wheel"), signal.SIGKILL)
     _, errors = run.communicate()
-    assert run.returncode == 0 and "`wheel`" in errors, errors
+    assert run.returncode == 0, errors
+    assert "`wheel`" in errors
     assert [folder.log("killed.csv")] == expected
     assert (folder.path / "restored").exists() == (saves and forgets < 2)
 

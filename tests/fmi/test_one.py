@@ -82,7 +82,7 @@ def test_arrays_take_their_size_from_a_structural_parameter(folder):
     )
     folder.add("echo", more=more, types=types)
     line = "echo.fmu --set n=3 --set a=[[1,2,3],[4,5,6]] --set gear=high --set c=ff00"
-    assert last_rows(folder, line, "b", "geared", "d") == [[[1, 2, 3], [4, 5, 6]], 7, "/wA="]
+    assert last_rows(folder, line, "b", "geared", "d") == ["1.0,2.0,3.0,4.0,5.0,6.0", "7", "/wA="]
     assert "has 2 items, and is given 3" in folder.refuses("run echo.fmu --set a=[1,2,3]")
     assert "Did you mean `high`?" in folder.refuses("run echo.fmu --set gear=hihg")
 
@@ -169,6 +169,7 @@ def test_a_damaged_or_huge_archive_is_refused(folder):
         ("parameters = { y = 1 }", "is worked out by the FMU"),
         ("parameters = { busy = 'much' }", "must be a number"),
         ("blocks = { uu = 'other' }", "has no variable `uu`"),
+        ("blocks = { busy = 'other' }", "is fixed before the run"),
         ("stepp = '1s'", "Did you mean `step`?"),
         ("step = 'soon'", "is no time"),
     ],
@@ -177,7 +178,31 @@ def test_a_mistake_in_its_section_is_shown_at_its_line(folder, line, words):
     folder.add("lag")
     folder.write("s.toml", f"[modules.lag]\nfmu = 'lag.fmu'\n{line}")
     error = folder.refuses("check s.toml")
-    assert "s.toml:3: " in error and words in error, error
+    assert "s.toml:3: " in error
+    assert words in error
+
+
+def test_a_link_to_a_variable_that_is_not_there_is_refused(folder):
+    folder.add("lag")
+    folder.write(
+        "s.toml", "modules.a.fmu = 'lag.fmu'\nmodules.b = { fmu = 'lag.fmu', blocks.u = 'a.yy' }"
+    )
+    assert "has no variable `yy`. Did you mean `y`?" in folder.refuses("check s.toml")
+
+
+def test_a_data_file_feeds_a_whole_number_through_a_scale(folder):
+    roles = {"gear": (100, "input"), "geared": (200, "output")}
+    more = (
+        samples.variable(3, "Int8", name, at, f'causality="{role}"')
+        for name, (at, role) in roles.items()
+    )
+    folder.add("echo", more="".join(more))
+    folder.write("plan.csv", "time,gear\n0,1\n0.1,2.9\n")
+    section = "fmu = 'echo.fmu', blocks.gear = 'plan.gear', scale.gear = {}"
+    folder.write(
+        "s.toml", f"until = '200ms'\nmodules.plan.data = 'plan.csv'\nmodules.box = {{ {section} }}"
+    )
+    assert folder.logs("s.toml", "box.geared") == [{0: 1, 0.1: 1, 0.2: 3}]
 
 
 def test_a_large_fmu_shows_what_is_asked_for_and_a_log_changes_no_digest(folder):

@@ -76,6 +76,8 @@ def test_values_pass_through_nested_systems_with_their_units_and_transformations
     source, scaled = folder.logs(f"{file} --record run.mcap", "inner.source.y", "scale.y")
     assert source == pytest.approx({0: 6, 0.1: 6, 0.2: 6})
     assert scaled == pytest.approx({0: 3001, 0.1: 3001, 0.2: 3001})
+    folder.write("saved.toml", folder.says(f"check {file}"))
+    assert folder.run("saved.toml")["digest"] == folder.result["digest"]
     assert folder.result["digest"] in folder.says("replay run.mcap --verify")
     (changed,) = folder.logs(f"{file} --set inner.source.x=1", "scale.y")
     assert changed[0] == pytest.approx(501)
@@ -108,6 +110,24 @@ def test_fmpy_validates_the_exported_thermostat_and_gets_our_result(folder, sand
     theirs = dict(zip(rows["time"], rows["temperature"], strict=True))
     assert len(set(ours.values())) > 100
     assert {time: theirs[time] for time in ours} == ours
+
+
+def test_an_export_keeps_the_start_values_and_types_of_its_fmus(folder):
+    folder.add("gain", Linear({}, {"u": 2, "w": 3}, {}, {"y": {"u": 1, "w": 10}}))
+    folder.write(
+        "s.toml",
+        "until = '1s'\nmodules.a = { fmu = 'gain.fmu', parameters = { w = 4, substep = 1 } }",
+    )
+    folder.says("export s.toml -o outer.fmu")
+    fmu = str(folder.path / "outer.fmu")
+    assert validate_fmu(fmu) == []
+    starts = {
+        it.name: (it.type, it.start) for it in fmpy.read_model_description(fmu).modelVariables
+    }
+    assert [starts[f"a.{it}"] for it in ("u", "w", "substep")] == [
+        ("Float64", f"{it}.0") for it in (2, 4, 1)
+    ]
+    assert folder.logs("outer.fmu --set a.u=0 --until 100ms", "a.y") == [{0: 40, 0.1: 40}]
 
 
 def test_an_exported_system_of_fmus_takes_inputs(folder):

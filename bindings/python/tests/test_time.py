@@ -106,7 +106,7 @@ with connect() as link:
         ("cycle.wake_in(-1)", "the time to wake in"),
         ("cycle.wake_in(float('nan'))", "the time to wake in"),
         ("cycle.wake_at('noon')", "the time to wake at"),
-        ("cycle.upload(BLOCK, 1, after=1)", r"name it under \[delays\]"),
+        ("cycle.upload(Table('t', int), (1, 1), after=1)", r"name it under \[delays\]"),
         ("cycle.ask_for_another_round()", "where no loop repeats it"),
     ],
 )

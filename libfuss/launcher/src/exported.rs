@@ -41,19 +41,20 @@ pub fn start(program: &Program, scenario: Scenario) -> Result<Stepper> {
 
 /// `None` unless it is of a type that FMI has too.
 pub fn plain_value(block: &DownloadResponse) -> Option<Value> {
-    let blank = match &*block.type_name {
-        f64::TYPE_NAME => Value::from(0.0),
-        i64::TYPE_NAME => 0.into(),
-        bool::TYPE_NAME => false.into(),
-        String::TYPE_NAME => "".into(),
-        _ => return None,
-    };
-    let written = serde_json::from_str::<Value>(&block.json).ok();
-    Some(
-        written
-            .filter(|it| std::mem::discriminant(it) == std::mem::discriminant(&blank))
-            .unwrap_or(blank),
-    )
+    let bytes = bytes_of(block);
+    match &*block.type_name {
+        f64::TYPE_NAME => {
+            Some(f64::from_bytes(bytes).ok().filter(|it| it.is_finite()).unwrap_or(0.0).into())
+        }
+        i64::TYPE_NAME => i64::from_bytes(bytes).ok().map(Value::from),
+        bool::TYPE_NAME => bool::from_bytes(bytes).ok().map(Value::from),
+        String::TYPE_NAME => String::from_bytes(bytes).ok().map(Value::from),
+        _ => None,
+    }
+}
+
+fn bytes_of(block: &DownloadResponse) -> &[u8] {
+    block.rows.first().and_then(|row| row.payload.as_ref()).map_or(&[], Payload::bytes)
 }
 
 pub fn serve(program: &Program) -> Result {
@@ -79,7 +80,6 @@ struct Server<'a> {
     given: BTreeMap<usize, String>,
     /// In the caller's seconds.
     start: f64,
-    stop: f64,
     now: f64,
     /// It is made anew whenever a parameter is set.
     run: Option<Stepper>,
@@ -93,7 +93,6 @@ impl<'a> Server<'a> {
             contents,
             given: BTreeMap::new(),
             start: 0.0,
-            stop: f64::INFINITY,
             now: 0.0,
             run: None,
             has_started: false,
@@ -104,9 +103,7 @@ impl<'a> Server<'a> {
         let float = |bits: &str| bits.parse().map(f64::from_bits);
         match *request {
             ["reset"] => *self = Self::new(self.program, self.contents),
-            ["span", start, stop] => {
-                (self.start, self.now, self.stop) = (float(start)?, float(start)?, float(stop)?)
-            }
+            ["begin", start] => (self.start, self.now) = (float(start)?, float(start)?),
             ["start"] => self.has_started = self.run().map(|_| true)?,
             ["step", end] => {
                 return self.advance(float(end)?).map(|has_ended| u8::from(has_ended).to_string());
@@ -150,10 +147,9 @@ impl<'a> Server<'a> {
     }
 
     /// Does all that comes before `end`. At that time itself, a step that reads an input has to wait until
-    /// the caller has set that. None is taken at the stop time, as none is at a scenario's `until`.
+    /// the caller has set that.
     fn advance(&mut self, end: f64) -> Result<bool> {
-        let nanoseconds = |time: f64| ((time - self.start) * 1e9).round() as u64;
-        let (end_ns, stop_ns, contents) = (nanoseconds(end), nanoseconds(self.stop), self.contents);
+        let (end_ns, contents) = (((end - self.start) * 1e9).round() as u64, self.contents);
         let is_input = |block: &str| {
             contents.variables.iter().any(|it| it.role == Role::Input && it.name == block)
         };
@@ -167,9 +163,7 @@ impl<'a> Server<'a> {
             }) {
                 Some((time_ns, None)) if time_ns <= end_ns => run.act(Kernel::let_arrive)?,
                 Some((time_ns, Some(_))) if time_ns < end_ns => run.step(1)?,
-                Some((time_ns, Some(false))) if time_ns == end_ns && end_ns < stop_ns => {
-                    run.step(1)?
-                }
+                Some((time_ns, Some(false))) if time_ns == end_ns => run.step(1)?,
                 _ => return Ok(false),
             }
         }
@@ -182,21 +176,17 @@ impl<'a> Server<'a> {
             return Ok(self.given.get(&index).cloned().unwrap_or_else(|| as_sent(&variable.start)));
         }
         let request = DownloadRequest { block: variable.name.clone(), as_json: false };
-        let rows = self.run()?.look(|kernel| kernel.download(&request))?.rows;
-        let bytes =
-            rows.first().and_then(|row| row.payload.as_ref()).map_or(&[][..], Payload::bytes);
+        let block = self.run()?.look(|kernel| kernel.download(&request))?;
         Ok(match variable.kind() {
-            "Float64" => f64::from_bytes(bytes)?.to_bits().to_string(),
-            "Int64" => as_sent(&i64::from_bytes(bytes)?.into()),
-            "Boolean" => as_sent(&bool::from_bytes(bytes)?.into()),
-            _ => as_sent(&String::from_bytes(bytes)?.into()),
+            // JSON has no NaN.
+            "Float64" => f64::from_bytes(bytes_of(&block))?.to_bits().to_string(),
+            _ => as_sent(&plain_value(&block).unwrap_or_default()),
         })
     }
 
     fn set(&mut self, index: usize, sent: &str) -> Result {
         let variable = &self.contents.variables[index];
-        let is_new =
-            self.given.get(&index).cloned().unwrap_or_else(|| as_sent(&variable.start)) != sent;
+        let is_new = self.given.get(&index).is_none_or(|last| last != sent);
         match (variable.role, self.has_started) {
             (Role::Output, _) | (Role::Parameter, true) => {
                 return Err(format!("`{}` cannot be set now", variable.name).into());

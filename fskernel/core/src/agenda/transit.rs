@@ -1,6 +1,8 @@
 //! Writes that are on their way: messages sent with a delay, and all that `[delays]` holds back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
+
+use foldhash::HashMap;
 
 use fuss_proto::NEVER;
 use fuss_proto::kernel::Row;
@@ -18,11 +20,13 @@ const CAPACITY: usize = 1 << 23;
 pub struct Transit {
     /// By the time of their arrival, and then as sent.
     writes: BTreeMap<(u64, u64), Write>,
+    /// Those that overtake no other in here are kept more cheaply. All of a step of FMUs are such.
+    in_order: VecDeque<((u64, u64), Write)>,
     sent: u64,
     /// By block, how many writes have drawn from the seed.
     draws: BTreeMap<BlockId, u64>,
-    /// For each value and row that is on its way, when its latest write arrives.
-    latest: BTreeMap<RowId, u64>,
+    /// For each value and row that is on its way, when its latest write arrives. It is never walked.
+    latest: HashMap<RowId, u64>,
 }
 
 impl Transit {
@@ -57,7 +61,7 @@ impl Transit {
             return Ok(Some(write));
         } else if time_ns == NEVER {
             return Err(BlockError::NeverArrives { block: block() });
-        } else if self.writes.len() >= CAPACITY {
+        } else if self.len() >= CAPACITY {
             return Err(BlockError::TransitFull { block: block(), capacity: CAPACITY });
         }
         self.add(time_ns, write, memory);
@@ -69,20 +73,32 @@ impl Transit {
             self.latest.insert(memory.row_of(&write), time_ns);
         }
         self.sent += 1;
-        self.writes.insert((time_ns, self.sent), write);
+        match self.in_order.back().is_none_or(|((last_ns, _), _)| *last_ns <= time_ns) {
+            true => self.in_order.push_back(((time_ns, self.sent), write)),
+            false => _ = self.writes.insert((time_ns, self.sent), write),
+        }
     }
 
     pub fn len(&self) -> usize {
-        self.writes.len()
+        self.writes.len() + self.in_order.len()
     }
 
     pub fn next_time_ns(&self) -> Option<u64> {
-        self.writes.first_key_value().map(|(&(time_ns, _), _)| time_ns)
+        self.next().map(|(time_ns, _)| time_ns)
+    }
+
+    fn next(&self) -> Option<(u64, u64)> {
+        let firsts = [self.writes.keys().next(), self.in_order.front().map(|(key, _)| key)];
+        firsts.into_iter().flatten().min().copied()
     }
 
     /// The next write that has arrived.
     pub fn take(&mut self, now_ns: u64, memory: &Memory) -> Option<Write> {
-        let write = self.writes.first_entry().filter(|next| next.key().0 <= now_ns)?.remove();
+        let next = self.next().filter(|&(time_ns, _)| time_ns <= now_ns)?;
+        let (_, write) = self
+            .in_order
+            .pop_front_if(|(key, _)| *key == next)
+            .or_else(|| self.writes.pop_first())?;
         let row = memory.row_of(&write);
         if self.latest.get(&row).is_some_and(|&time_ns| time_ns <= now_ns) {
             self.latest.remove(&row);
@@ -94,7 +110,10 @@ impl Transit {
     pub fn save(&self) -> BTreeMap<BlockId, (Vec<Delayed>, u64)> {
         let draws = self.draws.iter().map(|(&block, &draws)| (block, (Vec::new(), draws)));
         let mut saved = BTreeMap::from_iter(draws);
-        for (&(time_ns, _), Write { block, key, payload }) in &self.writes {
+        let all = BTreeMap::from_iter(
+            self.in_order.iter().map(|(key, write)| (key, write)).chain(&self.writes),
+        );
+        for (&(time_ns, _), Write { block, key, payload }) in all {
             let row = Some(Row { key: *key, payload: payload.clone() });
             saved.entry(*block).or_default().0.push(Delayed { time_ns, row });
         }

@@ -12,6 +12,7 @@ use crate::memory::Write;
 use crate::module_id::ModuleId;
 use crate::plan::Plan;
 use crate::roster::Member;
+use crate::scenario::ModuleSpec;
 
 impl Kernel {
     /// Starts the run, once all the scenario's modules have declared themselves.
@@ -76,8 +77,12 @@ impl Kernel {
         for (module, declaration) in applicants {
             let member = &mut self.roster[module];
             let (name, is_required) = (member.name(), member.is_required());
+            // A state that a file has is loaded by way of the log of calls too.
+            let may_be_replaced = self.playback.is_playing()
+                || self.playback.restores()
+                || !self.scenario.modules.get(name).is_some_and(ModuleSpec::dies_with_the_kernel);
             match Binding::new(module, name, declaration, is_required, &fitting, &mut self.memory) {
-                Ok(binding) => member.join(binding, self.playback.restores()),
+                Ok(binding) => member.join(binding, self.playback.restores(), may_be_replaced),
                 Err(error) if is_required => return Err(error),
                 Err(error) => misfits.push((module, error)),
             }

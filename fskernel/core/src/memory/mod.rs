@@ -24,7 +24,7 @@ use crate::error::BlockError;
 use crate::module_id::ModuleId;
 use crate::schema::{Schema, Schemas};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BlockId(usize);
 
 /// A block and a key. That of a value is zero.

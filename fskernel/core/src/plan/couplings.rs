@@ -52,7 +52,7 @@ impl Coupling {
             fault,
         };
         let (mut timer, mut sequences, mut members) =
-            (None::<(Timer, &Sequence)>, Vec::new(), Vec::<&Participant>::new());
+            (None::<(Timer, &str)>, Vec::new(), Vec::<&Participant>::new());
         for sequence in all.iter().filter(|sequence| !sequence.initialises_fmus()) {
             let Place::Timer(own) = sequence.trigger else { continue };
             let (inside, outside): (Vec<_>, Vec<_>) = sequence
@@ -61,11 +61,12 @@ impl Coupling {
                 .flat_map(|phase| &phase.members)
                 .partition(|it| spec.modules.contains(&it.name));
             let Some(first) = inside.first() else { continue };
-            let (common, of) = *timer.get_or_insert((own, sequence));
+            let (common, other) = *timer.get_or_insert((own, &first.name));
             if (own.interval_ns, own.offset_ns) != (common.interval_ns, common.offset_ns) {
+                let [its, theirs] =
+                    [own, common].map(|it| Place::Timer(Timer { priority: 0, ..it }));
                 let fault = format!(
-                    "it steps {}, and phase `{}` runs {}. Give them the same step.",
-                    sequence.trigger, of.root, of.trigger
+                    "it steps {its}, and module `{other}` {theirs}. Give them the same step."
                 );
                 return Err(misfit(&first.name, fault));
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::Scenario;
+use super::{ModuleSpec, Scenario};
 
 impl Scenario {
     /// It all goes into that module's parameters.
@@ -17,11 +17,19 @@ impl Scenario {
             let coupling = self.couplings.iter().find(|(_, spec)| spec.modules.contains(name));
             (self.is_in_loop(name), coupling.map(|(name, _)| name.clone()))
         }));
+        let prefixes = Vec::from_iter(self.modules.values().map(ModuleSpec::prefix));
+        let is_of_another = |block: &str, prefix: &str| {
+            prefixes.iter().any(|other| other.len() > prefix.len() && block.starts_with(other))
+        };
         for ((name, spec), (is_in_loop, coupling)) in self.modules.iter_mut().zip(surroundings) {
             let Some(file) = &spec.fmu else { continue };
             let prefix = spec.prefix();
-            let linked =
-                Vec::from_iter(mentioned.iter().filter_map(|block| block.strip_prefix(&prefix)));
+            let linked = Vec::from_iter(
+                mentioned
+                    .iter()
+                    .filter(|block| !is_of_another(block, &prefix))
+                    .filter_map(|block| block.strip_prefix(&prefix)),
+            );
             let mut keys = spec.reading.clone();
             self.step.iter().for_each(|step| _ = keys.entry("step").or_insert(step.clone()));
             spec.parameters = json!({
@@ -39,7 +47,7 @@ impl Scenario {
     }
 
     /// Whether what a step works out belongs to the time at which it ends.
-    pub(crate) fn has_late_results(&self) -> bool {
+    pub fn has_late_results(&self) -> bool {
         !self.couplings.is_empty() || self.modules.values().any(|spec| spec.fmu.is_some())
     }
 }

@@ -232,7 +232,7 @@ impl ModuleSpec {
     }
 
     /// What the names of an FMU's blocks begin with.
-    pub(super) fn prefix(&self) -> String {
+    pub fn prefix(&self) -> String {
         self.reading
             .get("prefix")
             .and_then(Value::as_str)
@@ -242,6 +242,10 @@ impl ModuleSpec {
     /// Whether it is an FMU that has to have a process of its own.
     pub fn is_isolated(&self) -> bool {
         self.fmu.is_some() && self.reading.get("isolate") != Some(&Value::Bool(false))
+    }
+
+    pub(crate) fn dies_with_the_kernel(&self) -> bool {
+        self.fmu.is_some() && !self.is_isolated() && !self.elsewhere
     }
 
     /// Whether a key of `blocks` or `units` is for this block. It may be the name of a data file's

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use fskernel_core::{Kernel, Settings, is_imported};
+use fskernel_core::{Kernel, Override, Settings, is_imported};
 use fuss_sdk::Result;
 
 use super::determinism;
@@ -32,13 +32,20 @@ impl Arguments {
     /// Phases are declared in code, so this lets the modules join, and ends before any phase runs.
     pub fn execute(self, program: &Program) -> Result<ExitCode> {
         if is_imported(&self.scenario) {
-            Output::new(false)?.line(fuss_fmi::describe(&self.scenario)?)?;
+            Output::new(false)?.line(fuss_fmi::describe(&self.scenario)?.trim_end())?;
         }
         let scenario = load(program, false, || {
             Ok(scenario::load(&self.scenario, None, false)?.with(&self.overrides.set)?)
         })?;
         if self.determinism {
-            return determinism::check(program, scenario, self.steps, self.seed);
+            // Only a process can be restarted.
+            let fmus =
+                scenario.modules.iter().filter(|(_, it)| it.fmu.is_some() && !it.is_isolated());
+            let apart = Vec::from_iter(fmus.map(|(name, _)| Override {
+                name: format!("modules.{name:?}.isolate"),
+                value: "true".into(),
+            }));
+            return determinism::check(program, scenario.with(&apart)?, self.steps, self.seed);
         }
         let seed = scenario.seed.unwrap_or_default();
         let settings = Settings { seed, plan_only: true, ..Settings::default() };
@@ -47,7 +54,9 @@ impl Arguments {
             Ok(Kernel::new(scenario, settings)?)
         })?;
         let report = run.finish()?;
-        Output::new(false)?.line(run.look(Kernel::plan).trim_end())?;
+        if !is_imported(&self.scenario) {
+            Output::new(false)?.line(run.look(Kernel::plan).trim_end())?;
+        }
         Ok(report.exit_code())
     }
 }

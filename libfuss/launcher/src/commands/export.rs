@@ -16,6 +16,7 @@ use crate::overrides::Overrides;
 use crate::{Output, Program, scenario};
 
 const PROGRAM: &str = "fuss-program";
+const MOST_FIRST_STEPS: u64 = 100;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,8 +38,23 @@ impl Arguments {
             return Err(format!("module `{name}` is a program of its own. An FMU can hold only Rust modules, data files and other FMUs.").into());
         }
         let stepper = exported::start(program, scenario.clone())?;
-        let (mut variables, step, inputs) = stepper.look(|kernel| {
-            (blocks_of(kernel), kernel.shortest_interval(), kernel.possible_inputs())
+        // Only then have FMUs shown their start values.
+        while scenario.has_late_results()
+            && stepper.look(|it| {
+                !it.has_outcome()
+                    && it.progress().0 < MOST_FIRST_STEPS
+                    && matches!(it.next_up(), Some((0, _)))
+            })
+        {
+            stepper.step(1)?;
+        }
+        let (variables, step, inputs) = stepper.look(|kernel| {
+            let blocks = blocks_of(kernel);
+            (
+                [parameters_of(kernel, &blocks), blocks].concat(),
+                kernel.shortest_interval(),
+                kernel.possible_inputs(),
+            )
         });
         stepper.end();
         let is_output = |path: &PathBuf| {
@@ -53,7 +69,6 @@ impl Arguments {
             )
             .into());
         }
-        variables.extend(parameters_of(&scenario));
         let (stop, (text, mut files)) =
             (scenario.until.map(|it| it.as_secs_f64()), pack(scenario, &inputs)?);
         files.push((
@@ -80,36 +95,48 @@ impl Arguments {
 /// A plain value that a module writes is an output, and one that is only read is an input.
 fn blocks_of(kernel: &Kernel) -> Vec<Variable> {
     let variable = |(name, is_written): (String, bool)| {
-        let block =
-            kernel.download(&DownloadRequest { block: name.clone(), as_json: true }).ok()?;
-        let start = exported::plain_value(&block)?;
+        let (start, unit) = value_of(kernel, &name)?;
         Some(Variable {
             name,
             role: if is_written { Role::Output } else { Role::Input },
-            unit: block.unit,
+            unit,
             start,
         })
     };
     kernel.values_in_steps().into_iter().filter_map(variable).collect()
 }
 
-fn parameters_of(scenario: &Scenario) -> Vec<Variable> {
+/// An FMU's that is tunable is among the `blocks` already, as an input.
+fn parameters_of(kernel: &Kernel, blocks: &[Variable]) -> Vec<Variable> {
+    let scenario = kernel.scenario();
     let mut named =
         vec![("seed".to_owned(), Value::from(scenario.seed.unwrap_or(1) & i64::MAX as u64))];
     for spec in scenario.modules.values().filter(|spec| spec.data.is_none()) {
-        let (parameters, is_plain) = (
-            if spec.fmu.is_some() { &spec.parameters["parameters"] } else { &spec.parameters },
-            |it: &Value| !it.is_array() && !it.is_object(),
-        );
-        let plain =
-            parameters.as_object().into_iter().flatten().filter(|(_, value)| is_plain(value));
-        named.extend(plain.map(|(key, value)| (format!("{}.{key}", spec.section), value.clone())));
+        let parameters =
+            if spec.fmu.is_some() { &spec.parameters["parameters"] } else { &spec.parameters };
+        for (key, value) in parameters.as_object().into_iter().flatten() {
+            let block = format!("{}{key}", spec.prefix());
+            // It has the variable's own type, where 400 may stand for a float.
+            let shown = spec.fmu.as_ref().and_then(|_| value_of(kernel, &block));
+            if !value.is_array() && !value.is_object() && blocks.iter().all(|it| it.name != block) {
+                named.push((
+                    format!("{}.{key}", spec.section),
+                    shown.map_or(value.clone(), |(it, _)| it),
+                ));
+            }
+        }
     }
     named.dedup();
     named
         .into_iter()
         .map(|(name, start)| Variable { name, role: Role::Parameter, unit: String::new(), start })
         .collect()
+}
+
+/// With its unit, if it is a plain one.
+fn value_of(kernel: &Kernel, block: &str) -> Option<(Value, String)> {
+    let block = kernel.download(&DownloadRequest { block: block.into(), as_json: false }).ok()?;
+    Some((exported::plain_value(&block)?, block.unit))
 }
 
 /// The scenario's text as the FMU has it, and the files that it reads there.

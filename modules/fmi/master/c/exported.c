@@ -131,8 +131,8 @@ int fmi3Reset(Instance *it) { return ask(it, "reset\n"); }
 
 int fmi3EnterInitializationMode(Instance *it, bool has_tolerance, double tolerance, double start,
                                 bool has_stop, double stop) {
-    (void)has_tolerance, (void)tolerance;
-    return ask(it, "span %" PRIu64 " %" PRIu64 "\n", bits_of(start), bits_of(has_stop ? stop : __builtin_inf()));
+    (void)has_tolerance, (void)tolerance, (void)has_stop, (void)stop;
+    return ask(it, "begin %" PRIu64 "\n", bits_of(start));
 }
 
 int fmi3ExitInitializationMode(Instance *it) { return ask(it, "start\n"); }

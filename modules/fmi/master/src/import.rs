@@ -77,5 +77,7 @@ fn round_step(length: f64) -> f64 {
 }
 
 fn in_file(path: &Path, fault: fuss_sdk::Error) -> fuss_sdk::Error {
-    format!("{}: {fault}", path.display()).into()
+    let (fault, own) =
+        (fault.to_string(), format!("{}: ", path.file_name().unwrap_or_default().display()));
+    format!("{}: {}", path.display(), fault.strip_prefix(&own).unwrap_or(&fault)).into()
 }

@@ -230,11 +230,11 @@ impl Member {
     }
 
     /// Gives it a part. While a run `is_restored`, the recording plays that of an input at first.
-    pub fn join(&mut self, binding: Binding, is_restored: bool) {
+    pub fn join(&mut self, binding: Binding, is_restored: bool, may_be_replaced: bool) {
         let is_input = self.would_be_input(binding.declaration());
         self.is_replayed |= is_input && self.is_required && is_restored;
         let time = |join: &JoinPhase| PhaseTime { phase: join.phase.clone(), ..Default::default() };
-        let can_repeat = !is_input || binding.catches_up();
+        let can_repeat = may_be_replaced && (!is_input || binding.catches_up());
         self.part = Some(Part {
             ahead: None,
             state_to_load: None,

@@ -67,7 +67,11 @@ macro_rules! numerals {
             }
 
             fn from_item(item: &Item) -> Option<Self> {
-                i128::from(<i64 as Plain>::from_item(item)).try_into().ok()
+                match *item {
+                    // An input that is scaled reads floats.
+                    Item::Float(float) => (!float.is_nan()).then(|| float.round() as i128)?.try_into().ok(),
+                    _ => i128::from(<i64 as Plain>::from_item(item)).try_into().ok(),
+                }
             }
         })+
     };

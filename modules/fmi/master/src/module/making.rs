@@ -13,7 +13,7 @@ use super::section::{Failing, Section, failure};
 use super::{Fmu, Input, Schedule};
 use crate::archive::{Archive, outermost};
 use crate::binary::Log;
-use crate::description::{Causality, Description, Variable};
+use crate::description::{Causality, Description, Type, Variable};
 use crate::simulation::{Setup, Source, Watched};
 
 /// An FMU with more variables than this, beside its inputs and outputs, shows only those that are asked for.
@@ -55,10 +55,11 @@ pub fn make(registered: &Registered) -> Failing<Box<dyn Module>> {
     for (place, (variable, shape)) in description.variables.iter().zip(shapes).enumerate() {
         let name = as_name(&variable.name, IN_BLOCK_NAMES);
         let is_transient = choice.is_transient(place, variable, &name);
-        ports.push(
-            is_transient
-                .map(|it| port_for(variable, format!("{}{name}", section.prefix), shape, it)),
-        );
+        let kind = if scales.contains_key(&place) { Type::Float64 } else { variable.kind };
+        ports
+            .push(is_transient.map(|it| {
+                port_for(variable, kind, format!("{}{name}", section.prefix), shape, it)
+            }));
         let (first, is_renamed) = (
             given.get(&place).cloned().or_else(|| variable.start_value(counts[place])),
             section.renamed.contains(&variable.name),
@@ -130,7 +131,7 @@ impl<'a> Choice<'a> {
     ) -> Failing<Self> {
         let outputs: Option<Vec<String>> = section.key("outputs")?;
         asked.extend(section.places("outputs", outputs.iter().flatten(), description)?);
-        asked.extend(section.places("blocks", &section.renamed, description)?);
+        asked.extend(section.links(description)?);
         let others = description
             .variables
             .iter()

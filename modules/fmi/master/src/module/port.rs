@@ -45,9 +45,10 @@ impl Part {
     }
 }
 
-/// One that `is_transient` is left out of the digest.
+/// `kind` is that of the block. One that `is_transient` is left out of the digest.
 pub fn port_for(
     variable: &Variable,
+    kind: Type,
     block: String,
     shape: Vec<usize>,
     is_transient: bool,
@@ -59,7 +60,7 @@ pub fn port_for(
     let (name, unit): (&str, &str) =
         (block.leak(), if is_fit { variable.unit.clone().leak() } else { "" });
     let naming = Naming { name, unit, shape, is_transient };
-    match (variable.kind, variable.dimensions.is_empty()) {
+    match (kind, variable.dimensions.is_empty()) {
         (Type::Float32 | Type::Float64, true) => naming.port::<f64>(),
         (Type::Float32 | Type::Float64, false) => naming.port::<Array<f64>>(),
         (Type::Boolean, true) => naming.port::<bool>(),

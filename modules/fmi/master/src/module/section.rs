@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use fuss_proto::kernel::Failure;
-use fuss_text::{did_you_mean, in_plain_words};
+use fuss_text::{IN_BLOCK_NAMES, as_name, did_you_mean, in_plain_words};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::datum::{Datum, Item};
-use crate::description::{Causality, Description};
+use crate::description::{Causality, Description, Variable};
 use crate::unit::Linear;
 
 const KEYS: [&str; 9] = [
@@ -110,18 +110,53 @@ impl Section {
         names.into_iter().map(place).collect()
     }
 
+    /// The places of the variables that its `blocks` name. What others name must be there too.
+    pub fn links(&self, description: &Description) -> Failing<Vec<usize>> {
+        let (places, variables) =
+            (self.places("blocks", &self.renamed, description)?, &description.variables);
+        let is_fixed = |it: &&Variable| {
+            matches!(it.causality, Causality::Parameter | Causality::StructuralParameter)
+                && !it.varies
+        };
+        if let Some(Variable { name, .. }) = places.iter().map(|&it| &variables[it]).find(is_fixed)
+        {
+            return Err(failure(
+                "blocks",
+                format!(
+                    "`{name}` is fixed before the run, so it cannot read a block. Give it in `parameters`."
+                ),
+            ));
+        }
+        let names =
+            BTreeSet::from_iter(variables.iter().map(|it| as_name(&it.name, IN_BLOCK_NAMES)));
+        match self.linked.difference(&names).next().filter(|_| !self.prefix.is_empty()) {
+            None => Ok(places),
+            Some(name) => {
+                let (prefix, hint) =
+                    (&self.prefix, did_you_mean(name, names.iter().map(String::as_str)));
+                Err(failure(
+                    "fmu",
+                    format!(
+                        "the scenario names the block `{prefix}{name}`, but {} has no variable `{name}`. {hint}",
+                        self.file
+                    ),
+                ))
+            }
+        }
+    }
+
     pub fn scales(&self, description: &Description) -> Failing<BTreeMap<usize, Linear>> {
         let scales: BTreeMap<String, Linear> = self.key("scale")?.unwrap_or_default();
         let places = self.places("scale", scales.keys(), description)?;
         match places
             .iter()
             .map(|&it| &description.variables[it])
-            .find(|it| !it.takes_input() || !it.kind.is_float())
+            .find(|it| !it.takes_input() || !it.kind.is_float() && it.kind.range().is_none())
         {
             Some(other) => Err(failure(
                 "scale",
                 format!(
-                    "only an input that is a float can be scaled, and `{}` is none",
+                    "only an input that is a number can be scaled, and `{}` is none",
                     other.name
                 ),
             )),

@@ -99,9 +99,14 @@ impl History {
         Some((legs[0].snapshot.as_ref()?, legs))
     }
 
+    /// Those of its moves.
+    pub fn bytes(&self) -> usize {
+        self.legs.iter().map(|leg| leg.moves.earlier.len()).sum()
+    }
+
     /// Keeps to [`MOST_BYTES`]. Says whether there is still a way to repeat it.
     pub fn trim(&mut self) -> bool {
-        if self.legs.iter().map(|leg| leg.moves.earlier.len()).sum::<usize>() > MOST_BYTES {
+        if self.bytes() > MOST_BYTES {
             let kept = if self.shortcut().is_some() && self.legs.len() > 2 { 2 } else { 0 };
             self.legs.drain(..self.legs.len() - kept);
             self.has_gap = true;

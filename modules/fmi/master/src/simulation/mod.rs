@@ -111,6 +111,16 @@ impl Simulation {
         {
             self.take_snapshot();
         }
+        if !self.history.trim() {
+            let (module, time) = (&self.stepping.instance.log.module, self.stepping.time());
+            tracing::warn!(
+                module,
+                "at time {time}s, the inputs of module `{module}` have passed {} MiB, and its FMU saves no state. \
+                 From here on it cannot be restarted, or restored from a checkpoint.",
+                MOST_BYTES >> 20
+            );
+            self.can_be_repeated = false;
+        }
         Ok(())
     }
 
@@ -125,23 +135,15 @@ impl Simulation {
     }
 
     pub fn save(&mut self) -> Result<Vec<u8>> {
-        if self.can_be_repeated && !self.history.trim() {
-            let (module, time) = (&self.stepping.instance.log.module, self.stepping.time());
-            tracing::warn!(
-                module,
-                "at time {time}s, the inputs of module `{module}` have passed {} MiB, and its FMU saves no state. \
-                 From here on it cannot be restarted, or restored from a checkpoint.",
-                MOST_BYTES >> 20
-            );
-            self.can_be_repeated = false;
-        }
         let saved = Saved {
             setup: self.setup(),
             history: &self.history,
             inputs: &self.inputs,
             progress: self.stepping.progress,
         };
-        Ok(postcard::to_extend(&saved, vec![FORMAT])?)
+        let mut bytes = Vec::with_capacity(self.history.bytes() + 4096);
+        bytes.push(FORMAT);
+        Ok(postcard::to_extend(&saved, bytes)?)
     }
 
     pub fn load(source: &mut Source, bytes: &[u8]) -> Result<Self> {

@@ -130,20 +130,19 @@ impl Stepping {
         if is_event {
             self.leave_event_mode()?;
         }
-        let watched = Arc::clone(&self.watched);
         match *action {
-            Action::Offer => self.read(&watched.while_initialising, 0, emit),
+            Action::Offer => self.read(|it| &it.while_initialising, 0, emit),
             Action::Start => {
                 self.instance.plain("ExitInitializationMode")?;
                 self.has_started = true;
                 if self.instance.uses_events {
                     self.leave_event_mode()?;
                 }
-                self.read(&watched.once, 0, emit)
-                    .and_then(|()| self.read(&watched.after_steps, 0, emit))
+                self.read(|it| &it.once, 0, emit)
+                    .and_then(|()| self.read(|it| &it.after_steps, 0, emit))
             }
-            Action::Step(length_ns) => self.step(length_ns, &watched.after_steps, emit),
-            Action::Look => self.read(&watched.after_steps, 0, emit),
+            Action::Step(length_ns) => self.step(length_ns, emit),
+            Action::Look => self.read(|it| &it.after_steps, 0, emit),
         }
     }
 
@@ -158,7 +157,7 @@ impl Stepping {
     }
 
     /// An event on the way has its outputs too, at its own time.
-    fn step(&mut self, length_ns: u64, outputs: &[u32], emit: Emit) -> Result {
+    fn step(&mut self, length_ns: u64, emit: Emit) -> Result {
         let (from, end_ns) = (self.time(), self.progress.elapsed_ns.saturating_add(length_ns));
         let (end, mut now, mut stalls) = (self.time_after(end_ns), from, 0);
         let is_before = |time: f64, other: f64| {
@@ -184,7 +183,7 @@ impl Stepping {
             }
             let after_ns = ((now - from) / (end - from) * length_ns as f64).round() as u64;
             self.read(
-                outputs,
+                |it| &it.after_steps,
                 if now == end { length_ns } else { after_ns.clamp(1, length_ns) },
                 emit,
             )?;
@@ -234,8 +233,8 @@ impl Stepping {
         Ok(())
     }
 
-    fn read(&mut self, places: &[u32], after_ns: u64, emit: Emit) -> Result {
-        for &place in places {
+    fn read(&mut self, places: fn(&Watched) -> &[u32], after_ns: u64, emit: Emit) -> Result {
+        for &place in places(&self.watched) {
             let variable = &self.description.variables[place as usize];
             let datum = self.instance.get(variable, self.counts[place as usize])?;
             if variable.causality == Causality::Output && self.has_started {
