@@ -5,6 +5,8 @@ use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
 use std::net::{IpAddr, Ipv4Addr, UdpSocket};
 use std::ops::Range;
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -198,9 +200,18 @@ fn show(world: &World, bar: &ProgressBar) {
 fn free_ports(address: IpAddr) -> Result<[u16; 3]> {
     let mut refusal = String::new();
     for attempt in 0..PORT_ATTEMPTS {
-        let lot = RandomState::new().hash_one(attempt) as usize % PORTS.len();
+        let lot = RandomState::new().hash_one(attempt) as usize % (PORTS.len() / 3) * 3;
         let ports = [0, 1, 2].map(|offset| PORTS.start + lot as u16 + offset);
-        match ports.iter().try_for_each(|&port| UdpSocket::bind((address, port)).map(drop)) {
+        // The proxy opens them only later. This keeps other matches off them until we exit.
+        let claim = SocketAddr::from_abstract_name(format!("fuss-ports-{lot}"))
+            .and_then(|name| UnixDatagram::bind_addr(&name));
+        let probe = |claim| {
+            ports
+                .iter()
+                .try_for_each(|&port| UdpSocket::bind((address, port)).map(drop))
+                .map(|()| claim)
+        };
+        match claim.and_then(probe).map(std::mem::forget) {
             Ok(()) => return Ok(ports),
             Err(error) => refusal = error.to_string(),
         }
