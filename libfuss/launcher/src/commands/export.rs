@@ -157,9 +157,7 @@ fn pack(scenario: Scenario, inputs: &[PathBuf]) -> Result<(String, Files)> {
                 value: serde_json::to_string(&name)?,
             });
             files.push((name, bytes));
-            moved.extend(
-                path.ancestors().find(|it| it.is_file()).and_then(|it| it.canonicalize().ok()),
-            );
+            moved.extend(fuss_fmi::outermost(&path).0.canonicalize().ok());
         }
     }
     for path in inputs

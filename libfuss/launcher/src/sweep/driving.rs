@@ -89,11 +89,7 @@ impl<'a> Driver<'a> {
                     && !known.has_succeeded(run)
             }
         };
-        let due = || {
-            plan.seeds()
-                .flat_map(|seed| (1..=plan.case_count()).map(move |case| RunName { case, seed }))
-                .filter(|&run| is_due(run))
-        };
+        let due = || plan.run_names().filter(|&run| is_due(run));
         let count = due().count() as u64;
         let mut probes = Vec::from_iter(
             (0..PROBES)

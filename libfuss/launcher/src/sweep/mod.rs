@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use fskernel::signals::{self, ExitDelay};
 use fskernel_core::INTERRUPTED_STATUS;
 use fuss_sdk::Result;
-use fuss_study::sweep::{Design, Journal, Outcomes, Plan, RunName, write_results};
+use fuss_study::sweep::{Design, Journal, Outcomes, Plan, write_results};
 use fuss_study::{Shard, folder};
 
 use self::driving::Driver;
@@ -100,10 +100,7 @@ impl Sweep {
 
 /// The shard's logs stay where they are.
 fn merge(mut shard: Outcomes, own: Outcomes, plan: &Plan, journal: &Journal) -> Result {
-    let runs = plan
-        .seeds()
-        .flat_map(|seed| (1..=plan.case_count()).map(move |case| RunName { case, seed }));
-    for run in runs.filter(|&run| !own.has_succeeded(run)) {
+    for run in plan.run_names().filter(|&run| !own.has_succeeded(run)) {
         shard.get(run)?.iter().try_for_each(|outcome| journal.record(outcome))?;
     }
     Ok(())

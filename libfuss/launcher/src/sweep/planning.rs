@@ -211,10 +211,7 @@ fn try_values(plan: &mut Plan, scenario: &Scenario, design: Option<&Design>) -> 
         );
     }
     let hashed = |file: String| {
-        Some((
-            file.clone(),
-            hash_of(scenario.folder().join(file).ancestors().find(|it| it.is_file())?).ok()?,
-        ))
+        Some((file.clone(), hash_of(fuss_fmi::outermost(&scenario.folder().join(file)).0).ok()?))
     };
     plan.inputs = files.into_iter().filter_map(hashed).collect();
     plan.inputs.extend(

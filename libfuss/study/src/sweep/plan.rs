@@ -174,6 +174,12 @@ impl Plan {
         self.seed..self.seed + self.seeds
     }
 
+    /// In the order of their places.
+    pub fn run_names(&self) -> impl Iterator<Item = RunName> {
+        self.seeds()
+            .flat_map(|seed| (1..=self.case_count()).map(move |case| RunName { case, seed }))
+    }
+
     /// Seed by seed, so that it stays the same when seeds are added.
     pub fn place_of(&self, RunName { case, seed }: RunName) -> Option<u64> {
         let is_ours = (1..=self.case_count()).contains(&case) && self.seeds().contains(&seed);

@@ -15,6 +15,6 @@ mod ssp;
 mod unit;
 mod xml;
 
-pub use archive::read_file;
+pub use archive::{outermost, read_file};
 pub use import::{describe, scenario_of};
 pub use module::make;

@@ -125,7 +125,7 @@ impl Module for Fmu {
             }
             phase if phase == self.schedule.start => self.make(cycle, Action::Start, Part::Whole),
             Phase::SAVE => cycle.save_state(
-                self.simulation.as_mut().map(Simulation::save).transpose()?.unwrap_or_default(),
+                self.simulation.as_ref().map(Simulation::save).transpose()?.unwrap_or_default(),
             ),
             Phase::LOAD => {
                 let state = cycle.saved_state().filter(|state| !state.is_empty());

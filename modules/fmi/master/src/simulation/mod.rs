@@ -134,7 +134,7 @@ impl Simulation {
         }
     }
 
-    pub fn save(&mut self) -> Result<Vec<u8>> {
+    pub fn save(&self) -> Result<Vec<u8>> {
         let saved = Saved {
             setup: self.setup(),
             history: &self.history,
