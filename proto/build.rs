@@ -21,6 +21,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     prost_build::Config::new()
         .extern_path(".fuss.kernel.v1.Payload", "crate::Payload")
         .bytes([".fuss.kernel.v1"])
+        // Without these rare parts, a call and its answer are small enough to be moved in registers.
+        .boxed(".fuss.kernel.v1.ToModule.kind.registered")
+        .boxed(".fuss.kernel.v1.AchievePhase.state")
+        .boxed(".fuss.kernel.v1.Achieved.state")
+        .boxed(".fuss.kernel.v1.Achieved.hold")
         .compile_fds(protox::compile(files, ["."])?)?;
     Ok(())
 }

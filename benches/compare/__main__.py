@@ -9,6 +9,7 @@ from pathlib import Path
 import events
 import fmus
 import growth
+import lanes
 import models
 import real_time
 import rescue
@@ -22,6 +23,8 @@ PARTS = {
     "soccer": soccer.measure,
     "ring": rings.measure,
     "python": rings.measure_python,
+    "limits": lanes.measure_limits,
+    "crowding": lanes.measure_crowding,
     "events": events.measure,
     "instances": models.measure_instances,
     "data": models.measure_data,

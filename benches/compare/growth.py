@@ -11,7 +11,7 @@ BLOCKS = {"1 KiB": 1 << 10, "64 KiB": 1 << 16, "1 MiB": 1 << 20, "16 MiB": 1 << 
 
 def ring(setting: Setting, members: int, size: int, layout: str) -> float:
     """With enough steps for a second or two."""
-    name, work = ("processes", 1 << 29) if layout == "processes" else ("inproc", 1 << 34)
+    name, work = ("processes", 1 << 32) if layout == "processes" else ("inproc", 1 << 34)
     return rate(setting.ring, name, members, max(work // members // (size + 16_384), 30), size)
 
 

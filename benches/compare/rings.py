@@ -9,7 +9,11 @@ from setting import ROOT, Setting, rate
 BYTES = 1024
 # By layout: the cores of HELICS that it is compared with, and how many members times steps FUSS
 # and HELICS each do in a few seconds.
-LAYOUTS = {"processes": (["ipc", "zmq"], 80_000, 25_000), "inproc": (["inproc"], 3_000_000, 80_000)}
+LAYOUTS = {
+    "processes": (["ipc", "zmq"], 500_000, 25_000),
+    "inproc": (["inproc"], 3_000_000, 80_000),
+}
+SHORT_RUN = 2000
 PYTHON_CARRIERS = {
     "FUSS": ["on_fuss.py"],
     "HELICS, `ipc`": ["on_helics.py", "ipc"],
@@ -18,26 +22,32 @@ PYTHON_CARRIERS = {
 }
 # By timing: what is counted, and how many of those each carrier does in a few seconds.
 PYTHON_TIMINGS = {
-    "lockstep": ("Steps", [10_000, 5000, 3000, 1000]),
+    "lockstep": ("Steps", [30_000, 5000, 3000, 1000]),
     "irregular": ("Events", [40_000, 10_000, 5000, 5000]),
 }
 
 
 def measure(setting: Setting) -> Iterator[str]:
     yield heading("Steps per second", "FUSS", "HELICS", "Ratio")
-    for layout, (cores, our_work, their_work) in LAYOUTS.items():
+    for layout, (_, our_work, their_work) in LAYOUTS.items():
         for members in (5, 32):
-            ours: list[float] = []
-            theirs: dict[str, list[float]] = {core: [] for core in cores}
-            for _ in range(setting.rounds):
-                ours.append(rate(setting.ring, layout, members, our_work // members, BYTES))
-                for core, rates in theirs.items():
-                    if peer := setting.helics_ring:
-                        rates.append(rate(peer, core, members, their_work // members, BYTES))
-            fastest = max(cores, key=lambda core: statistics.median(theirs[core] or [0]))
-            yield comparison(
-                f"{members} members, {layout}, beside `{fastest}`", ours, theirs[fastest]
-            )
+            yield beside_helics(setting, layout, members, our_work // members, their_work // members)
+    for members in (5, 32):
+        yield beside_helics(setting, "inproc", members, SHORT_RUN, SHORT_RUN)
+
+
+def beside_helics(setting: Setting, layout: str, members: int, steps: int, their_steps: int) -> str:
+    ours: list[float] = []
+    theirs: dict[str, list[float]] = {core: [] for core in LAYOUTS[layout][0]}
+    for _ in range(setting.rounds):
+        ours.append(rate(setting.ring, layout, members, steps, BYTES))
+        for core, rates in theirs.items():
+            if peer := setting.helics_ring:
+                rates.append(rate(peer, core, members, their_steps, BYTES))
+    fastest = max(theirs, key=lambda core: statistics.median(theirs[core] or [0]))
+    length = f", {steps:,} steps" if steps == SHORT_RUN else ""
+    work = f"{members} members, {layout}{length}, beside `{fastest}`"
+    return comparison(work, ours, theirs[fastest])
 
 
 def measure_python(setting: Setting) -> Iterator[str]:

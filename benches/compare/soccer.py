@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
-from figures import comparison, heading
+from figures import comparison, heading, spread
 from setting import LAYOUTS, Setting, cycle_rates
 
 BARE_MATCH = """seed = 1
@@ -26,6 +26,7 @@ def served(setting: Setting, logs: bool) -> dict[str, float]:
 
 def measure(setting: Setting) -> Iterator[str]:
     yield heading("Cycles per second", "FUSS", "rcssserver", "Ratio")
+    shares = []
     for logs in (True, False):
         rounds, bare = [], []
         for _ in range(setting.rounds):
@@ -39,4 +40,6 @@ def measure(setting: Setting) -> Iterator[str]:
             yield comparison(
                 f"22 UDP clients, {layout}, logs {'on' if logs else 'off'}", ours, theirs
             )
+        shares += [one["FUSS, processes"] / one["FUSS, one process"] for one in rounds]
     yield comparison("22 scripted players on one core, no sockets", bare, theirs)
+    yield f"\nAs processes, it makes {spread(shares)} of its rate in one."

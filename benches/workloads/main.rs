@@ -1,6 +1,9 @@
 //! The modules that `benches/compare` times, with the usual commands: `workloads run SCENARIO`.
 
+#[path = "../../examples/million/cars.rs"]
+mod cars;
 mod events;
+mod plain_cars;
 mod players;
 #[path = "../../examples/ring/stopwatch.rs"]
 mod stopwatch;
@@ -11,6 +14,8 @@ fn main() -> std::process::ExitCode {
         .module::<fuss_soccer_field::Field>("field")
         .module::<fuss_soccer_referee::Referee>("referee")
         .module::<players::Players>("players")
+        .module::<cars::Cars>("cars")
+        .module::<plain_cars::PlainCars>("plain-cars")
         .module::<table::Writer>("writer")
         .module::<table::Reader>("reader")
         .module::<events::Waker>("waker")

@@ -3,21 +3,26 @@
 use std::net::SocketAddr;
 use std::os::unix::fs::{FileTypeExt, PermissionsExt};
 use std::path::Path;
-use std::sync::Arc;
+use std::pin::pin;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 use std::{fs, io, mem};
 
 use fskernel_core::Kernel;
 use fuss_grpc::{Address, Credentials, FRAME_BYTES, Socket};
-use tokio::net::UnixListener;
+use rustix::net::{RecvFlags, recv};
+use tokio::io::Interest;
+use tokio::net::{UnixListener, UnixStream};
+use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
-use tokio_stream::wrappers::UnixListenerStream;
+use tokio_stream::wrappers::{UnboundedReceiverStream, UnixListenerStream};
 use tokio_stream::{Stream, StreamExt};
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{self, Server};
 
 use crate::grpc;
 use crate::hub::Hub;
+use crate::lanes::Lanes;
 use crate::limits::with_advice;
 
 /// Finds a host that has gone for good, in about twelve minutes. The system answers these probes,
@@ -31,6 +36,7 @@ pub type Serving = JoinHandle<Result<(), transport::Error>>;
 pub fn serve_privately(
     path: &Path,
     hub: &Arc<Hub>,
+    lanes: Weak<Lanes>,
     closing: impl Future<Output = ()> + Send + 'static,
 ) -> io::Result<Serving> {
     let is_socket = fs::symlink_metadata(path).is_ok_and(|found| found.file_type().is_socket());
@@ -38,10 +44,36 @@ pub fn serve_privately(
         fs::remove_file(path)?;
     }
     let incoming = UnixListenerStream::new(UnixListener::bind(path)?);
-    let incoming = heeding_limits(incoming, hub).map(|stream| Socket::unix(stream?));
     fs::set_permissions(path, fs::Permissions::from_mode(0o600))?;
+    let (for_grpc, sorted) = mpsc::unbounded_channel();
+    let incoming = heeding_limits(incoming, hub);
+    tokio::spawn(async move {
+        let mut incoming = pin!(incoming.filter_map(Result::ok));
+        while let Some(stream) = incoming.next().await {
+            tokio::spawn(sort(stream, lanes.clone(), for_grpc.clone()));
+        }
+    });
     let router = Server::builder().max_frame_size(FRAME_BYTES).add_routes(grpc::routes(hub, None));
-    Ok(tokio::spawn(router.serve_with_incoming_shutdown(incoming, closing)))
+    let sorted = UnboundedReceiverStream::new(sorted).map(Socket::unix);
+    Ok(tokio::spawn(router.serve_with_incoming_shutdown(sorted, closing)))
+}
+
+/// A connection's first byte tells whether it offers a lane or speaks gRPC.
+async fn sort(
+    stream: UnixStream,
+    lanes: Weak<Lanes>,
+    for_grpc: mpsc::UnboundedSender<UnixStream>,
+) -> io::Result<()> {
+    let mut first = [0];
+    let peek = || Ok(recv(&stream, &mut first, RecvFlags::PEEK)?);
+    stream.async_io(Interest::READABLE, peek).await?;
+    if !fuss_shm::is_offer(first[0]) {
+        for_grpc.send(stream).ok();
+    } else if let Some(lanes) = lanes.upgrade() {
+        let peer = stream.peer_cred()?.pid().map(i32::cast_unsigned);
+        lanes.admit(stream.into_std()?, peer)?;
+    }
+    Ok(())
 }
 
 /// Fills in the port, if `address` leaves it to the system.

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use fskernel_core::Kernel;
 use fuss_grpc::kernel_server::{self, KernelServer};
-use fuss_grpc::{Credentials, MAX_MESSAGE_BYTES, Peer};
+use fuss_grpc::{Credentials, Peer};
+use fuss_proto::MAX_MESSAGE_BYTES;
+use fuss_proto::kernel::status::Transport;
 use fuss_proto::kernel::{
     CheckpointPiece, CheckpointRequest, ControlRequest, DESCRIPTORS, DownloadRequest,
-    DownloadResponse, Failure, FromModule, GetStatusRequest, Status, ToModule, UploadRequest,
-    UploadResponse, from_module, to_module,
+    DownloadResponse, FromModule, GetStatusRequest, Status, ToModule, UploadRequest,
+    UploadResponse, to_module,
 };
 use prost::bytes::Bytes;
 use tokio::sync::mpsc;
@@ -22,7 +23,7 @@ use tonic_health::pb::FILE_DESCRIPTOR_SET as HEALTH_DESCRIPTORS;
 use uuid::Uuid;
 
 use crate::hub::Hub;
-use crate::process;
+use crate::remote;
 use crate::store::write_checkpoint;
 
 /// How many messages may wait for a module. The kernel bounds its calls at less than half of this,
@@ -62,26 +63,14 @@ async fn listen(hub: Arc<Hub>, instance: Uuid, request: Request<Streaming<FromMo
     let mut incoming = request.into_inner();
     loop {
         match incoming.message().await {
-            // The last words of a process that was killed must not stop its successor.
-            Ok(Some(FromModule { kind: Some(from_module::Kind::Register(register)) }))
-                if hub.look(|kernel| kernel.is_taken(&register.name))
-                    && peer.is_some_and(process::is_dead) =>
-            {
-                break;
+            Ok(Some(FromModule { kind: Some(kind) })) => {
+                if !remote::pass_on(&hub, instance, peer, kind) {
+                    break;
+                }
             }
-            Ok(Some(FromModule { kind: Some(kind) })) => hub.receive(instance, kind),
             Ok(Some(_)) => {}
-            // It would only send the same again if it were restarted.
             Err(status) if status.code() == Code::OutOfRange => {
-                let message = format!(
-                    "it sent a message of more than {} MiB. Spread its writes over more phases.",
-                    MAX_MESSAGE_BYTES >> 20
-                );
-                hub.receive(
-                    instance,
-                    from_module::Kind::Failure(Failure { message, ..Default::default() }),
-                );
-                break;
+                break remote::fail(&hub, instance, remote::too_long());
             }
             Ok(None) | Err(_) => break,
         }
@@ -93,12 +82,6 @@ fn refusal<E: ToString>(code: Code) -> impl Fn(E) -> tonic::Status {
     move |error| tonic::Status::new(code, error.to_string())
 }
 
-impl Service {
-    fn status(&self) -> Status {
-        Status { pid: std::process::id(), ..self.0.look(Kernel::status) }
-    }
-}
-
 #[tonic::async_trait]
 impl kernel_server::Kernel for Service {
     type AttachStream = ReceiverStream<Result<ToModule, tonic::Status>>;
@@ -106,7 +89,7 @@ impl kernel_server::Kernel for Service {
 
     async fn attach(&self, request: Request<Streaming<FromModule>>) -> Answer<Self::AttachStream> {
         let (to_module, outgoing) = mpsc::channel(MOST_UNSENT);
-        let instance = self.0.connect(move |kind| {
+        let instance = self.0.connect(Transport::Grpc, move |kind| {
             if !matches!(kind, to_module::Kind::UploadRefused(_))
                 || to_module.capacity() > MOST_UNSENT / 2
             {
@@ -153,13 +136,13 @@ impl kernel_server::Kernel for Service {
     }
 
     async fn get_status(&self, _: Request<GetStatusRequest>) -> Answer<Status> {
-        Ok(Response::new(self.status()))
+        Ok(Response::new(self.0.status()))
     }
 
     async fn control(&self, request: Request<ControlRequest>) -> Answer<Status> {
         let action = request.into_inner().action;
         let action = action.ok_or(tonic::Status::invalid_argument("give pause, resume or step"))?;
         self.0.act(|kernel| kernel.control(action));
-        Ok(Response::new(self.status()))
+        Ok(Response::new(self.0.status()))
     }
 }

@@ -7,9 +7,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use dashmap::DashMap;
+use foldhash::HashMap;
 use fskernel_core::{Checkpoint, Error, Kernel, Report, RunError};
-use fuss_proto::kernel::{from_module, to_module};
+use fuss_proto::kernel::status::Transport;
+use fuss_proto::kernel::{Status, from_module, to_module};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use tokio::sync::oneshot;
 use uuid::Uuid;
@@ -22,7 +23,6 @@ type Mailbox = Box<dyn Fn(to_module::Kind) + Send + Sync>;
 
 pub struct Hub {
     core: Mutex<Core>,
-    mailboxes: DashMap<Uuid, Mailbox, foldhash::fast::RandomState>,
     /// Signalled when the kernel wants to be woken sooner, or has ended.
     alarm_changed: Condvar,
     ended: Condvar,
@@ -32,14 +32,14 @@ struct Core {
     kernel: Kernel,
     dispatcher: Dispatcher,
     clock: Clock,
+    mailboxes: HashMap<Uuid, (Transport, Mailbox)>,
 }
 
 impl Hub {
     pub fn new(kernel: Kernel) -> Self {
         let (dispatcher, clock) = (Dispatcher::default(), Clock::new(Instant::now()));
         Self {
-            core: Mutex::new(Core { kernel, dispatcher, clock }),
-            mailboxes: DashMap::default(),
+            core: Mutex::new(Core { kernel, dispatcher, clock, mailboxes: HashMap::default() }),
             alarm_changed: Condvar::new(),
             ended: Condvar::new(),
         }
@@ -58,9 +58,13 @@ impl Hub {
     }
 
     /// Opens a connection, and returns the identity of the instance behind it.
-    pub fn connect(&self, mailbox: impl Fn(to_module::Kind) + Send + Sync + 'static) -> Uuid {
+    pub fn connect(
+        &self,
+        transport: Transport,
+        mailbox: impl Fn(to_module::Kind) + Send + Sync + 'static,
+    ) -> Uuid {
         let instance = Uuid::new_v4();
-        self.mailboxes.insert(instance, Box::new(mailbox));
+        self.core.lock().mailboxes.insert(instance, (transport, Box::new(mailbox)));
         instance
     }
 
@@ -79,10 +83,11 @@ impl Hub {
     }
 
     pub fn disconnect(&self, instance: Uuid) {
-        self.act(|kernel| {
-            self.mailboxes.remove(&instance);
-            kernel.disconnect(instance);
-        });
+        let mut core = self.core.lock();
+        core.mailboxes.remove(&instance);
+        core.kernel.disconnect(instance);
+        let now = core.clock.read(Instant::now());
+        self.advance(&mut core, now);
     }
 
     /// Does something to the kernel, and then all that follows from it.
@@ -98,6 +103,18 @@ impl Hub {
         question(&self.core.lock().kernel)
     }
 
+    /// The kernel's, with what only its shell knows.
+    pub fn status(&self) -> Status {
+        let core = self.core.lock();
+        let mut status = Status { pid: std::process::id(), ..core.kernel.status() };
+        for module in &mut status.modules {
+            let mailbox =
+                module.instance.parse::<Uuid>().ok().and_then(|it| core.mailboxes.get(&it));
+            module.set_transport(mailbox.map_or(Transport::Unspecified, |it| it.0));
+        }
+        status
+    }
+
     /// The checkpoint comes once the phases under way are over, unless the run ends first.
     pub fn checkpoint(&self) -> Result<oneshot::Receiver<Arc<Checkpoint>>, Error> {
         let next = self.core.lock().dispatcher.next_checkpoint();
@@ -110,11 +127,12 @@ impl Hub {
         core.dispatcher.inputs.clone().with(core.kernel.possible_inputs())
     }
 
-    fn advance(&self, Core { kernel, dispatcher, clock }: &mut Core, now: Duration) {
+    fn advance(&self, core: &mut Core, now: Duration) {
+        let Core { kernel, dispatcher, clock, mailboxes } = core;
         dispatcher.steer(kernel);
         kernel.advance(now);
         for (instance, message) in kernel.outbox() {
-            if let Some(mailbox) = self.mailboxes.get(&instance) {
+            if let Some((_, mailbox)) = mailboxes.get(&instance) {
                 mailbox(message);
             }
         }

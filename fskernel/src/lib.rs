@@ -1,6 +1,6 @@
 //! The shells around the kernel's state machine, which is `fskernel_core`.
 //!
-//! `Hub` gives it a lock and a clock, `store` its files, and `Server` its gRPC endpoints. These serve
+//! `Hub` gives it a lock and a clock, `store` its files, and `Server` its endpoints. These serve
 //! the launcher and the `fskernel` binary; a module's author needs `libfuss` only.
 #![doc(hidden)]
 
@@ -10,10 +10,12 @@ mod endpoint;
 mod grpc;
 mod hub;
 pub mod interrupt;
+mod lanes;
 mod limits;
 mod logging;
 mod options;
 mod process;
+mod remote;
 mod server;
 pub mod signals;
 mod stderr;

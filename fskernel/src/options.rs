@@ -58,6 +58,9 @@ pub struct KernelOptions {
     /// A folder made by `credentials`, without which only loopback may be listened on
     #[arg(long, value_name = "DIR", env = CREDENTIALS_VARIABLE)]
     pub credentials: Option<PathBuf>,
+    /// How modules in other processes on this machine reach the kernel [default: auto]
+    #[arg(long, env = "FUSS_TRANSPORT")]
+    pub transport: Option<Transport>,
     /// Add a hash of every step's state to the result, by which whole runs can be compared
     #[arg(long)]
     pub history: bool,
@@ -72,6 +75,14 @@ pub struct KernelOptions {
     pub always_heeds_ctrl_c: bool,
     #[arg(skip)]
     pub measures: Vec<Measure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Transport {
+    /// Shared memory where both sides can use it, and else gRPC
+    Auto,
+    /// Only gRPC
+    Grpc,
 }
 
 impl KernelOptions {

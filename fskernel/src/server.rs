@@ -14,8 +14,9 @@ use tokio::sync::{oneshot, watch};
 
 use crate::endpoint::{cannot_listen, serve_on_network, serve_privately};
 use crate::hub::Hub;
+use crate::lanes::Lanes;
 use crate::limits::{allow_many_connections, with_advice};
-use crate::options::KernelOptions;
+use crate::options::{KernelOptions, Transport};
 use crate::store::{Dispatcher, Inputs, announce, open_shared};
 use crate::{closing, signals};
 
@@ -37,6 +38,8 @@ pub struct Server {
     locks: Vec<File>,
     /// Dropping the first closes the endpoints. The second hangs up when that is done.
     endpoints: Option<(watch::Sender<()>, mpsc::Receiver<()>)>,
+    /// `None` if modules are to use gRPC.
+    lanes: Option<Arc<Lanes>>,
     _shutdown_on_drop: oneshot::Sender<()>,
 }
 
@@ -51,8 +54,10 @@ impl Server {
             Some(Address::Tcp(network)) => (Address::private()?, Some(network)),
             given => (given.map_or_else(Address::private, Ok)?, None),
         };
+        let hub = Arc::new(Hub::new(kernel));
         let mut server = Self {
-            hub: Arc::new(Hub::new(kernel)),
+            lanes: (options.transport != Some(Transport::Grpc)).then(|| Lanes::new(&hub).into()),
+            hub,
             address,
             network,
             runtime: runtime.handle().clone(),
@@ -101,7 +106,8 @@ impl Server {
             serving.push(serve_on_network(network, credentials, &self.hub, closing())?);
         }
         if let Address::Unix(path) = &self.address {
-            let served = serve_privately(path, &self.hub, closing());
+            let lanes = self.lanes.as_ref().map(Arc::downgrade).unwrap_or_default();
+            let served = serve_privately(path, &self.hub, lanes, closing());
             serving.push(served.map_err(|error| cannot_listen(&self.address, &error))?);
             self.leftovers.push(path.clone());
         }

@@ -72,9 +72,9 @@
 
 pub use fuss_launcher::{Program, Trial};
 pub use fuss_sdk::{
-    Array, Block, Channel, Cycle, Data, Declaration, Due, Edge, Error, Harness, Link, Membership,
-    Module, Phase, Picture, Random, Result, Rows, Table, TextRows, TextTable, Value, did_you_mean,
-    protobuf_data, record_data,
+    Array, Block, Channel, Cycle, Data, Declaration, Due, Edge, Element, Error, Harness, Link,
+    Membership, Module, Phase, Picture, Random, Result, Rows, Table, TextRows, TextTable, Value,
+    did_you_mean, protobuf_data, record_data,
 };
 
 /// Starting runs from a command of your own, as `fuss soccer match` does.

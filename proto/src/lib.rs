@@ -3,7 +3,9 @@
 #![doc(hidden)]
 
 pub mod features;
+pub mod flat;
 mod payload;
+pub mod wire;
 
 pub use self::fuss::data::v1 as data;
 pub use self::fuss::kernel::v1 as kernel;
@@ -30,6 +32,9 @@ mod fuss {
 
 /// The most that one value, row, message or saved state may hold.
 pub const MAX_PAYLOAD_BYTES: usize = 128 << 20;
+
+/// The most that one message to or from a kernel may hold.
+pub const MAX_MESSAGE_BYTES: usize = 1 << 30;
 
 /// As a time to wake at, it withdraws the one that was asked for.
 pub const NEVER: u64 = u64::MAX;
@@ -59,3 +64,15 @@ pub const FMU_KIND: &str = "fuss.fmu";
 /// How the name of the phase begins in which FMUs find their first values. The kernel repeats it until
 /// those agree.
 pub const FMU_INITIALISE: &str = "fmu-initialise";
+
+impl kernel::status::Transport {
+    /// As people are shown it.
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Unspecified => None,
+            Self::InProcess => Some("in-process"),
+            Self::Grpc => Some("grpc"),
+            Self::SharedMemory => Some("shared-memory"),
+        }
+    }
+}

@@ -14,6 +14,8 @@ use prost::DecodeError;
 use prost::encoding::{self, DecodeContext, WireType};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::flat::{Flat, Form, InStorage, Storage};
+
 const DATA_FIELD: u32 = 1;
 const NAME_FIELD: u32 = 2;
 /// It makes a payload 32 bytes.
@@ -30,6 +32,11 @@ pub trait Encode: Any + Send + Sync {
 
     /// At least this many, where that is cheap to tell.
     fn least_bytes(&self) -> usize;
+
+    /// If it is bytes or an array.
+    fn flat(&self) -> Option<Flat<'_>> {
+        None
+    }
 }
 
 /// Stands in for the generated `fuss.kernel.v1.Payload`. Clones share their content.
@@ -49,6 +56,8 @@ enum Held {
 
 struct Forms<T: ?Sized> {
     bytes: OnceLock<Bytes>,
+    /// The items of its flat form, once they have been copied for other processes.
+    copy: OnceLock<Option<Arc<dyn Storage>>>,
     name: Box<str>,
     typed: T,
 }
@@ -66,6 +75,20 @@ impl Encode for Untyped {
     }
 }
 
+impl Encode for InStorage {
+    fn to_bytes(&self) -> Vec<u8> {
+        self.view().to_bytes()
+    }
+
+    fn least_bytes(&self) -> usize {
+        self.view().least_bytes()
+    }
+
+    fn flat(&self) -> Option<Flat<'_>> {
+        Some(self.view())
+    }
+}
+
 impl Payload {
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Into<Bytes>) -> Self {
         Self::named(bytes, "")
@@ -73,10 +96,8 @@ impl Payload {
 
     /// The name is empty, except in a table that is keyed by text.
     pub fn named(bytes: impl AsRef<[u8]> + Into<Bytes>, name: &str) -> Self {
-        Self::in_place(bytes.as_ref(), name).unwrap_or_else(|| {
-            let bytes = bytes.into().into();
-            Self(Held::Shared(Arc::new(Forms { bytes, name: name.into(), typed: Untyped })))
-        })
+        Self::in_place(bytes.as_ref(), name)
+            .unwrap_or_else(|| Self::shared(bytes.into().into(), Untyped, name))
     }
 
     /// The same for bytes that are only lent.
@@ -84,15 +105,27 @@ impl Payload {
         Self::in_place(bytes, name).unwrap_or_else(|| Self::named(bytes.to_vec(), name))
     }
 
-    /// A `fuss.data.v1.Number`, with no allocation.
+    /// A `fuss.data.v1.Number`.
     pub fn of_number(number: f64, name: &str) -> Self {
-        let mut bytes = [0; 9];
-        encoding::double::encode(1, &number, &mut &mut bytes[..]);
-        Self::copied(&bytes, name)
+        Self::of_short(&crate::data::Number { value: Some(number) }, name)
+    }
+
+    /// For a message of one number, with no allocation.
+    pub fn of_short(message: &impl prost::Message, name: &str) -> Self {
+        let mut bytes = [0; ROOM_IN_PLACE];
+        let mut room = &mut bytes[..];
+        message.encode_raw(&mut room);
+        let length = ROOM_IN_PLACE - room.len();
+        Self::copied(&bytes[..length], name)
     }
 
     pub fn from_typed(typed: impl Encode, name: &str) -> Self {
-        Self(Held::Shared(Arc::new(Forms { bytes: OnceLock::new(), name: name.into(), typed })))
+        Self::shared(OnceLock::new(), typed, name)
+    }
+
+    fn shared(bytes: OnceLock<Bytes>, typed: impl Encode, name: &str) -> Self {
+        let forms = Forms { bytes, copy: OnceLock::new(), name: name.into(), typed };
+        Self(Held::Shared(Arc::new(forms)))
     }
 
     fn in_place(data: &[u8], name: &str) -> Option<Self> {
@@ -139,7 +172,7 @@ impl Payload {
     fn renamed(&self, name: &str) -> Self {
         match &self.0 {
             Held::InPlace { .. } => Self::copied(self.bytes(), name),
-            Held::Shared(forms) => Self::named(forms.bytes().clone(), name),
+            Held::Shared(forms) => Self::named(forms.encoded().clone(), name),
         }
     }
 
@@ -152,6 +185,22 @@ impl Payload {
         }
     }
 
+    /// It is encoded only if it has no other flat form.
+    #[inline]
+    pub fn flat(&self) -> Flat<'_> {
+        let typed = if let Held::Shared(forms) = &self.0 { forms.typed.flat() } else { None };
+        typed.unwrap_or_else(|| Flat::plain(Form::Encoded, self.bytes()))
+    }
+
+    /// What `copy` has made of the flat form's items. It is called once, however many ask.
+    pub fn copy_once(
+        &self,
+        copy: impl FnOnce() -> Option<Arc<dyn Storage>>,
+    ) -> Option<&Arc<dyn Storage>> {
+        let Held::Shared(forms) = &self.0 else { return None };
+        forms.copy.get_or_init(copy).as_ref()
+    }
+
     /// The value, if it was written in this process and is a `T`.
     pub fn typed<T: Encode>(&self) -> Option<&T> {
         let Held::Shared(forms) = &self.0 else { return None };
@@ -160,7 +209,15 @@ impl Payload {
 }
 
 impl Forms<dyn Encode> {
-    fn bytes(&self) -> &Bytes {
+    fn bytes(&self) -> &[u8] {
+        if let Some(bytes) = self.bytes.get() {
+            return bytes;
+        }
+        let flat = self.typed.flat().filter(|flat| flat.form == Form::Encoded);
+        flat.map_or_else(|| &self.encoded()[..], |flat| flat.items)
+    }
+
+    fn encoded(&self) -> &Bytes {
         self.bytes.get_or_init(|| self.typed.to_bytes().into())
     }
 }
@@ -182,7 +239,12 @@ impl Hash for Payload {
 
 impl PartialEq for Payload {
     fn eq(&self, other: &Self) -> bool {
-        self.bytes() == other.bytes() && self.name_bytes() == other.name_bytes()
+        let (one, two) = (self.flat(), other.flat());
+        let is_same = match one.form == two.form {
+            true => (one.shape, one.items) == (two.shape, two.items),
+            false => self.bytes() == other.bytes(),
+        };
+        is_same && self.name_bytes() == other.name_bytes()
     }
 }
 

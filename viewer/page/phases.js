@@ -8,7 +8,7 @@ import { turnChart } from "./turns.js";
 
 /** @typedef {{name: string, place: string, mother: ?string, members: string[], observers: string[]}} Phase */
 /** @typedef {{name: string, modules: string[], blocks: string[], tolerance: number, limit: number}} Loop */
-/** @typedef {{name: string, host: string, pid: number, connected: boolean, calls: number, seconds: number}} Module */
+/** @typedef {{name: string, host: string, pid: number, transport: string, connected: boolean, calls: number, seconds: number}} Module */
 
 const SPANS = [1, 3, 10, 30];
 const MOST_NAMES = 12;
@@ -127,8 +127,9 @@ function couplings(loops, coupled, blocks) {
 function moduleTable(modules, isOver) {
   const rows = modules
     .slice(0, MOST_MODULES)
-    .map(({ name, host, pid, connected, calls, seconds }) => {
-      const place = connected ? [host, pid] : [isOver ? "has left" : "not connected", ""];
+    .map(({ name, host, pid, transport, connected, calls, seconds }) => {
+      const absence = isOver ? "has left" : "not connected";
+      const place = connected ? [host, pid, transport] : [absence, "", ""];
       const cells = [...place, calls.toLocaleString("en"), calls ? duration(seconds / calls) : ""];
       return h(
         "tr",
@@ -137,7 +138,7 @@ function moduleTable(modules, isOver) {
         cells.map((cell) => h("td", {}, cell)),
       );
     });
-  const titles = ["Module", "Host", "Process", "Calls", "Mean"].map((title) =>
+  const titles = ["Module", "Host", "Process", "Transport", "Calls", "Mean"].map((title) =>
     h("th", { scope: "col" }, title),
   );
   const more =

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 
 use fuss_sdk::Data;
-use fuss_sdk::dynamic::{BlockKind, Payload, Shape};
+use fuss_sdk::dynamic::{BlockKind, Shape, Stored, payload_of};
 
 use crate::arguments::{FussKey, duration};
 use crate::link::{FussLink, with_link};
@@ -14,8 +14,8 @@ pub fn shape_of<T: Data>(name: &str, kind: BlockKind) -> Shape<'_> {
     Shape { name, kind, type_name: T::TYPE_NAME, keyed_by_text: false }
 }
 
-pub fn decode<T: Data>(bytes: &[u8]) -> Result<T> {
-    T::from_bytes(bytes).map_err(|error| {
+pub fn decode<T: Data>(stored: &Stored) -> Result<T> {
+    stored.decode().map_err(|error| {
         Error::new(FussStatus::FussErrorType, format!("it is no {}: {error}", T::TYPE_NAME))
     })
 }
@@ -29,9 +29,8 @@ unsafe fn download<T: Data>(
     unsafe {
         with_link(function, link, |link| {
             let name = text(block, "block")?;
-            let contents = decode(
-                link.member.download(shape_of::<T>(name, BlockKind::Value))?.value().bytes(),
-            );
+            let contents =
+                decode(link.member.download(shape_of::<T>(name, BlockKind::Value))?.value());
             contents.and_then(deliver).map_err(|error| error.about("block", name))
         })
     }
@@ -50,13 +49,11 @@ pub unsafe fn upload<T: Data>(
     unsafe {
         with_link(function, link, |link| {
             let name = text(block, argument_for(kind))?;
-            let bytes = contents().map_err(|error| error.about("block", name))?.to_bytes();
+            let data = contents().map_err(|error| error.about("block", name))?;
             let (key, after_ns) = (key.read()?, duration(after, "after", 0.0)?.as_nanos() as u64);
             let shape =
                 Shape { keyed_by_text: !key.name().is_empty(), ..shape_of::<T>(name, kind) };
-            Ok(link
-                .member
-                .upload(shape, key, after_ns, |name| Some(Payload::named(bytes, name)))?)
+            Ok(link.member.upload(shape, key, after_ns, |name| Some(payload_of(data, name)))?)
         })
     }
 }

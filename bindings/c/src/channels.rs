@@ -25,7 +25,7 @@ unsafe fn receive<T: Data>(
             let count = messages.len();
             let missing =
                 || Error::argument(format!("`index` is {index}, but it has {count} messages"));
-            let message = messages.get(index).ok_or_else(missing).and_then(|it| decode(it.bytes()));
+            let message = messages.get(index).ok_or_else(missing).and_then(decode);
             message.and_then(deliver).map_err(|error| error.about("block", name))
         })
     }

@@ -34,9 +34,7 @@ unsafe fn download<T: Data>(
                 }
             };
             let row = link.member.download(shape)?.row(key.number()).ok_or_else(missing);
-            row.and_then(|row| decode(row.bytes()))
-                .and_then(deliver)
-                .map_err(|error| error.about("block", name))
+            row.and_then(decode).and_then(deliver).map_err(|error| error.about("block", name))
         })
     }
 }

@@ -1,12 +1,15 @@
 //! A block's handle, and its contents between Python and their encoding.
 
-use fuss_sdk::dynamic::{BlockKind, Key, Payload, Shape};
+use fuss_proto::flat::{self, Flat};
+use fuss_sdk::dynamic::{BlockKind, Key, Payload, Shape, Stored};
 use fuss_sdk::{Array, Data};
+use numpy::{PyArray1, PyArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyFloat, PyString};
 
-use crate::convert::refusal;
+use crate::array::ArrayForm;
+use crate::convert::{Unnamed, refusal, unnamed};
 use crate::record::Record;
 
 #[pyclass(frozen)]
@@ -25,44 +28,12 @@ enum Form {
     Flag,
     Text,
     Blob,
-    /// The bytes of its doubles.
+    /// A NumPy array of doubles, with one dimension.
     Numbers,
-    /// Its shape, and the bytes of its items.
     Array(ArrayForm),
     Record(Py<Record>),
     /// Its encoding.
     Message,
-}
-
-struct ArrayForm {
-    encode: fn(Vec<usize>, &[u8]) -> fuss_sdk::Result<Vec<u8>>,
-    decode: fn(&[u8]) -> fuss_sdk::Result<ShapeAndItems>,
-}
-
-type ShapeAndItems = (Vec<usize>, Vec<u8>);
-
-macro_rules! array_form {
-    ($item:ty) => {
-        array_form!($item, <$item>::from_ne_bytes, <$item>::to_ne_bytes)
-    };
-    ($item:ty, $from_bytes:expr, $to_bytes:expr) => {
-        Form::Array(ArrayForm {
-            encode: |shape, bytes| {
-                Ok(Array::<$item>::new(
-                    shape,
-                    bytes.as_chunks().0.iter().copied().map($from_bytes).collect(),
-                )?
-                .to_bytes())
-            },
-            decode: |bytes| {
-                let array = Array::<$item>::from_bytes(bytes)?;
-                Ok((
-                    array.shape().into(),
-                    array.items().iter().copied().flat_map($to_bytes).collect(),
-                ))
-            },
-        })
-    };
 }
 
 #[pymethods]
@@ -83,14 +54,12 @@ impl Block {
             String::TYPE_NAME => Form::Text,
             Vec::<u8>::TYPE_NAME => Form::Blob,
             Vec::<f64>::TYPE_NAME => Form::Numbers,
-            Array::<f64>::TYPE_NAME => array_form!(f64),
-            Array::<f32>::TYPE_NAME => array_form!(f32),
-            Array::<i64>::TYPE_NAME => array_form!(i64),
-            Array::<i32>::TYPE_NAME => array_form!(i32),
-            Array::<u8>::TYPE_NAME => array_form!(u8),
-            Array::<bool>::TYPE_NAME => {
-                array_form!(bool, |[byte]: [u8; 1]| byte != 0, |flag| [u8::from(flag)])
-            }
+            Array::<f64>::TYPE_NAME => Form::Array(ArrayForm::of::<f64>()),
+            Array::<f32>::TYPE_NAME => Form::Array(ArrayForm::of::<f32>()),
+            Array::<i64>::TYPE_NAME => Form::Array(ArrayForm::of::<i64>()),
+            Array::<i32>::TYPE_NAME => Form::Array(ArrayForm::of::<i32>()),
+            Array::<u8>::TYPE_NAME => Form::Array(ArrayForm::of::<u8>()),
+            Array::<bool>::TYPE_NAME => Form::Array(ArrayForm::of::<bool>()),
             _ => record.map_or(Form::Message, Form::Record),
         };
         Self {
@@ -131,69 +100,46 @@ impl Block {
         }
     }
 
-    /// What makes the payload, once the row's name is known.
-    pub fn encode(
-        &self,
-        item: &Bound<PyAny>,
-    ) -> PyResult<impl FnOnce(&str) -> Option<Payload> + use<>> {
-        let (bytes, mut number) = (|| item.extract::<&[u8]>(), None);
-        let encoded = match &self.form {
-            Form::Number => {
-                number = Some(item.extract::<f64>()?);
-                Vec::new()
-            }
-            Form::Integer => item.extract::<i64>()?.to_bytes(),
-            Form::Flag => item.extract::<bool>()?.to_bytes(),
-            Form::Text => item.extract::<String>()?.to_bytes(),
-            Form::Blob => bytes()?.to_vec().to_bytes(),
-            Form::Numbers => {
-                Vec::from_iter(bytes()?.as_chunks().0.iter().copied().map(f64::from_ne_bytes))
-                    .to_bytes()
-            }
-            Form::Array(array) => {
-                let (shape, items): (_, Bound<PyBytes>) = item.extract()?;
-                (array.encode)(shape, items.as_bytes()).map_err(refusal)?
-            }
-            Form::Record(record) => record.get().encode(item)?,
-            Form::Message => bytes()?.into(),
-        };
-        Ok(move |name: &str| {
-            Some(
-                number.map_or_else(
-                    || Payload::named(encoded, name),
-                    |it| Payload::of_number(it, name),
-                ),
-            )
+    pub fn encode(&self, item: &Bound<PyAny>) -> PyResult<Unnamed> {
+        let bytes = || item.extract::<&[u8]>().map(Vec::from);
+        let encoded = |bytes| Box::new(move |name: &str| Some(Payload::named(bytes, name)));
+        Ok(match &self.form {
+            Form::Number => unnamed(item.extract::<f64>()?),
+            Form::Integer => unnamed(item.extract::<i64>()?),
+            Form::Flag => unnamed(item.extract::<bool>()?),
+            Form::Text => unnamed(item.extract::<String>()?),
+            Form::Blob => unnamed(bytes()?),
+            Form::Numbers => unnamed(item.cast::<PyArray1<f64>>()?.to_vec()?),
+            Form::Array(array) => (array.encode)(item)?,
+            Form::Record(record) => encoded(record.get().encode(item)?),
+            Form::Message => encoded(bytes()?),
         })
     }
 
-    pub fn decode(&self, py: Python, bytes: &[u8]) -> PyResult<Py<PyAny>> {
+    pub fn decode(&self, py: Python, stored: &Stored) -> PyResult<Py<PyAny>> {
         let invalid = |error| {
             refusal(format!("block `{}` holds no valid {}: {error}", self.name, self.type_name))
         };
         match &self.form {
-            Form::Number => f64::from_bytes(bytes).map_err(invalid)?.into_py_any(py),
-            Form::Integer => i64::from_bytes(bytes).map_err(invalid)?.into_py_any(py),
-            Form::Flag => bool::from_bytes(bytes).map_err(invalid)?.into_py_any(py),
-            Form::Text => String::from_bytes(bytes).map_err(invalid)?.into_py_any(py),
-            Form::Blob => {
-                PyBytes::new(py, &Vec::<u8>::from_bytes(bytes).map_err(invalid)?).into_py_any(py)
+            Form::Number => stored.decode::<f64>().map_err(invalid)?.into_py_any(py),
+            Form::Integer => stored.decode::<i64>().map_err(invalid)?.into_py_any(py),
+            Form::Flag => stored.decode::<bool>().map_err(invalid)?.into_py_any(py),
+            Form::Text => stored.decode::<String>().map_err(invalid)?.into_py_any(py),
+            Form::Blob => match stored.flat() {
+                Flat { form: flat::Form::Blob, items, .. } => PyBytes::new(py, items),
+                _ => PyBytes::new(py, &stored.decode::<Vec<u8>>().map_err(invalid)?),
             }
+            .into_py_any(py),
             Form::Numbers => {
-                let doubles = Vec::<f64>::from_bytes(bytes)
-                    .map_err(invalid)?
-                    .into_iter()
-                    .map(f64::to_ne_bytes);
-                PyBytes::new(py, Vec::from_iter(doubles).as_flattened()).into_py_any(py)
+                let doubles = stored.decode::<Vec<f64>>().map_err(invalid)?;
+                PyArray1::from_vec(py, doubles).into_py_any(py)
             }
-            Form::Array(array) => {
-                let (shape, items) = (array.decode)(bytes).map_err(invalid)?;
-                (shape, PyBytes::new(py, &items)).into_py_any(py)
-            }
-            Form::Record(record) => {
-                crate::record::to_python(py, record.get().0.decode(bytes).map_err(invalid)?)
-            }
-            Form::Message => PyBytes::new(py, bytes).into_py_any(py),
+            Form::Array(array) => (array.decode)(stored).map_err(invalid)?.into_py_any(py),
+            Form::Record(record) => crate::record::to_python(
+                py,
+                record.get().0.decode(stored.bytes()).map_err(invalid)?,
+            ),
+            Form::Message => PyBytes::new(py, stored.bytes()).into_py_any(py),
         }
     }
 }

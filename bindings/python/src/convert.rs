@@ -1,6 +1,7 @@
-//! Faults, between Python and Rust.
+//! Faults and payloads, between Python and Rust.
 
-use fuss_sdk::dynamic::Fault;
+use fuss_sdk::Data;
+use fuss_sdk::dynamic::{Fault, Payload, payload_of};
 use pyo3::create_exception;
 use pyo3::exceptions::{PyException, PyLookupError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -12,6 +13,13 @@ create_exception!(
     "The kernel could not be reached or was lost or, as a `RunError`, the run failed."
 );
 create_exception!(fuss_sim, RunError, Error, "The run has failed, or has dropped this module.");
+
+/// What makes a payload, once its row's name is known.
+pub type Unnamed = Box<dyn FnOnce(&str) -> Option<Payload>>;
+
+pub fn unnamed(data: impl Data) -> Unnamed {
+    Box::new(|name| Some(payload_of(data, name)))
+}
 
 pub fn refusal(error: impl ToString) -> PyErr {
     PyValueError::new_err(error.to_string())

@@ -41,9 +41,10 @@ impl CycleBase {
         let Some(Known { handle, to_read: Some(slot), .. }) = this.get().look_up(block) else {
             return this.call_method1(intern!(py, "_download"), (block,)).map(Bound::unbind);
         };
-        this.get().member.get().with(|member| {
-            Ok(handle.get().decode(py, member.download_at(*slot)?.value().bytes()))
-        })?
+        this.get()
+            .member
+            .get()
+            .with(|member| Ok(handle.get().decode(py, member.download_at(*slot)?.value())))?
     }
 
     /// Replaces a value, sends a message on a channel, or sets a table's row from `(key, row)`. A

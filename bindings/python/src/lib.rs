@@ -2,6 +2,7 @@
 //! command. The package's Python files give them their public shape.
 
 mod arena;
+mod array;
 mod block;
 mod convert;
 mod cycle;
@@ -51,6 +52,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<arena::Arena>()?;
     module.add_function(wrap_pyfunction!(matches::play_soccer, module)?)?;
     module.add_function(wrap_pyfunction!(matches::read_game_log, module)?)?;
+    module.add_class::<array::Items>()?;
     module.add_class::<block::Block>()?;
     module.add_class::<cycle::CycleBase>()?;
     module.add_class::<record::Record>()?;

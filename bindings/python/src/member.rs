@@ -289,13 +289,13 @@ impl Member {
     }
 
     fn value(&self, py: Python, block: &Block) -> PyResult<Py<PyAny>> {
-        self.with(|member| Ok(block.decode(py, member.download(block.shape())?.value().bytes())))?
+        self.with(|member| Ok(block.decode(py, member.download(block.shape())?.value())))?
     }
 
     fn row(&self, py: Python, block: &Block, key: &Bound<PyAny>) -> PyResult<Option<Py<PyAny>>> {
         let key = block.key(key)?.number();
         self.with(|member| {
-            Ok(member.download(block.shape())?.row(key).map(|row| block.decode(py, row.bytes())))
+            Ok(member.download(block.shape())?.row(key).map(|row| block.decode(py, row)))
         })?
         .transpose()
     }
@@ -317,7 +317,7 @@ impl Member {
         self.with(|member| {
             let seen = member.download(block.shape())?;
             let all = seen.rows().map(|(_, row)| row).chain(seen.messages());
-            Ok(all.map(|one| block.decode(py, one.bytes())).collect())
+            Ok(all.map(|one| block.decode(py, one)).collect())
         })?
     }
 

@@ -3,19 +3,16 @@
 use std::pin::pin;
 use std::time::Duration;
 
-use fuss_grpc::MAX_MESSAGE_BYTES;
-use fuss_proto::kernel::{ControlRequest, FromModule, Stop, from_module};
+use fuss_proto::kernel::{ControlRequest, Stop};
 use fuss_sdk::Result;
-use fuss_sdk::hosting::{Catalogue, Connection, End, Incoming, failure, serve};
-use tokio::sync::mpsc;
-use tokio::task::JoinHandle;
+use fuss_sdk::hosting::{Catalogue, Connection, End, Incoming, serve};
 use tokio_stream::StreamExt;
-use tokio_stream::wrappers::UnboundedReceiverStream;
-use tonic::Code;
 
-use crate::dial::{Client, DialError, SILENCE, answer, within};
+use crate::dial::{Client, DialError, Found, SILENCE, within};
 use crate::environment::host_name;
 use crate::notice::tell;
+use crate::task::Task;
+use crate::{lane, stream};
 
 /// How long a module that is leaving waits for its last messages to reach the kernel.
 const LEAVING_PATIENCE: Duration = Duration::from_secs(2);
@@ -28,7 +25,7 @@ const MOST_HANG_UPS: u32 = 8;
 pub async fn take_part(
     catalogue: &Catalogue,
     name: &str,
-    mut connect: impl AsyncFnMut() -> std::result::Result<Client, DialError>,
+    mut connect: impl AsyncFnMut() -> std::result::Result<Found, DialError>,
 ) -> Result {
     let mut was_connected = false;
     loop {
@@ -53,12 +50,12 @@ pub async fn wait_for_close(mut incoming: Incoming) {
 pub async fn reach(
     name: &str,
     was_connected: bool,
-    mut connect: impl AsyncFnMut() -> std::result::Result<Client, DialError>,
+    mut connect: impl AsyncFnMut() -> std::result::Result<Found, DialError>,
 ) -> Result<Connection> {
     let (mut hang_ups, mut last_error) = (0, None);
     loop {
         let error = match connect().await {
-            Ok(client) => match attach(name, client).await {
+            Ok(found) => match attach(name, found).await {
                 Ok(connection) => return Ok(connection),
                 Err(DialError::Absent(_)) if hang_ups < MOST_HANG_UPS => {
                     hang_ups += 1;
@@ -87,41 +84,20 @@ pub async fn reach(
     }
 }
 
-async fn attach(name: &str, mut client: Client) -> std::result::Result<Connection, DialError> {
-    let (to_kernel, outgoing) = mpsc::unbounded_channel();
-    let incoming = answer(client.attach(UnboundedReceiverStream::new(outgoing))).await?;
-    let watchdog = Watchdog(tokio::spawn(watch_kernel(name.into(), client)));
-    // A new instance would only be sent the same again, so the kernel has to be told.
-    let complaints = to_kernel.downgrade();
-    let complain = move |status: &tonic::Status| {
-        if let Some(to_kernel) = complaints.upgrade().filter(|_| status.code() == Code::OutOfRange)
-        {
-            let words = format!(
-                "it reads more than {} MiB in one phase. Spread that over more phases.",
-                MAX_MESSAGE_BYTES >> 20
-            );
-            to_kernel
-                .send(FromModule { kind: Some(from_module::Kind::Failure(failure(words))) })
-                .ok();
-        }
+/// Through shared memory if that can be had, and else over gRPC.
+async fn attach(name: &str, found: Found) -> std::result::Result<Connection, DialError> {
+    let Found { mut client, socket } = found;
+    let through_memory = async { lane::open(&socket?).await.ok() };
+    let Connection { send, incoming } = match within(SILENCE, through_memory).await.flatten() {
+        Some(connection) => connection,
+        None => stream::open(&mut client).await?,
     };
-    let incoming = incoming.map_while(move |message| message.inspect_err(&complain).ok());
-    Ok(Connection {
-        send: Box::new(move |kind| {
-            let _for_as_long_as_this = &watchdog;
-            to_kernel.send(FromModule { kind: Some(kind) }).ok();
-        }),
-        incoming: Box::pin(incoming.filter_map(|message| message.kind).fuse()),
-    })
-}
-
-/// Ends its task when it is dropped.
-struct Watchdog(JoinHandle<()>);
-
-impl Drop for Watchdog {
-    fn drop(&mut self) {
-        self.0.abort();
-    }
+    let watchdog = Task::spawn(watch_kernel(name.into(), client));
+    let send = Box::new(move |message| {
+        let _for_as_long_as_this = &watchdog;
+        send(message);
+    });
+    Ok(Connection { send, incoming })
 }
 
 /// A run may be silent for any time, so only a call shows whether its kernel is frozen.

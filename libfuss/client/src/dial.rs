@@ -2,12 +2,14 @@
 
 use std::error::Error;
 use std::io::ErrorKind;
+use std::path::PathBuf;
 use std::pin::pin;
 use std::time::Duration;
 use std::{fmt, io, iter};
 
 use fuss_grpc::kernel_client::KernelClient;
-use fuss_grpc::{Address, Credentials, FRAME_BYTES, MAX_MESSAGE_BYTES, Socket};
+use fuss_grpc::{Address, Credentials, FRAME_BYTES, Socket};
+use fuss_proto::MAX_MESSAGE_BYTES;
 use hyper_util::rt::TokioIo;
 use tokio::net::UnixStream;
 use tonic::service::Interceptor;
@@ -24,6 +26,13 @@ const PING_EVERY: Duration = Duration::from_secs(10);
 const PING_PATIENCE: Duration = Duration::from_secs(600);
 
 pub type Client = KernelClient<InterceptedService<Channel, Signer>>;
+
+/// A kernel as a module has found it.
+pub struct Found {
+    pub client: Client,
+    /// Where it may take a lane, if it is on this machine.
+    pub socket: Option<PathBuf>,
+}
 
 #[derive(Clone)]
 pub struct Signer(Option<Credentials>);

@@ -7,8 +7,12 @@ pub mod blocking;
 mod connection;
 pub mod dial;
 pub mod environment;
+mod lane;
 mod notice;
+mod patience;
+mod stream;
 mod target;
+mod task;
 
 pub use connection::take_part;
 pub use target::Target;

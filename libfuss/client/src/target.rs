@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use fuss_grpc::{Address, CREDENTIALS_VARIABLE, Credentials};
 use fuss_sdk::Result;
 
-use crate::dial::{Client, DialError, dial};
+use crate::dial::{Client, DialError, Found, dial};
 use crate::environment::{KERNEL_VARIABLE, is_launched};
 
 #[derive(clap::Args)]
@@ -45,8 +45,8 @@ impl Target {
     }
 
     /// A launcher listens before it starts anything, so its modules have no kernel to wait for.
-    pub async fn connect_module(&self) -> std::result::Result<Client, DialError> {
-        self.connect().await.map_err(|error| {
+    pub async fn connect_module(&self) -> std::result::Result<Found, DialError> {
+        self.find().await.map_err(|error| {
             if self.is_started || is_launched() { error.for_good() } else { error }
         })
     }
@@ -64,8 +64,17 @@ impl Target {
     }
 
     pub async fn connect(&self) -> std::result::Result<Client, DialError> {
+        Ok(self.find().await?.client)
+    }
+
+    async fn find(&self) -> std::result::Result<Found, DialError> {
         let address = self.address().map_err(|error| DialError::Absent(error.to_string()))?;
         let folder = self.credentials.as_deref().filter(|_| matches!(address, Address::Tcp(_)));
-        dial(&address, folder.map(Credentials::load).transpose().map_err(DialError::Refused)?).await
+        let credentials = folder.map(Credentials::load).transpose().map_err(DialError::Refused)?;
+        let client = dial(&address, credentials).await?;
+        Ok(Found {
+            client,
+            socket: if let Address::Unix(path) = address { Some(path) } else { None },
+        })
     }
 }

@@ -1,12 +1,13 @@
 //! Modules inside the kernel's process. They get the same messages as over gRPC, unencoded.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use fskernel::Hub;
 use fuss_client::environment::host_name;
+use fuss_proto::kernel::status::Transport;
 use fuss_proto::kernel::{from_module, to_module};
 use fuss_sdk::Result;
 use fuss_sdk::hosting::{Catalogue, Connection, Hosted, Maker};
@@ -22,6 +23,9 @@ use crate::pool::{Job, LONG, Pool};
 /// How many phases of others an edge runs after a release, before it goes back to its sockets.
 const MOST_PHASES_FOR_AN_EDGE: usize = 16;
 
+/// A phase that was brief is timed again after this many calls, since reading the clock costs a tenth of it.
+const TIME_EVERY: u8 = 8;
+
 /// `modules` are names with their makers.
 pub fn host(catalogue: &Catalogue, modules: Vec<(String, Maker)>, hub: &Arc<Hub>) -> Result {
     let pool = Arc::new(Pool::new(modules.iter().filter(|(_, maker)| !maker.is_edge).count())?);
@@ -34,47 +38,47 @@ pub fn host(catalogue: &Catalogue, modules: Vec<(String, Maker)>, hub: &Arc<Hub>
     Ok(())
 }
 
-/// A module with no thread of its own: each message becomes a job for the pool.
+/// A module with no thread of its own. With a message it is a job for the pool, and else it rests in its
+/// inbox. So only one thread has it at a time, and its answers keep their order.
 struct Host {
     hub: Arc<Hub>,
-    instance: OnceLock<Uuid>,
-    inbox: Mutex<Inbox>,
-    module: Mutex<Hosted>,
+    instance: Uuid,
+    inbox: Arc<Inbox>,
+    module: Hosted,
+    message: Option<to_module::Kind>,
+    /// For each phase that the module joined, how many more calls are taken to be brief without timing.
+    brief_calls: Vec<u8>,
+}
+
+struct Inbox {
+    /// The messages that wait, and the host if it has none.
+    content: Mutex<(VecDeque<to_module::Kind>, Option<Box<Host>>)>,
     pool: Arc<Pool>,
 }
 
-#[derive(Default)]
-struct Inbox {
-    messages: VecDeque<to_module::Kind>,
-    /// A job of this module is queued or under way.
-    is_busy: bool,
-    /// For each phase that the module joined, whether it was brief the last time.
-    was_brief: Vec<bool>,
-}
-
 impl Job for Host {
-    fn run(self: Arc<Self>) {
-        let Some(&instance) = self.instance.get() else { return };
-        // Held until the answer is in, so that answers keep their order.
-        let mut module = self.module.lock();
-        let Some(message) = self.inbox.lock().messages.pop_front() else { return };
-        let (phase, started) = (phase_of(&message), Instant::now());
-        let answer = module.answer(message);
+    fn run(mut self: Box<Self>) {
+        let Some(message) = self.message.take() else { return };
+        let brief_calls = phase_of(&message).map(|phase| {
+            self.brief_calls.resize(self.brief_calls.len().max(phase + 1), 0);
+            &mut self.brief_calls[phase]
+        });
+        let started = brief_calls.as_ref().filter(|left| ***left <= 1).map(|_| Instant::now());
+        let answer = self.module.answer(message);
         let now = Instant::now();
-        {
-            let mut inbox = self.inbox.lock();
-            if let Some(phase) = phase {
-                let known = inbox.was_brief.len().max(phase + 1);
-                inbox.was_brief.resize(known, false);
-                inbox.was_brief[phase] = now - started < LONG;
+        match (brief_calls, started) {
+            (Some(left), Some(started)) => {
+                *left = if now - started < LONG { TIME_EVERY } else { 0 }
             }
-            self.submit_next(&mut inbox);
+            (Some(left), None) => *left -= 1,
+            (None, _) => {}
         }
         if let Some(answer) = answer {
-            self.hub.receive_at(instance, answer, now);
+            self.hub.receive_at(self.instance, answer, now);
         }
-        if module.has_ended() {
-            self.hub.disconnect(instance);
+        match self.module.has_ended() {
+            true => self.hub.disconnect(self.instance),
+            false => self.go_on(),
         }
     }
 }
@@ -87,26 +91,37 @@ fn phase_of(message: &to_module::Kind) -> Option<usize> {
 impl Host {
     fn start(name: &str, maker: Maker, hub: Arc<Hub>, pool: Arc<Pool>) {
         let (module, register) = Hosted::new(maker, name, &host_name());
-        let (instance, inbox, module) = (OnceLock::new(), Mutex::default(), Mutex::new(module));
-        let host = Arc::new(Self { hub, instance, inbox, module, pool });
-        let receiver = Arc::clone(&host);
-        let instance = host.hub.connect(move |message| receiver.queue(message));
-        host.hub.receive(*host.instance.get_or_init(|| instance), register);
+        let inbox = Arc::new(Inbox { content: Mutex::default(), pool });
+        let receiver = Arc::clone(&inbox);
+        let instance = hub.connect(Transport::InProcess, move |message| receiver.queue(message));
+        hub.receive(instance, register);
+        Box::new(Self { hub, instance, inbox, module, message: None, brief_calls: Vec::new() })
+            .go_on();
     }
 
-    fn queue(self: &Arc<Self>, message: to_module::Kind) {
-        let mut inbox = self.inbox.lock();
-        inbox.messages.push_back(message);
-        if !inbox.is_busy {
-            self.submit_next(&mut inbox);
+    fn go_on(self: Box<Self>) {
+        let inbox = Arc::clone(&self.inbox);
+        let (messages, resting) = &mut *inbox.content.lock();
+        match messages.pop_front() {
+            Some(message) => self.submit(message, &inbox.pool),
+            None => *resting = Some(self),
         }
     }
 
-    fn submit_next(self: &Arc<Self>, inbox: &mut Inbox) {
-        inbox.is_busy = !inbox.messages.is_empty();
-        if let Some(next) = inbox.messages.front() {
-            let was_brief = phase_of(next).and_then(|phase| inbox.was_brief.get(phase));
-            self.pool.submit(self.clone(), was_brief != Some(&true));
+    fn submit(mut self: Box<Self>, message: to_module::Kind, pool: &Pool) {
+        let brief_calls = phase_of(&message).and_then(|phase| self.brief_calls.get(phase));
+        let is_long = brief_calls.is_none_or(|&left| left == 0);
+        self.message = Some(message);
+        pool.submit(self, is_long);
+    }
+}
+
+impl Inbox {
+    fn queue(&self, message: to_module::Kind) {
+        let (messages, resting) = &mut *self.content.lock();
+        match resting.take() {
+            Some(host) => host.submit(message, &self.pool),
+            None => messages.push_back(message),
         }
     }
 }
@@ -142,7 +157,7 @@ fn start_edge(catalogue: Catalogue, name: String, hub: Arc<Hub>, pool: Arc<Pool>
     let (mailbox, incoming) = mpsc::unbounded_channel();
     let unread = Arc::new(AtomicUsize::new(0));
     let (on_arrival, on_reading) = (Arc::clone(&unread), Arc::clone(&unread));
-    let instance = hub.connect(move |message| {
+    let instance = hub.connect(Transport::InProcess, move |message| {
         on_arrival.fetch_add(1, Ordering::Relaxed);
         mailbox.send(message).ok();
     });

@@ -17,8 +17,8 @@ pub const LONG: Duration = Duration::from_micros(30);
 /// How long jobs may wait behind one that was expected to be brief.
 const LOOK_EVERY: Duration = Duration::from_millis(1);
 
-pub trait Job: Send + Sync {
-    fn run(self: Arc<Self>);
+pub trait Job: Send {
+    fn run(self: Box<Self>);
 }
 
 thread_local! {
@@ -39,7 +39,7 @@ struct Shared {
 #[derive(Default)]
 struct Queue {
     /// Each with whether it is expected to be long.
-    jobs: VecDeque<(Arc<dyn Job>, bool)>,
+    jobs: VecDeque<(Box<dyn Job>, bool)>,
     taken: u64,
     is_watched: bool,
     is_closed: bool,
@@ -58,7 +58,7 @@ impl Pool {
         Ok(pool)
     }
 
-    pub fn submit(&self, job: Arc<dyn Job>, is_long: bool) {
+    pub fn submit(&self, job: Box<dyn Job>, is_long: bool) {
         self.0.queue.lock().jobs.push_back((job, is_long));
         if SERVING.get() != self.0.address() {
             self.0.workers.notify_one();
@@ -140,8 +140,8 @@ mod tests {
 
     use super::*;
 
-    impl<F: Fn() + Send + Sync> Job for F {
-        fn run(self: Arc<Self>) {
+    impl<F: FnOnce() + Send> Job for F {
+        fn run(self: Box<Self>) {
             self();
         }
     }
@@ -150,10 +150,11 @@ mod tests {
     fn jobs_that_wait_for_each_other_all_run_whatever_was_expected_of_them() {
         for is_long in [false, true] {
             let (pool, (done, finished)) = (Arc::new(Pool::new(3).unwrap()), mpsc::channel());
-            let (inner, meeting) = (Arc::clone(&pool), Barrier::new(3));
-            let meet = Arc::new(move || done.send(meeting.wait()).unwrap());
-            let submit_three = move || (0..3).for_each(|_| inner.submit(meet.clone(), is_long));
-            pool.submit(Arc::new(submit_three), false);
+            let (inner, meeting) = (Arc::clone(&pool), Arc::new(Barrier::new(3)));
+            let meet = move || done.send(meeting.wait()).unwrap();
+            let submit_three =
+                move || (0..3).for_each(|_| inner.submit(Box::new(meet.clone()), is_long));
+            pool.submit(Box::new(submit_three), false);
             for _ in 0..3 {
                 finished.recv_timeout(Duration::from_secs(60)).unwrap();
             }

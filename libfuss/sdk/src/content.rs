@@ -2,9 +2,10 @@
 
 use std::any::Any;
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use foldhash::HashMap;
+use fuss_proto::flat::Flat;
 use fuss_proto::kernel::{self as proto, BlockKind, Change};
 use fuss_proto::{Encode, Payload, key_of};
 use fuss_text::natural_order;
@@ -21,11 +22,15 @@ impl<T: Data> Encode for Typed<T> {
     fn least_bytes(&self) -> usize {
         self.0.least_bytes()
     }
+
+    fn flat(&self) -> Option<Flat<'_>> {
+        self.0.flat()
+    }
 }
 
 /// The name is empty, except in a table that is keyed by text.
 pub fn payload_of(data: impl Data, name: &str) -> Payload {
-    Payload::from_typed(Typed(data), name)
+    data.short_payload(name).unwrap_or_else(|| Payload::from_typed(Typed(data), name))
 }
 
 /// Which row of a table is meant.
@@ -54,7 +59,31 @@ impl<'a> Key<'a> {
 /// A payload, and what it decodes to if it came as bytes.
 pub struct Stored {
     payload: Payload,
-    decoded: OnceCell<Box<dyn Any + Send>>,
+    decoded: OnceCell<Decoded>,
+}
+
+/// A table of numbers would spend its time on boxes.
+enum Decoded {
+    Number(f64),
+    Integer(i64),
+    Other(Box<dyn Any + Send>),
+}
+
+impl Decoded {
+    fn of(data: impl Data) -> Self {
+        let any: &dyn Any = &data;
+        let number = any.downcast_ref().copied().map(Self::Number);
+        let number = number.or(any.downcast_ref().copied().map(Self::Integer));
+        number.unwrap_or_else(|| Self::Other(Box::new(data)))
+    }
+
+    fn get<T: Data>(&self) -> Option<&T> {
+        match self {
+            Self::Number(number) => (number as &dyn Any).downcast_ref(),
+            Self::Integer(integer) => (integer as &dyn Any).downcast_ref(),
+            Self::Other(other) => other.downcast_ref(),
+        }
+    }
 }
 
 impl Stored {
@@ -64,6 +93,15 @@ impl Stored {
 
     pub fn bytes(&self) -> &[u8] {
         self.payload.bytes()
+    }
+
+    pub fn flat(&self) -> Flat<'_> {
+        self.payload.flat()
+    }
+
+    /// A copy for the caller, who may share a large array's items.
+    pub fn decode<T: Data>(&self) -> Result<T> {
+        T::from_flat(self.flat()).map_or_else(|| T::from_bytes(self.bytes()), Ok)
     }
 
     /// Its key, in a table that is keyed by text.
@@ -76,11 +114,12 @@ impl Stored {
             return Ok(shared);
         }
         if self.decoded.get().is_none() {
-            let decoded = T::from_bytes(self.payload.bytes())
+            let decoded = self
+                .decode::<T>()
                 .map_err(|error| format!("its content is no valid {}: {error}", T::TYPE_NAME))?;
-            self.decoded.get_or_init(|| Box::new(decoded));
+            self.decoded.get_or_init(|| Decoded::of(decoded));
         }
-        let decoded = self.decoded.get().and_then(|decoded| decoded.downcast_ref());
+        let decoded = self.decoded.get().and_then(Decoded::get);
         Ok(decoded.ok_or("it is read as two different Rust types")?)
     }
 }
@@ -89,9 +128,10 @@ impl Stored {
 pub struct Content {
     value: Stored,
     is_written: bool,
-    numbered: BTreeMap<u64, Stored>,
-    named: HashMap<u64, Stored>,
-    /// The keys of those, in the order of their names.
+    rows: HashMap<u64, Stored>,
+    /// Their keys, if they are numbers.
+    numbers: BTreeSet<u64>,
+    /// Or else in the order of their names.
     order: OnceCell<Vec<u64>>,
     pub(crate) messages: Vec<Stored>,
     kind: BlockKind,
@@ -111,14 +151,14 @@ impl Content {
     }
 
     fn with(block: &proto::Block, blank: fn() -> Payload, decode: fn(&Stored) -> Result) -> Self {
-        let (numbered, named, order, messages) = Default::default();
+        let (rows, numbers, order, messages) = Default::default();
         let (value, kind, keyed_by_text) =
             (Stored::new(blank()), block.kind(), block.keyed_by_text);
         Self {
             value,
             is_written: false,
-            numbered,
-            named,
+            rows,
+            numbers,
             order,
             messages,
             kind,
@@ -133,13 +173,9 @@ impl Content {
             (BlockKind::Channel, message) => self.messages.extend(message),
             (BlockKind::Table, row) => {
                 row.iter().try_for_each(self.decode)?;
-                match row {
-                    _ if self.keyed_by_text => self.set_named(key, row),
-                    Some(row) => _ = self.numbered.insert(key, row),
-                    None => _ = self.numbered.remove(&key),
-                }
+                self.set_row(key, row);
             }
-            (_, row) if key != 0 => self.set_named(key, row),
+            (_, row) if key != 0 => self.set_row(key, row),
             (_, value) => {
                 self.is_written = value.is_some();
                 self.value = value.unwrap_or_else(|| Stored::new((self.blank)()));
@@ -148,14 +184,22 @@ impl Content {
         Ok(())
     }
 
-    fn set_named(&mut self, key: u64, row: Option<Stored>) {
-        let has_other_keys = match row {
-            Some(row) => self.named.insert(key, row).is_none(),
-            None => self.named.remove(&key).is_some(),
+    fn set_row(&mut self, key: u64, row: Option<Stored>) {
+        let is_there = row.is_some();
+        let was_there = match row {
+            Some(row) => self.rows.insert(key, row).is_some(),
+            None => self.rows.remove(&key).is_some(),
         };
-        if has_other_keys {
-            self.order.take();
+        match (was_there, is_there) {
+            (true, true) | (false, false) => {}
+            _ if self.keyed_by_text || self.is_value() => _ = self.order.take(),
+            (false, true) => _ = self.numbers.insert(key),
+            (true, false) => _ = self.numbers.remove(&key),
         }
+    }
+
+    pub(crate) fn has_decoded(&self, key: u64) -> bool {
+        self.rows.get(&key).is_some_and(|row| row.decoded.get().is_some())
     }
 
     pub(crate) fn is_value(&self) -> bool {
@@ -164,7 +208,7 @@ impl Content {
 
     fn in_order(&self, keys: impl Iterator<Item = u64>) -> Vec<u64> {
         let mut rows =
-            Vec::from_iter(keys.filter_map(|key| Some((self.named.get(&key)?.name(), key))));
+            Vec::from_iter(keys.filter_map(|key| Some((self.rows.get(&key)?.name(), key))));
         rows.sort_unstable_by(|(one, _), (other, _)| natural_order(one, other));
         rows.into_iter().map(|(_, key)| key).collect()
     }
@@ -182,23 +226,21 @@ pub struct Seen<'a> {
 
 impl<'a> Seen<'a> {
     pub fn value(self) -> &'a Stored {
-        let own = (!self.content.named.is_empty()).then(|| self.content.named.get(&self.own_key));
+        let own = (!self.content.rows.is_empty()).then(|| self.content.rows.get(&self.own_key));
         own.flatten().unwrap_or(&self.content.value)
     }
 
     /// A value's first write is news, even if it is zero.
     pub(crate) fn is_written(self) -> bool {
-        self.content.is_written || self.content.named.contains_key(&self.own_key)
+        self.content.is_written || self.content.rows.contains_key(&self.own_key)
     }
 
     pub fn row(self, key: u64) -> Option<&'a Stored> {
-        let Content { keyed_by_text, named, numbered, .. } = self.content;
-        let row = if *keyed_by_text { named.get(&key) } else { numbered.get(&key) };
-        row.filter(|_| self.only.is_none_or(|only| only.contains(&key)))
+        self.content.rows.get(&key).filter(|_| self.only.is_none_or(|only| only.contains(&key)))
     }
 
     pub fn count_rows(self) -> usize {
-        let all = self.content.named.len() + self.content.numbered.len();
+        let all = self.content.rows.len();
         self.only.map_or(all, |only| only.iter().filter_map(|&key| self.row(key)).count())
     }
 
@@ -207,17 +249,16 @@ impl<'a> Seen<'a> {
         let Self { content, only, .. } = self;
         let (mut all, mut listed, mut chosen) = (None, &[][..], Vec::new());
         match (only, content.keyed_by_text) {
-            (None, false) => all = Some(&content.numbered),
+            (None, false) => all = Some(&content.numbers),
             (None, true) => {
                 listed =
-                    content.order.get_or_init(|| content.in_order(content.named.keys().copied()))
+                    content.order.get_or_init(|| content.in_order(content.rows.keys().copied()))
             }
             (Some(only), false) => chosen.extend(only),
             (Some(only), true) => chosen = content.in_order(only.iter().copied()),
         }
-        let by_key =
-            listed.iter().copied().chain(chosen).filter_map(move |key| Some((key, self.row(key)?)));
-        all.into_iter().flatten().map(|(&key, row)| (key, row)).chain(by_key)
+        let keys = all.into_iter().flatten().chain(listed).copied().chain(chosen);
+        keys.filter_map(move |key| Some((key, self.row(key)?)))
     }
 
     pub fn messages(self) -> &'a [Stored] {

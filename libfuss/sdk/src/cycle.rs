@@ -215,7 +215,7 @@ impl<'a> Cycle<'a> {
     /// `deadline` has passed in wall time. `status` shows the reason.
     pub fn hold(&mut self, reason: &str, deadline: Option<Duration>) {
         self.answer.hold =
-            Some(Hold { deadline_ns: deadline.map(nanoseconds), reason: reason.into() });
+            Some(Hold { deadline_ns: deadline.map(nanoseconds), reason: reason.into() }.into());
     }
 
     /// Ends the run after this step.
@@ -228,7 +228,7 @@ impl<'a> Cycle<'a> {
         if self.phase() != Phase::SAVE {
             return Err("state can be saved only in `Phase::SAVE`".into());
         }
-        self.answer.state = Some(Payload::from_bytes(state));
+        self.answer.state = Some(Payload::from_bytes(state).into());
         Ok(())
     }
 

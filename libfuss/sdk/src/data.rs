@@ -1,6 +1,7 @@
 //! The types that a block can hold.
 
-use fuss_proto::data;
+use fuss_proto::flat::{Flat, Form};
+use fuss_proto::{Payload, data};
 use prost::Message;
 
 use crate::Result;
@@ -25,7 +26,25 @@ pub trait Data: Default + Send + Sync + 'static {
     /// The encoding has at least this many bytes. It lets limits hold where nothing is encoded.
     #[doc(hidden)]
     fn least_bytes(&self) -> usize {
-        0
+        self.flat().map_or(0, Flat::least_bytes)
+    }
+
+    /// Bytes and arrays go between the processes of one host as they lie in memory.
+    #[doc(hidden)]
+    fn flat(&self) -> Option<Flat<'_>> {
+        None
+    }
+
+    /// `None` if that is the form of another type.
+    #[doc(hidden)]
+    fn from_flat(_: Flat) -> Option<Self> {
+        None
+    }
+
+    /// For one that is sooner encoded than given memory of its own.
+    #[doc(hidden)]
+    fn short_payload(&self, _name: &str) -> Option<Payload> {
+        None
     }
 
     /// A record's name and descriptors are made when they are first needed.
@@ -71,36 +90,49 @@ macro_rules! protobuf_data {
 }
 
 macro_rules! plain_data {
-    ($($plain:ty => $message:ident $(of $items:ty)?),+) => {$(
+    (short $plain:ty => $message:ident) => {
+        plain_data!($plain => $message {
+            fn short_payload(&self, name: &str) -> Option<Payload> {
+                Some(Payload::of_short(&data::$message { value: (*self).into() }, name))
+            }
+        });
+    };
+    (flat $item:ty => $message:ident) => {
+        plain_data!(Vec<$item> => $message {
+            fn flat(&self) -> Option<Flat<'_>> {
+                Some(Flat::plain(Form::$message, bytemuck::cast_slice(self)))
+            }
+
+            fn from_flat(flat: Flat) -> Option<Self> {
+                (flat.form == Form::$message).then(|| flat.read(<$item>::from_ne_bytes))
+            }
+        });
+    };
+    ($plain:ty => $message:ident { $($more:item)* }) => {
         impl Data for $plain {
             const TYPE_NAME: &'static str = concat!("fuss.data.v1.", stringify!($message));
 
             fn to_bytes(&self) -> Vec<u8> {
-                data::$message { value: self.to_owned() }.encode_to_vec()
+                data::$message { value: self.to_owned().into() }.encode_to_vec()
             }
 
             fn from_bytes(bytes: &[u8]) -> Result<Self> {
-                Ok(data::$message::decode(bytes)?.value)
+                let value = data::$message::decode(bytes)?.value;
+                Ok(Option::from(value).unwrap_or_default())
             }
 
-            $(fn least_bytes(&self) -> usize {
-                size_of_val::<$items>(self)
-            })?
+            $($more)*
         }
-    )+};
+    };
 }
 
-plain_data!(i64 => Integer, bool => Flag);
-plain_data!(String => Text of str, Vec<u8> => Blob of [u8], Vec<f64> => Numbers of [f64]);
-
-impl Data for f64 {
-    const TYPE_NAME: &'static str = "fuss.data.v1.Number";
-
-    fn to_bytes(&self) -> Vec<u8> {
-        data::Number { value: Some(*self) }.encode_to_vec()
+plain_data!(short f64 => Number);
+plain_data!(short i64 => Integer);
+plain_data!(short bool => Flag);
+plain_data!(flat u8 => Blob);
+plain_data!(flat f64 => Numbers);
+plain_data!(String => Text {
+    fn least_bytes(&self) -> usize {
+        self.len()
     }
-
-    fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Ok(data::Number::decode(bytes)?.value())
-    }
-}
+});

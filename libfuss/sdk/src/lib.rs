@@ -33,7 +33,7 @@ mod session;
 mod stand;
 mod turn;
 
-pub use array::Array;
+pub use array::{Array, Element};
 pub use block::{Block, Channel, Table, TextTable, Value};
 pub use cycle::Cycle;
 pub use data::Data;

@@ -63,7 +63,7 @@ impl Link {
         let mut link = Self { connection, session };
         link.send(register);
         match link.next_event().await {
-            Some(Event::Registered(registered)) => (link, Some(registered)),
+            Some(Event::Registered(registered)) => (link, Some(*registered)),
             _ => (link, None),
         }
     }

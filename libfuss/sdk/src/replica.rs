@@ -1,5 +1,6 @@
 //! A module's own copy of the blocks that it reads, and of where the run is.
 
+use std::hint::black_box;
 use std::time::Duration;
 
 use fuss_proto::kernel::{self as proto, AchievePhase, Achieved, Change, JoinPhase};
@@ -108,6 +109,10 @@ impl Replica {
             (call.seed, call.edition, call.catching_up);
         self.interval = Duration::from_nanos(call.interval_ns);
         self.unpredicted = std::mem::take(&mut call.unpredicted);
+        // Most of a change to a large table is a miss of the cache. Looked up in one go, those overlap.
+        for Change { block, key, .. } in &call.changes {
+            black_box(self.contents.get(*block as usize).map(|content| content.has_decoded(*key)));
+        }
         call.changes.drain(..).try_for_each(|change| self.apply(change))
     }
 

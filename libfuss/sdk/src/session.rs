@@ -22,7 +22,7 @@ pub struct Session {
     /// Its instances, if the scenario gives it any.
     crowd: Option<Crowd>,
     /// These three are of the phase that is open.
-    state: Option<Payload>,
+    state: Option<Box<Payload>>,
     wants_answer: bool,
     has_had_turn: bool,
     /// The features of ours that the kernel does not know.
@@ -33,7 +33,7 @@ pub struct Session {
 /// What the module has to act on.
 pub enum Event {
     /// It is to declare itself.
-    Registered(Registered),
+    Registered(Box<Registered>),
     Called(AchievePhase),
 }
 
@@ -143,7 +143,7 @@ impl Session {
         (self.state, self.wants_answer, self.has_had_turn) = (call.state, !call.unanswered, false);
         let mut room = self.replica.phase(call.phase)?.writes.len();
         if let Some(crowd) = &mut self.crowd {
-            room = room.min(8) * crowd.line_up(call.phase, self.state.as_ref(), &self.replica)?;
+            room = room.min(8) * crowd.line_up(call.phase, self.state.as_deref(), &self.replica)?;
         }
         Ok(Achieved { phase: call.phase, changes: Vec::with_capacity(room), ..Achieved::default() })
     }
@@ -161,7 +161,7 @@ impl Session {
             module: &self.name,
             index: 0,
             instance: None,
-            saved_state: self.state.as_ref(),
+            saved_state: self.state.as_deref(),
         };
         self.crowd.as_ref().map_or_else(alone, |crowd| crowd.turn(&self.name))
     }

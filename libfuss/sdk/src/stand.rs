@@ -48,7 +48,7 @@ impl Stand {
             _ => 0,
         };
         let Replica { seed, step, time, .. } = self.memory;
-        let (state, time_ns) = (state.map(Payload::from_bytes), nanoseconds(time));
+        let (state, time_ns) = (state.map(Payload::from_bytes).map(Box::new), nanoseconds(time));
         Ok(AchievePhase {
             phase,
             step,

@@ -1,5 +1,6 @@
 //! An edge in its kernel's process.
 
+use std::panic::resume_unwind;
 use std::{io, thread};
 
 use fuss_sdk::hosting::{Catalogue, Connection, serve, without_panic};
@@ -16,8 +17,16 @@ pub fn spawn_edge(
     let thread = thread::Builder::new().name(name.clone());
     let work = move || {
         let served = without_panic(|| {
-            let runtime = Builder::new_current_thread().enable_all().build()?;
-            runtime.block_on(serve(&catalogue, &name, &host, connection)).0
+            // As a task, since tokio makes a system call before each turn of what it blocks on.
+            let runtime =
+                Builder::new_current_thread().enable_all().build_local(Default::default())?;
+            let name = name.clone();
+            let task = runtime
+                .spawn_local(async move { serve(&catalogue, &name, &host, connection).await.0 });
+            runtime.block_on(task).unwrap_or_else(|error| match error.try_into_panic() {
+                Ok(panic) => resume_unwind(panic),
+                Err(error) => Err(error.into()),
+            })
         });
         if let Err(error) = served {
             give_up(&name, format!("module `{name}`: {error}"));

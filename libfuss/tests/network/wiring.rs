@@ -7,7 +7,7 @@ use std::task::{Context, Poll};
 use std::time::Duration;
 
 use fskernel::Hub;
-use fuss_client::dial::{DialError, client, endpoint};
+use fuss_client::dial::{DialError, Found, client, endpoint};
 use fuss_client::take_part;
 use fuss_grpc::Address;
 use hyper_util::rt::TokioIo;
@@ -44,7 +44,8 @@ pub async fn module(name: &str) -> libfuss::Result {
         let connecting = endpoint.connect_with_connector(tower::service_fn(dial));
         // A partition shows as a refusal here, where a real network gives no answer.
         let channel = tokio::time::timeout(PATIENCE, connecting).await.ok().and_then(Result::ok);
-        Ok(client(channel.ok_or(DialError::Unreachable("no answer".into()))?, None))
+        let channel = channel.ok_or(DialError::Unreachable("no answer".into()))?;
+        Ok(Found { client: client(channel, None), socket: None })
     };
     take_part(&catalogue(), name, connect).await
 }

@@ -14,9 +14,6 @@ pub use socket::{Peer, Socket};
 
 include!(concat!(env!("OUT_DIR"), "/fuss.kernel.v1.rs"));
 
-/// The most that one gRPC message may hold. tonic's own 4 MiB is less than one city map.
-pub const MAX_MESSAGE_BYTES: usize = 1 << 30;
-
 /// The largest HTTP/2 frame that either side takes. With the usual 16 KiB, a large block spends its
 /// time in system calls.
 pub const FRAME_BYTES: u32 = 256 << 10;

@@ -46,14 +46,16 @@ pub async fn state(shown: State) -> Json<Value> {
 }
 
 pub async fn outline(shown: State) -> Json<Value> {
-    let (status, outline) = shown.hub.look(|kernel| (kernel.status(), kernel.outline()));
-    let module = |Module { name, host, pid, instance, phases, .. }| {
+    let (status, outline) = (shown.hub.status(), shown.hub.look(Kernel::outline));
+    let module = |module: Module| {
+        let transport = module.transport().name();
+        let Module { name, host, pid, instance, phases, .. } = module;
         let (calls, total_ns) = phases.iter().fold((0, 0), |(calls, total_ns), phase| {
             (calls + phase.calls, phase.total_ns.saturating_add(total_ns))
         });
         json!({
             "name": name, "host": host, "pid": pid, "connected": !instance.is_empty(),
-            "calls": calls, "seconds": seconds(total_ns),
+            "transport": transport, "calls": calls, "seconds": seconds(total_ns),
         })
     };
     let modules: Vec<_> = status.modules.into_iter().map(module).collect();

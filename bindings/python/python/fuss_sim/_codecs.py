@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from google.protobuf.message import Message
     from numpy.typing import DTypeLike, NDArray
 
+    from ._native import Items
+
 T = TypeVar("T")
 
 
@@ -72,11 +74,27 @@ PLAIN: dict[type, Plain[Any]] = {
 ELEMENTS = ("float64", "float32", "int64", "int32", "uint8", "bool")
 
 
+class InPlace:
+    """What NumPy makes a read-only array of. That keeps this, and so the items, for as long as it lives."""
+
+    def __init__(self, items: Items, element: str) -> None:
+        import numpy as np
+
+        self._items = items
+        self.__array_interface__ = {
+            "version": 3,
+            "shape": tuple(items.shape),
+            "typestr": np.dtype(element).str,
+            "data": (items.address, True),
+        }
+
+
 class Array(Codec["NDArray[Any]"]):
     """What a block of NumPy arrays holds: `Array(3, 4, dtype=float)`. A length of -1 allows any.
 
-    With a `dtype`, that and the shape travel with each array, and no lengths allow any shape. Without
-    one, only doubles do, row by row, as C takes them. `Array()` then has one dimension.
+    With a `dtype`, that and the shape travel with each array, and no lengths allow any shape. A download
+    is read-only, since a large one is the memory that all readers share. Without a `dtype`, only doubles
+    travel, row by row, as C takes them, and a download is a copy. `Array()` then has one dimension.
 
     >>> Array(-1, -1)
     Traceback (most recent call last):
@@ -115,14 +133,17 @@ class Array(Codec["NDArray[Any]"]):
             raise TypeError(f"block `{block}` holds an array of real numbers, not {given}")
         self._check_shape(array.shape, block)
         if self._element is None:
-            return array.astype(np.float64, copy=False).tobytes()
+            return np.require(array, np.float64, "CA").ravel()
         with np.errstate(invalid="ignore"):
             cast = array.astype(self._element, copy=False)
         if cast.dtype.kind != "f" and cast is not array and not np.array_equal(cast, array):
             raise ValueError(
                 f"block `{block}` holds {self._element}, which these numbers do not fit"
             )
-        return array.shape, cast.tobytes()
+        if self._element == "bool":
+            # A view can give NumPy truth values other than 0 and 1, which Rust must never see.
+            cast = cast.view(np.uint8) != 0
+        return array.shape, np.require(cast, requirements="CA").ravel()
 
     def _check_shape(self, shape: Sequence[int], block: str) -> None:
         fits = (wanted in (-1, found) for wanted, found in zip(self._shape, shape, strict=True))
@@ -133,13 +154,14 @@ class Array(Codec["NDArray[Any]"]):
     def _decode(self, native: Any, block: str) -> NDArray[Any]:
         import numpy as np
 
-        if native in (b"", ([0], b"")):
-            return np.zeros([max(length, 0) for length in self._shape or [0]], self._element)
+        array: NDArray[Any] = np.asarray(InPlace(native, self._element)) if self._element else native
+        if array.shape == (0,):
+            blank = np.zeros([max(length, 0) for length in self._shape or [0]], self._element)
+            blank.flags.writeable = self._element is None
+            return blank
         if self._element is not None:
-            shape, items = native
-            self._check_shape(shape, block)
-            return np.frombuffer(items, self._element).reshape(shape).copy()
-        array = np.frombuffer(native).copy()
+            self._check_shape(array.shape, block)
+            return array
         fixed = abs(math.prod(self._shape))
         if array.size % fixed if -1 in self._shape else array.size != fixed:
             raise ValueError(

@@ -22,6 +22,7 @@ __all__ = [
     "Block",
     "CycleBase",
     "Error",
+    "Items",
     "Member",
     "Random",
     "Record",
@@ -61,6 +62,13 @@ class Random:
 class Record:
     def __new__(cls, name: str, fields: list[tuple[str, object]]) -> Record: ...
     def describe(self) -> tuple[str, bytes]: ...
+
+@final
+class Items:
+    @property
+    def shape(self) -> list[int]: ...
+    @property
+    def address(self) -> int: ...
 
 @final
 class Block:

@@ -36,7 +36,7 @@ impl Binding {
             check_declared(slot)?;
             memory.check_payload((self.block(*slot), *key), payload.as_ref(), trusted)?;
         }
-        Ok(check_size(answer.state.as_ref(), || "a saved state".into())?)
+        Ok(check_size(answer.state.as_deref(), || "a saved state".into())?)
     }
 
     /// The same for a write from outside a phase.

@@ -102,7 +102,7 @@ impl Kernel {
                 self.firing.settle(module, Reply::Answered(answer));
             }
             Answered::Save => {
-                self.keep_state(module, answer.state);
+                self.keep_state(module, answer.state.map(|state| *state));
                 self.firing.settle(module, Reply::Passed);
             }
             Answered::Phase { .. } if self.was_late_when_recorded(module) => _ = self.miss(module),

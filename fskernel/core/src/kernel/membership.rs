@@ -43,7 +43,7 @@ impl Kernel {
             features: features::known(),
             seed: self.settings.first_seed.unwrap_or(self.settings.seed),
         };
-        self.outbox.send(instance, to_module::Kind::Registered(registered));
+        self.outbox.send(instance, to_module::Kind::Registered(registered.into()));
         Ok(())
     }
 

@@ -22,6 +22,9 @@ impl Kernel {
         }
         // What a coupled module works out belongs to the end of its step.
         let late_ns = self.agenda.course_of(Seat { module, phase }).map_or(0, |it| it.interval_ns);
+        if let Some(binding) = self.roster[module].binding().filter(|_| changes.len() > 1) {
+            self.memory.fetch_ahead(changes.iter().map(|it| (binding.block(it.block), it.key)));
+        }
         for Change { block: slot, key, payload, after_ns } in changes {
             let after_ns = if after_ns == 0 { late_ns } else { after_ns };
             let Some(binding) = self.roster[module].binding() else { return Ok(()) };

@@ -186,7 +186,7 @@ impl Solve {
     pub fn take_answer(&mut self, answer: Achieved, binding: &Binding, memory: &mut Memory) {
         let module = binding.module();
         let Some(&index) = self.by_seat.get(&Seat { module, phase: answer.phase }) else {
-            self.states.insert(module, answer.state.unwrap_or_default());
+            self.states.insert(module, *answer.state.unwrap_or_default());
             return;
         };
         let (stage, mut sent) = (self.calls[index].stage, BTreeMap::<_, u64>::new());

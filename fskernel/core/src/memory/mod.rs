@@ -8,6 +8,7 @@ mod table;
 mod units;
 
 use std::collections::BTreeMap;
+use std::hint::black_box;
 
 use fuss_proto::kernel::{BlockKind, Change, Row};
 use fuss_proto::{Payload, recording};
@@ -244,6 +245,11 @@ impl Memory {
             Content::Table(table) => table.row(key),
             Content::Channel(_) => None,
         }
+    }
+
+    /// Most of a write to a large table is a miss of the cache. Looked up in one go, the misses overlap.
+    pub fn fetch_ahead(&self, rows: impl Iterator<Item = RowId>) {
+        rows.for_each(|row| _ = black_box(self.row(row).map(Payload::least_bytes)));
     }
 
     pub fn would_change(&self, write: &Write) -> bool {

@@ -1,11 +1,12 @@
 //! A module's private state as last saved, and the calls that it has had since.
 
 use fuss_proto::kernel::AchievePhase;
-use prost::Message;
 
 /// A log is saved anew at either of these. They bound its memory, and the work of a restart.
 const MOST_CALLS: usize = 1024;
 const MOST_BYTES: usize = 64 << 20;
+/// Beside its payload.
+const BYTES_PER_CHANGE: usize = 16;
 /// A state that grows with the run is saved ever more seldom, so that saving it stays a fixed share of the work.
 const STATE_BYTES_PER_CALL: usize = 256;
 
@@ -28,7 +29,9 @@ impl CallLog {
 
     /// A call that wants no answer, or has had it.
     pub fn push(&mut self, call: AchievePhase) {
-        self.bytes += call.encoded_len();
+        let payloads = call.changes.iter().flat_map(|change| &change.payload);
+        let payloads = payloads.chain(call.state.as_deref());
+        self.bytes += payloads.map(|it| BYTES_PER_CHANGE + it.flat().items.len()).sum::<usize>();
         self.done.push(call);
     }
 

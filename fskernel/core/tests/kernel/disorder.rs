@@ -48,7 +48,7 @@ fn events() -> impl Strategy<Value = Event> {
         });
     let changes = vec(change, 0..2);
     let hold = option::of(any::<u64>())
-        .prop_map(|deadline_ns| Hold { deadline_ns, reason: String::new() });
+        .prop_map(|deadline_ns| Hold { deadline_ns, reason: String::new() }.into());
     let answer = (0..2u32, changes.clone(), option::of(hold), any_time(), bool::weighted(0.1))
         .prop_map(|(phase, changes, hold, wake_at_ns, another_round)| Achieved {
             phase,

@@ -166,7 +166,7 @@ impl Driver {
             unanswered: call.unanswered,
             catching_up: call.catching_up,
             seed: call.seed,
-            state: call.state.as_ref().map(number),
+            state: call.state.as_deref().map(number),
         }
     }
 
@@ -211,7 +211,7 @@ impl Driver {
         let deadline_ns = deadline.map(|time| time.as_nanos() as u64);
         let hold = Some(Hold { deadline_ns, reason: "it is busy".into() });
         let call = self.take(name);
-        self.answer_with(&call, &[], |answer| answer.hold = hold);
+        self.answer_with(&call, &[], |answer| answer.hold = hold.map(Box::new));
     }
 
     pub fn release(&mut self, name: &str, ahead: Option<(&str, &[Write])>) {

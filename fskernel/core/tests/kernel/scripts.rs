@@ -66,6 +66,6 @@ impl Driver {
     pub fn save(&mut self, name: &str, state: i64) {
         let call = self.take(name);
         assert_eq!(call.phase, SAVE);
-        self.answer_with(&call, &[], |answer| answer.state = payload(state));
+        self.answer_with(&call, &[], |answer| answer.state = payload(state).map(Box::new));
     }
 }

@@ -37,7 +37,8 @@ impl Arguments {
             } else {
                 place
             };
-            writeln!(text, "  {:width$}  {place}{}", module.name, due.unwrap_or_default())?;
+            let by = module.transport().name().map(|it| format!(", {it}")).unwrap_or_default();
+            writeln!(text, "  {:width$}  {place}{by}{}", module.name, due.unwrap_or_default())?;
             let phases =
                 || module.phases.iter().filter(|time| time.calls + time.missed_deadlines > 0);
             let width = phases().map(|time| time.phase.len()).max().unwrap_or(0);
@@ -112,6 +113,7 @@ fn as_json(status: &Status) -> Value {
             "pid": Some(module.pid).filter(|&pid| pid != 0),
             "instance": Some(&module.instance).filter(|instance| !instance.is_empty()),
             "host": Some(&module.host).filter(|host| !host.is_empty()),
+            "transport": module.transport().name(),
             "features": module.features,
             "instances": Some(module.instances).filter(|&count| count > 0),
             "due_at": module.due_ns.map(seconds),

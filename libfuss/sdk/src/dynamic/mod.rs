@@ -15,7 +15,7 @@ use fuss_text::printable;
 
 pub use self::declaring::{Shape, Use};
 pub use self::phase::Slot;
-pub use crate::content::{Key, Seen, Stored};
+pub use crate::content::{Key, Seen, Stored, payload_of};
 use crate::instances::Gathering;
 pub use crate::instances::{Cell, Roster};
 use crate::link::{Connection, Incoming};

@@ -161,7 +161,7 @@ impl Member {
 
     pub fn hold(&mut self, reason: &str, deadline: Option<Duration>) -> Result {
         let hold = Hold { deadline_ns: deadline.map(nanoseconds), reason: reason.into() };
-        self.answer_mut().map(|answer| answer.hold = Some(hold))
+        self.answer_mut().map(|answer| answer.hold = Some(hold.into()))
     }
 
     pub fn ask_for_another_round(&mut self) -> Result {
@@ -180,6 +180,6 @@ impl Member {
                 Phase::SAVE
             )));
         }
-        self.answer_mut().map(|answer| answer.state = Some(Payload::from_bytes(state)))
+        self.answer_mut().map(|answer| answer.state = Some(Payload::from_bytes(state).into()))
     }
 }

@@ -150,7 +150,7 @@ impl Crowd {
             let phase = self.call.alarm_for.map_or_else(|| self.only_event_phase(), Ok)?;
             self.rolls[*self.call.alarm_for.insert(phase)].set_alarm(index, time_ns)?;
         }
-        match answer.state.take() {
+        match answer.state.take().map(|state| *state) {
             Some(state) => _ = self.call.states.insert(index, state),
             None if replica.phase(answer.phase)?.phase == SAVE => {
                 return Err("it has saved no state".into());
@@ -211,7 +211,8 @@ impl Crowd {
         if join.phase == SAVE {
             let states = states.values().map(|state| state.bytes().to_vec()).collect();
             let sleepers = self.rolls.iter().flat_map(Roll::save).collect();
-            answer.state = Some(Payload::from_bytes(Saved { states, sleepers }.encode_to_vec()));
+            answer.state =
+                Some(Payload::from_bytes(Saved { states, sleepers }.encode_to_vec()).into());
         }
     }
 }

@@ -4,6 +4,7 @@
 mod awkward;
 mod boiler;
 mod edges;
+mod mason;
 mod plain;
 mod puppet;
 mod role;
@@ -16,6 +17,7 @@ use libfuss::{Channel, Phase, Program, Table, Value};
 use self::awkward::{Auditor, Dawdler, Hauler, Lookup, Weigher};
 use self::boiler::{Boiler, Utility};
 use self::edges::{Asker, Meeter, Sensor};
+use self::mason::Mason;
 use self::plain::{Counter, Doubler, Herald, Scribe, Walker, Watcher};
 use self::puppet::Puppet;
 use self::tank::Tank;
@@ -58,6 +60,7 @@ fn main() -> std::process::ExitCode {
         .module::<Puppet>("puppet")
         .module::<Boiler>("boiler")
         .module::<Utility>("utility")
+        .module::<Mason>("mason")
         .module::<Tank>("tank")
         .main()
 }

@@ -4,8 +4,18 @@ use std::io::{self, ErrorKind};
 
 use socket2::Socket;
 
+use crate::segments::send_pair;
+
 /// An error means that the client is gone. Any other failure loses a datagram, as UDP may.
-pub fn send_all(socket: &Socket, datagrams: &[impl AsRef<[u8]>]) -> io::Result<()> {
+pub fn send_all(socket: &Socket, mut datagrams: &[impl AsRef<[u8]>]) -> io::Result<()> {
+    // In synch mode these are mostly a `sense_body`, a `see` and a `(think)`.
+    if let [first, long, short] = datagrams {
+        if_refused(socket.send(first.as_ref()))?;
+        if if_refused(send_pair(socket, long.as_ref(), short.as_ref()))? > 0 {
+            return Ok(());
+        }
+        datagrams = &datagrams[1..];
+    }
     let unsent = &datagrams[send_together(socket, datagrams)?..];
     unsent.iter().try_for_each(|datagram| if_refused(socket.send(datagram.as_ref())).map(drop))?;
     // What cut the batch short is not told, but a refusal shows again after the next datagram.
@@ -54,6 +64,17 @@ mod tests {
         let (ours, theirs) = pair();
         send_all(&ours, &["a", &"x".repeat(70_000), "bb"]).unwrap();
         assert_eq!([(); 2].map(|()| theirs.recv(&mut [0; 8]).unwrap()), [1, 2]);
+    }
+
+    #[test]
+    fn each_arrives_as_it_was_given_whatever_their_lengths() {
+        let (ours, theirs) = pair();
+        for lengths in
+            [[5, 9, 2], [5, 2, 9], [1, 4, 4], [3, 3000, 1], [2, 40_000, 40_000], [1, 1, 0]]
+        {
+            send_all(&ours, &lengths.map(|length| vec![7; length])).unwrap();
+            assert_eq!([(); 3].map(|()| theirs.recv(&mut [0; 50_000]).unwrap()), lengths);
+        }
     }
 
     #[test]

@@ -14,6 +14,7 @@ mod driver;
 mod network;
 mod outbox;
 mod parameters;
+mod segments;
 mod sessions;
 
 use std::marker::PhantomData;

@@ -70,7 +70,7 @@ impl Member {
         let Some(phase) = phase.filter(|_| !instance.must_load) else { return instance.must_load };
         instance.open_call = Some(OpenCall { phase, since: context.now, is_overdue: false });
         let call = context.moment.call(phase, part.binding.changes(phase, context.memory));
-        let mut call = AchievePhase { state: part.state_to_load.clone(), ..call };
+        let mut call = AchievePhase { state: part.state_to_load.clone().map(Box::new), ..call };
         if part.binding.catches_up() {
             call.changes.splice(..0, mem::take(&mut part.removals));
             part.call_log.iter_mut().for_each(|log| log.open(call.clone()));

@@ -31,7 +31,7 @@ impl Member {
         let Some(part) = self.part.as_mut().filter(|part| part.call_log.is_some()) else { return };
         let Some(phase) = part.binding.phase_named(LOAD) else { return };
         let load = context.moment.call(phase, part.binding.contents(phase, context.memory));
-        let load = AchievePhase { state: Some(state.unwrap_or_default()), ..load };
+        let load = AchievePhase { state: Some(state.unwrap_or_default().into()), ..load };
         part.call_log = Some(CallLog::starting_from(load));
         part.binding.resend_all(context.memory);
     }
@@ -41,7 +41,7 @@ impl Member {
         let Some(part) = &mut self.part else { return };
         let Some(phase) = part.binding.phase_named(LOAD) else { return };
         let call = context.moment.call(phase, Vec::new());
-        let call = AchievePhase { state: Some(state), unanswered: true, ..call };
+        let call = AchievePhase { state: Some(state.into()), unanswered: true, ..call };
         part.call_log.iter_mut().for_each(|log| log.push(call.clone()));
         if let Some(instance) = self.instance.as_ref().filter(|instance| instance.has_declared) {
             context.outbox.call(instance.id, call);

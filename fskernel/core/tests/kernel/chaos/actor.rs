@@ -108,6 +108,7 @@ impl Actor {
         match &*join.phase {
             SAVE => {
                 answer.state = payload(self.private as i64 * 2 + self.holds_since.is_some() as i64)
+                    .map(Box::new)
             }
             LOAD if self.module.name == TUTOR && !self.is_new => {}
             LOAD => {
@@ -132,7 +133,8 @@ impl Actor {
             }
         }
         if self.holds_since.is_some() && ["publish", LOAD].contains(&&*join.phase) {
-            answer.hold = Some(Hold { deadline_ns: self.hold_deadline_ns, reason: String::new() });
+            answer.hold =
+                Some(Hold { deadline_ns: self.hold_deadline_ns, reason: String::new() }.into());
         }
         for change in &answer.changes {
             if self.kind(change.block) == BlockKind::Value {
