@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use prost::Message;
 
-use crate::data;
+use crate::{MAX_PAYLOAD_BYTES, data};
 
 /// The message of `fuss.data.v1` that the items stand for. The numbers are told to other processes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
@@ -60,13 +60,17 @@ impl<'a> Flat<'a> {
         room == Some(self.items.len())
     }
 
-    /// The encoding has at least this many bytes.
+    /// The encoding has at least this many bytes. Whole numbers take from one to ten each, and are encoded
+    /// to find out where that decides whether they are within the limit.
     pub fn least_bytes(self) -> usize {
-        match self.form {
-            Form::Int64Array => self.items.len() / 8,
-            Form::Int32Array => self.items.len() / 4,
-            _ => self.items.len(),
-        }
+        let (count, most_each) = match self.form {
+            Form::Int64Array => (self.items.len() / 8, 10),
+            Form::Int32Array => (self.items.len() / 4, 5),
+            Form::Uint8Array => (self.items.len(), 2),
+            _ => return self.items.len(),
+        };
+        let is_in_doubt = (MAX_PAYLOAD_BYTES / most_each..=MAX_PAYLOAD_BYTES).contains(&count);
+        if is_in_doubt { self.to_bytes().len() } else { count }
     }
 
     /// The protobuf encoding.
@@ -108,4 +112,15 @@ impl InStorage {
         let Self { form, shape, storage } = self;
         Flat { form: *form, shape, items: storage.bytes(), storage: Some(storage) }
     }
+}
+
+#[test]
+fn whole_numbers_are_past_the_limit_if_their_encoding_is() {
+    let shape = [MAX_PAYLOAD_BYTES / 10 + 1];
+    let is_too_large = |byte| {
+        let items = vec![byte; shape[0] * 8];
+        let flat = Flat { shape: &shape, ..Flat::plain(Form::Int64Array, &items) };
+        flat.least_bytes() > MAX_PAYLOAD_BYTES
+    };
+    assert!(is_too_large(0x7f) && !is_too_large(0));
 }

@@ -170,7 +170,7 @@ impl Switchboard {
 
     fn sleep(&mut self) {
         self.let_doze(|_| true);
-        if self.watched.is_empty() && self.tray.look_away() {
+        if !self.has_ended && self.watched.is_empty() && self.tray.look_away() {
             self.listen(None);
         }
     }

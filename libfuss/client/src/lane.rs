@@ -1,11 +1,12 @@
 //! A module's connection through shared memory.
 
+use std::collections::VecDeque;
 use std::path::Path;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
-use std::{io, mem};
+use std::{io, iter, mem};
 
 use fuss_proto::kernel::{FromModule, ToModule, from_module, to_module};
 use fuss_sdk::hosting::Connection;
@@ -25,6 +26,8 @@ const SHARE_EVERY: Duration = Duration::from_millis(1);
 struct Shared {
     lane: Lane,
     reader: Option<Waker>,
+    /// What has been taken from the lane before the module has asked for it.
+    early: VecDeque<Result<to_module::Kind, Fault>>,
     /// The kernel may soon call, and has not been lingered for since that became so.
     expects_call: bool,
 }
@@ -35,8 +38,12 @@ pub async fn open(socket: &Path) -> io::Result<Connection> {
     // Unlike a socket of tokio's, this does not also listen for room to write.
     let bell = pipe::Receiver::from_owned_fd_unchecked(offer.socket().try_clone()?.into())?;
     bell.readable().await?;
-    let shared =
-        Arc::new(Mutex::new(Shared { lane: offer.conclude()?, reader: None, expects_call: false }));
+    let shared = Arc::new(Mutex::new(Shared {
+        lane: offer.conclude()?,
+        reader: None,
+        early: VecDeque::new(),
+        expects_call: false,
+    }));
     let receiver = Receiver {
         _porter: Task::spawn(answer_bell(bell, Arc::clone(&shared))),
         shared: Arc::clone(&shared),
@@ -61,14 +68,25 @@ async fn answer_bell(bell: pipe::Receiver, shared: Arc<Mutex<Shared>>) {
     }
 }
 
+/// The next message of a kind that we know.
+fn take(lane: &mut Lane) -> Option<Result<to_module::Kind, Fault>> {
+    iter::from_fn(|| lane.take::<ToModule>().transpose())
+        .find_map(|taken| taken.map(|message| message.kind).transpose())
+}
+
 struct Sender(Arc<Mutex<Shared>>);
 
 impl Sender {
     fn send(&self, message: from_module::Kind) {
-        let Shared { lane, expects_call, .. } = &mut *self.0.lock();
+        let Shared { lane, early, expects_call, .. } = &mut *self.0.lock();
         match &message {
             from_module::Kind::Achieved(answer) => *expects_call = answer.hold.is_none(),
             from_module::Kind::Release(_) => *expects_call = true,
+            // One that only uploads would otherwise never learn that its buffers are back.
+            from_module::Kind::Uploads(_) => {
+                lane.exchange();
+                early.extend(iter::from_fn(|| take(lane)));
+            }
             _ => {}
         }
         lane.send(FromModule { kind: Some(message) });
@@ -105,12 +123,12 @@ impl Stream for Receiver {
 
 impl Receiver {
     fn receive(&mut self, since: Instant, task: &Context) -> Poll<Option<to_module::Kind>> {
-        let Shared { lane, reader, expects_call } = &mut *self.shared.lock();
+        let Shared { lane, reader, early, expects_call } = &mut *self.shared.lock();
         lane.send_news();
         let lingers = mem::take(expects_call) && lane.may_linger() && self.patience.lingers();
         let fault = loop {
-            match lane.take() {
-                Ok(Some(ToModule { kind: Some(message) })) => {
+            match early.pop_front().or_else(|| take(lane)) {
+                Some(Ok(message)) => {
                     if lingers {
                         self.patience.reward();
                     }
@@ -118,20 +136,19 @@ impl Receiver {
                     lane.stop_dozing();
                     return Poll::Ready(Some(message));
                 }
-                Ok(Some(_)) => {}
-                Ok(None) if lane.exchange() => {}
-                Ok(None) if lane.has_hung_up() => return Poll::Ready(None),
-                Ok(None) if lingers && linger(since) => {}
-                Ok(None) if lane.doze() => {
+                None if lane.exchange() => {}
+                None if lane.has_hung_up() => return Poll::Ready(None),
+                None if lingers && linger(since) => {}
+                None if lane.doze() => {
                     if lingers {
                         self.patience.disappoint();
                     }
                     *reader = Some(task.waker().clone());
                     return Poll::Pending;
                 }
-                Ok(None) => {}
-                Err(Fault::TooLong) => break too_long(),
-                Err(Fault::Unreadable(error)) => {
+                None => {}
+                Some(Err(Fault::TooLong)) => break too_long(),
+                Some(Err(Fault::Unreadable(error))) => {
                     break format!(
                         "it cannot read what is in shared memory: {error}. With --transport grpc, the run \
                          needs none."

@@ -1,4 +1,4 @@
-//! A lane's socket. It wakes the other side, hands it descriptors, and closes when either process ends.
+//! A lane's socket. It wakes the other side, hands it segments, and closes when either process ends.
 
 use std::collections::VecDeque;
 use std::io::{self, IoSlice, IoSliceMut};
@@ -13,23 +13,25 @@ use rustix::net::{
     SendAncillaryMessage, SendFlags,
 };
 
+use crate::buffer::may_keep_descriptor;
+use crate::segment::Segment;
+
 /// A C program would be ended by the signal for a peer that has gone.
 const QUIETLY: SendFlags = SendFlags::DONTWAIT.union(SendFlags::NOSIGNAL);
 const ONE_DESCRIPTOR: usize = rustix::cmsg_space!(ScmRights(1));
 
 pub struct Bell {
     pub socket: UnixStream,
-    /// In the order in which they came.
-    descriptors: VecDeque<OwnedFd>,
-    /// One has come for which this process had no room, so that the order is lost.
-    has_lost_one: bool,
+    /// In the order in which they came. They are mapped at once, so that few descriptors are open.
+    segments: VecDeque<io::Result<Segment>>,
+    /// Only a kernel does. If modules did too, an array that they pass round would never be returned.
+    lends_on: bool,
     pub has_hung_up: bool,
 }
 
 impl Bell {
-    pub fn new(socket: UnixStream) -> Self {
-        let (descriptors, has_lost_one, has_hung_up) = Default::default();
-        Self { socket, descriptors, has_lost_one, has_hung_up }
+    pub fn new(socket: UnixStream, lends_on: bool) -> Self {
+        Self { socket, segments: VecDeque::new(), lends_on, has_hung_up: false }
     }
 
     /// If the socket is full, they have enough to wake them.
@@ -55,12 +57,16 @@ impl Bell {
         });
         for message in rights.drain() {
             if let RecvAncillaryMessage::ScmRights(descriptors) = message {
-                self.descriptors.extend(descriptors);
+                for descriptor in descriptors {
+                    self.segments.push_back(self.open(descriptor));
+                }
             }
         }
         match heard {
             Ok(heard) if heard.bytes > 0 => {
-                self.has_lost_one |= heard.flags.contains(net::ReturnFlags::CTRUNC);
+                if heard.flags.contains(net::ReturnFlags::CTRUNC) {
+                    self.segments.push_back(Err(Errno::MFILE.into()));
+                }
                 return heard.bytes;
             }
             Err(Errno::AGAIN) => {}
@@ -69,17 +75,22 @@ impl Bell {
         0
     }
 
+    fn open(&self, descriptor: OwnedFd) -> io::Result<Segment> {
+        let mut segment = Segment::open(descriptor)?;
+        if !(self.lends_on && may_keep_descriptor(&segment)) {
+            segment.close_descriptor();
+        }
+        Ok(segment)
+    }
+
     pub fn empty(&mut self) {
         while self.listen(&mut [0; 64]) > 0 {}
     }
 
-    /// The next that they have handed over. It reads no further, so that few are open at a time.
-    pub fn take_descriptor(&mut self) -> io::Result<OwnedFd> {
-        while self.descriptors.is_empty() && self.listen(&mut [0; 64]) > 0 {}
-        if self.has_lost_one {
-            return Err(Errno::MFILE.into());
-        }
-        self.descriptors.pop_front().ok_or_else(|| io::Error::other("its descriptor has not come"))
+    /// The next that they have handed over.
+    pub fn take_segment(&mut self) -> io::Result<Segment> {
+        while self.segments.is_empty() && self.listen(&mut [0; 64]) > 0 {}
+        self.segments.pop_front().unwrap_or_else(|| Err(io::Error::other("a segment has not come")))
     }
 
     pub fn hang_up(&self) {

@@ -39,6 +39,7 @@ impl Frames {
         let Some(&lengths) = rest.as_chunks().0.first_chunk() else { return Ok(None) };
         let [notes, body] = lengths.map(u64::from_le_bytes);
         if notes.max(body) > MAX_MESSAGE_BYTES as u64 {
+            self.used = self.bytes.len();
             return Err(TooLong);
         }
         let Some(both) = rest[2 * LENGTH_BYTES..].get(..(notes + body) as usize) else {

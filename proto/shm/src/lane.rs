@@ -50,7 +50,7 @@ pub enum Fault {
 impl Offer {
     /// A module's first step.
     pub fn new(socket: UnixStream) -> io::Result<Self> {
-        Self::with(Bell::new(socket))
+        Self::with(Bell::new(socket, false))
     }
 
     fn with(bell: Bell) -> io::Result<Self> {
@@ -89,7 +89,7 @@ fn take_greeting(bell: &mut Bell) -> io::Result<Segment> {
     if words != *GREETING {
         return Err(io::Error::other("the other side has no lanes, or others"));
     }
-    let mut theirs = Segment::open(bell.take_descriptor()?)?;
+    let mut theirs = bell.take_segment()?;
     theirs.close_descriptor();
     match theirs.length() == HEADER_BYTES + CAPACITY {
         true => Ok(theirs),
@@ -100,7 +100,7 @@ fn take_greeting(bell: &mut Bell) -> io::Result<Segment> {
 impl Lane {
     /// The kernel's answer to an offer, once the socket can be read.
     pub fn accept(socket: UnixStream) -> io::Result<Self> {
-        let mut bell = Bell::new(socket);
+        let mut bell = Bell::new(socket, true);
         let theirs = take_greeting(&mut bell)?;
         Ok(Offer::with(bell)?.join(theirs))
     }

@@ -12,7 +12,7 @@ use fuss_proto::Payload;
 use fuss_proto::flat::{Form, InStorage, Storage};
 
 use crate::bell::Bell;
-use crate::buffer::{Buffer, LEAST_BYTES, Return, may_keep_descriptor};
+use crate::buffer::{Buffer, LEAST_BYTES, Return};
 use crate::payloads::Carrier;
 use crate::segment::Segment;
 
@@ -140,11 +140,7 @@ impl Ledger {
         let segment = match self.mapped.get(&loan.segment) {
             Some(segment) => Arc::clone(segment),
             None => {
-                let mut segment = Segment::open(bell.take_descriptor()?)?;
-                if !may_keep_descriptor(&segment) {
-                    segment.close_descriptor();
-                }
-                Arc::clone(self.mapped.entry(loan.segment).or_insert(segment.into()))
+                Arc::clone(self.mapped.entry(loan.segment).or_insert(bell.take_segment()?.into()))
             }
         };
         if loan.length > segment.length() as u64 {

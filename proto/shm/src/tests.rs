@@ -10,6 +10,7 @@ use fuss_proto::kernel::{Change, FromModule, Uploads, from_module};
 
 use crate::{Buffer, Lane, Offer};
 
+/// A module's end, and the kernel's.
 fn pair() -> (Lane, Lane) {
     let (near, far) = UnixStream::pair().unwrap();
     let (offer, far) = (Offer::new(near).unwrap(), Lane::accept(far).unwrap());
@@ -85,7 +86,7 @@ fn of_a_sender_that_dies_only_whole_messages_arrive() {
 #[test]
 fn a_buffer_is_written_again_only_when_its_last_reader_has_let_go() {
     let length = 100_000;
-    let ((mut writer, mut from_writer), (mut to_reader, mut reader)) = (pair(), pair());
+    let ((mut writer, mut from_writer), (mut reader, mut to_reader)) = (pair(), pair());
     let in_kernel = pass(message([filled(7, length)]), &mut writer, &mut from_writer);
     let read = pass(in_kernel, &mut to_reader, &mut reader);
     pass_news(&mut from_writer, &mut writer);
@@ -99,12 +100,23 @@ fn a_buffer_is_written_again_only_when_its_last_reader_has_let_go() {
 #[test]
 fn one_whose_reader_has_outlived_its_lane_is_never_written_again() {
     let length = 200_000;
-    let ((mut writer, mut from_writer), (mut to_reader, mut reader)) = (pair(), pair());
+    let ((mut writer, mut from_writer), (mut reader, mut to_reader)) = (pair(), pair());
     let in_kernel = pass(message([filled(7, length)]), &mut writer, &mut from_writer);
     let read = pass(in_kernel, &mut to_reader, &mut reader);
     drop((to_reader, reader));
     pass_news(&mut from_writer, &mut writer);
     assert_eq!((left_over(length), read), (0, message([filled(7, length)])));
+}
+
+#[test]
+fn a_payload_that_is_passed_back_and_forth_does_not_hold_its_first_buffer() {
+    let (length, (mut module, mut kernel)) = (400_000, pair());
+    let in_kernel = pass(message([filled(7, length)]), &mut module, &mut kernel);
+    let back = pass(in_kernel, &mut kernel, &mut module);
+    let _again = pass(back, &mut module, &mut kernel);
+    pass_news(&mut module, &mut kernel);
+    pass_news(&mut kernel, &mut module);
+    assert_eq!(left_over(length), 7);
 }
 
 #[test]

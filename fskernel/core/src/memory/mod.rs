@@ -249,7 +249,7 @@ impl Memory {
 
     /// Most of a write to a large table is a miss of the cache. Looked up in one go, the misses overlap.
     pub fn fetch_ahead(&self, rows: impl Iterator<Item = RowId>) {
-        rows.for_each(|row| _ = black_box(self.row(row).map(Payload::least_bytes)));
+        rows.for_each(|row| _ = black_box(self.row(row).map(Payload::name_bytes)));
     }
 
     pub fn would_change(&self, write: &Write) -> bool {
