@@ -27,7 +27,9 @@ census.command = "env -C '{folder}' '{python}' -c 'import census; census.Census.
 ONE_CORE = ("taskset", "--cpu-list", "0")
 
 
-def in_turn(setting: Setting, work: str, ours: Callable[[], float], theirs: Callable[[], float]) -> str:
+def in_turn(
+    setting: Setting, work: str, ours: Callable[[], float], theirs: Callable[[], float]
+) -> str:
     return comparison(work, *zip(*[(ours(), theirs()) for _ in range(setting.rounds)], strict=True))
 
 
@@ -45,7 +47,9 @@ def measure_limits(setting: Setting) -> Iterator[str]:
     split = MILLION.format(half=CARS // 2, folder=ROOT / "examples/million", python=setting.python)
     plain = f"[modules.plain-cars.parameters]\ncount = {CARS}"
     ours = partial(setting.workload, split, 2000, "processes")
-    yield in_turn(setting, "A million cars", ours, partial(setting.workload, plain, 2000, "one process"))
+    yield in_turn(
+        setting, "A million cars", ours, partial(setting.workload, plain, 2000, "one process")
+    )
 
 
 @contextmanager

@@ -31,7 +31,9 @@ def measure(setting: Setting) -> Iterator[str]:
     yield heading("Steps per second", "FUSS", "HELICS", "Ratio")
     for layout, (_, our_work, their_work) in LAYOUTS.items():
         for members in (5, 32):
-            yield beside_helics(setting, layout, members, our_work // members, their_work // members)
+            yield beside_helics(
+                setting, layout, members, our_work // members, their_work // members
+            )
     for members in (5, 32):
         yield beside_helics(setting, "inproc", members, SHORT_RUN, SHORT_RUN)
 

@@ -11,7 +11,7 @@ use crate::stopwatch::INTERVAL;
 pub struct PlainCars {
     count: usize,
     #[serde(skip)]
-    columns: (Vec<f64>, Vec<f64>),
+    columns: (Vec<f32>, Vec<f32>),
 }
 
 impl Module for PlainCars {
@@ -23,12 +23,12 @@ impl Module for PlainCars {
         let (positions, speeds) = &mut self.columns;
         if positions.is_empty() {
             let mut random = cycle.random("parking", 0);
-            (0..self.count).for_each(|_| positions.push(random.uniform(0.0, ROAD)));
+            (0..self.count).for_each(|_| positions.push(random.uniform(0.0, ROAD.into()) as f32));
             speeds.resize(self.count, 0.0);
         }
         let mut in_road_works = 0;
         for (position, speed) in positions.iter_mut().zip(speeds) {
-            in_road_works += u64::from(*position < ROAD_WORKS);
+            in_road_works += u32::from(*position < ROAD_WORKS);
             *speed = next_speed(*position, *speed);
             *position = next_position(*position, *speed);
         }

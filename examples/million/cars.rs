@@ -5,13 +5,13 @@ use std::time::Duration;
 use libfuss::{Array, Cycle, Declaration, Module, Phase, Result, Table};
 
 /// Each table is one column for all cars, and each of its rows is the part that one module writes.
-const POSITION: Table<Array<f64>> = Table::new("position");
-const SPEED: Table<Array<f64>> = Table::new("speed");
+const POSITION: Table<Array<f32>> = Table::new("position");
+const SPEED: Table<Array<f32>> = Table::new("speed");
 
 const STEP: Duration = Duration::from_millis(100);
 /// In metres. The road works are at its start.
-pub const ROAD: f64 = 10_000.0;
-pub const ROAD_WORKS: f64 = 1000.0;
+pub const ROAD: f32 = 10_000.0;
+pub const ROAD_WORKS: f32 = 1000.0;
 
 #[derive(serde::Deserialize)]
 pub struct Cars {
@@ -40,16 +40,16 @@ impl Module for Cars {
 }
 
 impl Cars {
-    fn park(&self, cycle: &Cycle) -> Result<(Array<f64>, Array<f64>)> {
+    fn park(&self, cycle: &Cycle) -> Result<(Array<f32>, Array<f32>)> {
         let mut random = cycle.random("parking", self.part);
-        let position = (0..self.count).map(|_| random.uniform(0.0, ROAD));
+        let position = (0..self.count).map(|_| random.uniform(0.0, ROAD.into()) as f32);
         let speed = vec![0.0; self.count];
         Ok((Array::from_items([self.count], position)?, Array::new([self.count], speed)?))
     }
 
     /// The old columns are read where they lie, and the new ones are written where they will be read.
-    fn drive(&self, cycle: &Cycle) -> Result<(Array<f64>, Array<f64>)> {
-        let own = |column: Table<Array<f64>>| -> Result<_> {
+    fn drive(&self, cycle: &Cycle) -> Result<(Array<f32>, Array<f32>)> {
+        let own = |column: Table<Array<f32>>| -> Result<_> {
             Ok(cycle.download(column)?.get(self.part).ok_or("it has no cars")?.items())
         };
         let (position, speed) = (own(POSITION)?, own(SPEED)?);
@@ -60,13 +60,13 @@ impl Cars {
     }
 }
 
-pub fn next_speed(position: f64, speed: f64) -> f64 {
+pub fn next_speed(position: f32, speed: f32) -> f32 {
     let limit = if position < ROAD_WORKS { 10.0 } else { 30.0 };
     speed + 0.05 * (limit - speed)
 }
 
-pub fn next_position(position: f64, speed: f64) -> f64 {
-    let ahead = position + speed * STEP.as_secs_f64();
+pub fn next_position(position: f32, speed: f32) -> f32 {
+    let ahead = position + speed * STEP.as_secs_f32();
     if ahead < ROAD { ahead } else { ahead - ROAD }
 }
 

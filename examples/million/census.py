@@ -4,7 +4,7 @@ import numpy as np
 
 from fuss_sim import Array, Cycle, Declaration, Module, Phase, Table, Value
 
-POSITION = Table("position", Array(-1, dtype=float))
+POSITION = Table("position", Array(-1, dtype=np.float32))
 IN_ROAD_WORKS = Value("in_road_works", int)
 ROAD_WORKS = 1000.0
 

@@ -154,7 +154,9 @@ class Array(Codec["NDArray[Any]"]):
     def _decode(self, native: Any, block: str) -> NDArray[Any]:
         import numpy as np
 
-        array: NDArray[Any] = np.asarray(InPlace(native, self._element)) if self._element else native
+        array: NDArray[Any] = (
+            np.asarray(InPlace(native, self._element)) if self._element else native
+        )
         if array.shape == (0,):
             blank = np.zeros([max(length, 0) for length in self._shape or [0]], self._element)
             blank.flags.writeable = self._element is None
