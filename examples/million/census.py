@@ -1,7 +1,6 @@
 """Counts the cars in the road works, in the very memory to which the others have written them."""
 
 import numpy as np
-
 from fuss_sim import Array, Cycle, Declaration, Module, Phase, Table, Value
 
 POSITION = Table("position", Array(-1, dtype=np.float32))

@@ -59,7 +59,7 @@ pub struct KernelOptions {
     #[arg(long, value_name = "DIR", env = CREDENTIALS_VARIABLE)]
     pub credentials: Option<PathBuf>,
     /// How modules in other processes on this machine reach the kernel [default: auto]
-    #[arg(long, env = "FUSS_TRANSPORT")]
+    #[arg(long, env = "FUSS_TRANSPORT", ignore_case = true)]
     pub transport: Option<Transport>,
     /// Add a hash of every step's state to the result, by which whole runs can be compared
     #[arg(long)]
@@ -80,6 +80,8 @@ pub struct KernelOptions {
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Transport {
     /// Shared memory where both sides can use it, and else gRPC
+    // A variable that is empty is as good as none.
+    #[value(alias = "")]
     Auto,
     /// Only gRPC
     Grpc,

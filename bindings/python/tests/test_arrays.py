@@ -61,13 +61,35 @@ class Reader(Module):
             cycle.end_run(str(is_shared(self.kept[0][0])))
 
 
-def test_a_download_is_a_view_that_nobody_can_change(monkeypatch):
+def test_a_download_is_a_view_that_nobody_can_change():
     scenario = Scenario(seed=1).add("writer", Writer).add("reader", Reader)
     through_memory = fuss_sim.run(scenario)
-    monkeypatch.setenv("FUSS_TRANSPORT", "grpc")
-    over_grpc = fuss_sim.run(scenario)
+    over_grpc = fuss_sim.run(scenario, transport="grpc")
     assert (through_memory.outcome, over_grpc.outcome) == ("True", "False")
     assert through_memory.digest == over_grpc.digest
+
+
+def test_an_edge_that_only_uploads_gets_its_buffers_back(sandbox):
+    camera = """
+        import fuss_sim
+        FRAME = fuss_sim.Value("frame", bytes)
+        with fuss_sim.connect() as link:
+            link.is_an_edge()
+            link.keeps_no_state()
+            link.uploads(FRAME)
+            link.join_phase(fuss_sim.Phase.timer("film", 1))
+            link.next_phase().hold("it films")
+            link.answer()
+            for _ in range(300):
+                link.upload(FRAME, bytes(50_000))
+            buffers = open("/proc/self/maps").read().count("memfd:fuss")
+            link.release()
+            link.next_phase().end_run(str(buffers))
+    """
+    sandbox.write("camera.py", camera)
+    sandbox.write("scenario.toml", "modules.camera.command = 'python3 camera.py'")
+    report = json.loads(sandbox.succeeds(sandbox.fuss("run", "scenario.toml", "--json")))
+    assert 2 < int(report["outcome"]) < 256
 
 
 def test_the_million_cars_queue_in_the_road_works_in_every_layout(sandbox):

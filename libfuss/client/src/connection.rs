@@ -17,6 +17,8 @@ use crate::{lane, stream};
 /// How long a module that is leaving waits for its last messages to reach the kernel.
 const LEAVING_PATIENCE: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_millis(100);
+/// Asking whether the kernel lives is most of what a paused run costs.
+const ASK_EVERY: Duration = Duration::from_secs(5);
 /// A link can break just as a stream opens. A kernel that hangs up this often in a row will not
 /// have us, most likely for want of TLS.
 const MOST_HANG_UPS: u32 = 8;
@@ -103,7 +105,7 @@ async fn attach(name: &str, found: Found) -> std::result::Result<Connection, Dia
 /// A run may be silent for any time, so only a call shows whether its kernel is frozen.
 async fn watch_kernel(name: String, mut client: Client) {
     loop {
-        tokio::time::sleep(SILENCE).await;
+        tokio::time::sleep(ASK_EVERY).await;
         let mut call = pin!(client.control(ControlRequest::default()));
         if within(SILENCE, &mut call).await.is_none() {
             tell(format_args!("module `{name}` waits for its kernel, which does not answer"));

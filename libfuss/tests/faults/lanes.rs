@@ -49,6 +49,18 @@ fn every_transport_gives_the_same_history_and_shows_in_the_status() {
 }
 
 #[test]
+fn the_variable_may_be_empty_or_in_capitals() {
+    let sandbox = Sandbox::new(MASONS);
+    for (word, transport) in [("", "shared-memory"), ("GRPC", "grpc")] {
+        let command = "rig run scenario.toml --paused --run-dir run --steps 1 --json";
+        let run = sandbox.shell(&format!("exec env FUSS_TRANSPORT={word} {command}"));
+        let status = sandbox.when(|status| status["state"] == "paused");
+        assert_eq!(module(&status, "ann")["transport"], transport);
+        sandbox.resume(run);
+    }
+}
+
+#[test]
 fn large_blocks_are_saved_and_replayed() {
     let sandbox = Sandbox::new(MASONS);
     let files = "--record run.mcap --checkpoint at-{step} --checkpoint-every 12";

@@ -4,6 +4,7 @@
 use std::os::fd::AsRawFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Once, mpsc};
+use std::time::{Duration, Instant};
 use std::{hint, process};
 
 use fuss_proto::flat::Storage;
@@ -17,6 +18,8 @@ pub const LEAST_BYTES: usize = 32 << 10;
 /// Of one process. Each takes a descriptor there, and a mapping in every reader.
 const MOST_BUFFERS: usize = 256;
 const MOST_SPARE_BYTES: usize = 512 << 20;
+/// A spare that has not been wanted for this long is of a size, or a number, that is no longer needed.
+const SPARE_FOR: Duration = Duration::from_secs(30);
 
 static POOL: Mutex<Pool> = Mutex::new(Pool { lanes: 0, in_use: 0, spares: Vec::new() });
 
@@ -24,8 +27,15 @@ struct Pool {
     /// With none, nobody could be lent a buffer.
     lanes: usize,
     in_use: usize,
-    /// The latest last, each with its process: a forked child must not write to its parent's.
-    spares: Vec<(u32, Segment)>,
+    /// The latest last.
+    spares: Vec<Spare>,
+}
+
+struct Spare {
+    segment: Segment,
+    /// A forked child must not write to its parent's.
+    process: u32,
+    since: Instant,
 }
 
 /// This process makes buffers for as long as it has one of these.
@@ -81,9 +91,9 @@ impl Buffer {
         if pool.lanes == 0 || pool.in_use >= MOST_BUFFERS {
             return None;
         }
-        pool.spares.retain(|(maker, _)| *maker == process);
-        let segment = match pool.spares.iter().rposition(|(_, spare)| spare.length() == room) {
-            Some(index) => pool.spares.remove(index).1,
+        pool.spares.retain(|spare| spare.process == process && spare.since.elapsed() < SPARE_FOR);
+        let segment = match pool.spares.iter().rposition(|spare| spare.segment.length() == room) {
+            Some(index) => pool.spares.remove(index).segment,
             None => Segment::create(room).ok().filter(may_keep_descriptor)?,
         };
         pool.in_use += 1;
@@ -142,7 +152,9 @@ impl Drop for Buffer {
                 let mut pool = POOL.lock();
                 pool.in_use -= 1;
                 if !is_retired && pool.lanes > 0 {
-                    pool.spares.extend(segment.take().map(|segment| (*process, segment)));
+                    let spare =
+                        |segment| Spare { segment, process: *process, since: Instant::now() };
+                    pool.spares.extend(segment.take().map(spare));
                     pool.trim();
                 }
             }
@@ -155,9 +167,9 @@ impl Drop for Buffer {
 
 impl Pool {
     fn trim(&mut self) {
-        let mut bytes: usize = self.spares.iter().map(|(_, spare)| spare.length()).sum();
+        let mut bytes: usize = self.spares.iter().map(|spare| spare.segment.length()).sum();
         while bytes > MOST_SPARE_BYTES || self.in_use + self.spares.len() > MOST_BUFFERS {
-            bytes -= self.spares.remove(0).1.length();
+            bytes -= self.spares.remove(0).segment.length();
         }
     }
 }

@@ -121,7 +121,7 @@ class Array(Codec["NDArray[Any]"]):
     def _encode(self, item: NDArray[Any], block: str) -> object:
         import numpy as np
 
-        expected = f"an array of shape {self._shape}"
+        expected = f"an array of shape {self._shape}" if self._shape else "an array"
         if np.any(getattr(item, "mask", False) if isinstance(item, np.ndarray) else False):
             raise ValueError(f"block `{block}` holds {expected}, with no mask. Use `filled` first.")
         try:
