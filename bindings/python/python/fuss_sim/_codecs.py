@@ -133,7 +133,7 @@ class Array(Codec["NDArray[Any]"]):
             raise TypeError(f"block `{block}` holds an array of real numbers, not {given}")
         self._check_shape(array.shape, block)
         if self._element is None:
-            return np.require(array, np.float64, "CA").ravel()
+            return np.require(array, np.float64, ["C", "A"]).ravel()
         with np.errstate(invalid="ignore"):
             cast = array.astype(self._element, copy=False)
         if cast.dtype.kind != "f" and cast is not array and not np.array_equal(cast, array):
@@ -143,7 +143,7 @@ class Array(Codec["NDArray[Any]"]):
         if self._element == "bool":
             # A view can give NumPy truth values other than 0 and 1, which Rust must never see.
             cast = cast.view(np.uint8) != 0
-        return array.shape, np.require(cast, requirements="CA").ravel()
+        return array.shape, np.require(cast, requirements=["C", "A"]).ravel()
 
     def _check_shape(self, shape: Sequence[int], block: str) -> None:
         fits = (wanted in (-1, found) for wanted, found in zip(self._shape, shape, strict=True))
