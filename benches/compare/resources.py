@@ -9,7 +9,8 @@ from server import PORT, cpu_seconds, megabytes, running
 from setting import Setting, Word
 
 CYCLES = 3000
-IDLE_S = 3
+# Long enough for each module to ask once whether its kernel lives.
+IDLE_S = 5
 
 
 def start_up(command: Sequence[Word]) -> float:
