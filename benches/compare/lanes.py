@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from figures import comparison, heading
-from setting import ROOT, Setting, Word, rate
+from setting import ONE_CORE, ROOT, Setting, Word, rate
 
 # Members, steps and bytes.
 RINGS = {
@@ -24,7 +24,6 @@ first = {{ kind = "cars", parameters = {{ part = 0, count = {half} }} }}
 second = {{ kind = "cars", parameters = {{ part = 1, count = {half} }} }}
 census.command = "env -C '{folder}' '{python}' -c 'import census; census.Census.main()'"
 """
-ONE_CORE = ("taskset", "--cpu-list", "0")
 
 
 def in_turn(

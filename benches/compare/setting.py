@@ -10,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 LAYOUTS = {"processes": [], "one process": ["--single-process"]}
+ONE_CORE = ("taskset", "--cpu-list", "0")
 PATIENCE_S = 300
 
 Word = str | int | Path

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 
 from figures import comparison, heading, spread
-from setting import LAYOUTS, Setting, cycle_rates
+from setting import LAYOUTS, ONE_CORE, Setting, cycle_rates
 
 BARE_MATCH = """seed = 1
 [modules.field.parameters.server]
@@ -32,8 +32,7 @@ def measure(setting: Setting) -> Iterator[str]:
         for _ in range(setting.rounds):
             rounds.append(served(setting, logs))
             if not logs:
-                one_core = ["taskset", "--cpu-list", "0"]
-                bare.append(setting.workload(BARE_MATCH, BARE_CYCLES, "one process", *one_core))
+                bare.append(setting.workload(BARE_MATCH, BARE_CYCLES, "one process", *ONE_CORE))
         theirs = [one["rcssserver"] for one in rounds if "rcssserver" in one]
         for layout in LAYOUTS:
             ours = [one[f"FUSS, {layout}"] for one in rounds]

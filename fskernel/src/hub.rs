@@ -83,17 +83,20 @@ impl Hub {
     }
 
     pub fn disconnect(&self, instance: Uuid) {
-        let mut core = self.core.lock();
-        core.mailboxes.remove(&instance);
-        core.kernel.disconnect(instance);
-        let now = core.clock.read(Instant::now());
-        self.advance(&mut core, now);
+        self.act_on_core(|core| {
+            core.mailboxes.remove(&instance);
+            core.kernel.disconnect(instance);
+        });
     }
 
     /// Does something to the kernel, and then all that follows from it.
     pub fn act<R>(&self, action: impl FnOnce(&mut Kernel) -> R) -> R {
+        self.act_on_core(|core| action(&mut core.kernel))
+    }
+
+    fn act_on_core<R>(&self, action: impl FnOnce(&mut Core) -> R) -> R {
         let mut core = self.core.lock();
-        let result = action(&mut core.kernel);
+        let result = action(&mut core);
         let now = core.clock.read(Instant::now());
         self.advance(&mut core, now);
         result

@@ -7,7 +7,6 @@ use fuss_shm::Lane;
 use mio::{Poll, Token, Waker};
 use parking_lot::Mutex;
 
-#[allow(clippy::large_enum_variant, reason = "nearly all are mail")]
 pub enum Item {
     /// With the id of the module's process.
     Arrival(Box<Lane>, Option<u32>),
