@@ -4,6 +4,7 @@
 mod commands;
 mod compatibility;
 mod drills;
+mod hosts;
 mod layers;
 mod market;
 mod pinned;

@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 use std::os::unix::fs::{FileTypeExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
@@ -21,9 +21,10 @@ use tonic::transport::server::TcpIncoming;
 use tonic::transport::{self, Server};
 
 use crate::grpc;
-use crate::hub::Hub;
 use crate::lanes::Lanes;
 use crate::limits::with_advice;
+use crate::options::Transport;
+use crate::reception::Reception;
 
 /// Finds a host that has gone for good, in about twelve minutes. The system answers these probes,
 /// so a module that is busy or in a debugger is not mistaken for one.
@@ -32,30 +33,55 @@ const ACCEPT_AGAIN: Duration = Duration::from_millis(50);
 
 pub type Serving = JoinHandle<Result<(), transport::Error>>;
 
-/// Only this user can open the socket, so it asks for no token.
-pub fn serve_privately(
-    path: &Path,
-    hub: &Arc<Hub>,
-    lanes: Weak<Lanes>,
-    closing: impl Future<Output = ()> + Send + 'static,
-) -> io::Result<Serving> {
-    let is_socket = fs::symlink_metadata(path).is_ok_and(|found| found.file_type().is_socket());
-    if is_socket && !Address::Unix(path.into()).answers() {
-        fs::remove_file(path)?;
-    }
-    let incoming = UnixListenerStream::new(UnixListener::bind(path)?);
-    fs::set_permissions(path, fs::Permissions::from_mode(0o600))?;
-    let (for_grpc, sorted) = mpsc::unbounded_channel();
-    let incoming = heeding_limits(incoming, hub);
-    tokio::spawn(async move {
-        let mut incoming = pin!(incoming.filter_map(Result::ok));
-        while let Some(stream) = incoming.next().await {
-            tokio::spawn(sort(stream, lanes.clone(), for_grpc.clone()));
+/// The socket for the modules on this machine. Dropping this removes it, and closes their lanes.
+pub struct PrivateEndpoint {
+    path: PathBuf,
+    /// `None` if modules are to use gRPC.
+    _lanes: Option<Arc<Lanes>>,
+}
+
+impl PrivateEndpoint {
+    /// Only this user can open the socket, so it asks for no token.
+    pub fn open(
+        path: &Path,
+        reception: Arc<dyn Reception>,
+        transport: Option<Transport>,
+        closing: impl Future<Output = ()> + Send + 'static,
+    ) -> io::Result<(Self, Serving)> {
+        let is_socket = fs::symlink_metadata(path).is_ok_and(|found| found.file_type().is_socket());
+        if is_socket && !Address::Unix(path.into()).answers() {
+            fs::remove_file(path)?;
         }
-    });
-    let router = Server::builder().max_frame_size(FRAME_BYTES).add_routes(grpc::routes(hub, None));
-    let sorted = UnboundedReceiverStream::new(sorted).map(Socket::unix);
-    Ok(tokio::spawn(router.serve_with_incoming_shutdown(sorted, closing)))
+        let incoming = UnixListenerStream::new(UnixListener::bind(path)?);
+        fs::set_permissions(path, fs::Permissions::from_mode(0o600))?;
+        let has_lanes = transport != Some(Transport::Grpc);
+        let lanes = has_lanes.then(|| Arc::new(Lanes::new(Arc::clone(&reception))));
+        let for_lanes = lanes.as_ref().map(Arc::downgrade).unwrap_or_default();
+        let (for_grpc, sorted) = mpsc::unbounded_channel();
+        let incoming = heeding_limits(incoming, Arc::clone(&reception));
+        tokio::spawn(async move {
+            let mut incoming = pin!(incoming.filter_map(Result::ok));
+            while let Some(stream) = incoming.next().await {
+                tokio::spawn(sort(stream, for_lanes.clone(), for_grpc.clone()));
+            }
+        });
+        let mut server = Server::builder().max_frame_size(FRAME_BYTES);
+        let router = server.add_routes(grpc::routes(reception, None));
+        let sorted = UnboundedReceiverStream::new(sorted).map(Socket::unix);
+        let serving = tokio::spawn(router.serve_with_incoming_shutdown(sorted, closing));
+        Ok((Self { path: path.into(), _lanes: lanes }, serving))
+    }
+
+    /// Nobody else can connect after this.
+    pub fn remove(&mut self) {
+        fs::remove_file(mem::take(&mut self.path)).ok();
+    }
+}
+
+impl Drop for PrivateEndpoint {
+    fn drop(&mut self) {
+        self.remove();
+    }
 }
 
 /// A connection's first byte tells whether it offers a lane or speaks gRPC.
@@ -80,7 +106,7 @@ async fn sort(
 pub fn serve_on_network(
     address: &mut SocketAddr,
     credentials: Option<Credentials>,
-    hub: &Arc<Hub>,
+    reception: Arc<dyn Reception>,
     closing: impl Future<Output = ()> + Send + 'static,
 ) -> Result<Serving, String> {
     if credentials.is_none() && !address.ip().is_loopback() {
@@ -99,26 +125,28 @@ pub fn serve_on_network(
     let incoming;
     (*address, incoming) = bound.map_err(|error| cannot_listen(&Address::Tcp(*address), &error))?;
     let incoming = incoming.with_nodelay(Some(true)).with_keepalive(Some(KEEPALIVE));
-    let incoming = heeding_limits(incoming, hub).map(|stream| Socket::tcp(stream?));
-    let router = server.add_routes(grpc::routes(hub, credentials));
+    let incoming =
+        heeding_limits(incoming, Arc::clone(&reception)).map(|stream| Socket::tcp(stream?));
+    let router = server.add_routes(grpc::routes(reception, credentials));
     Ok(tokio::spawn(router.serve_with_incoming_shutdown(incoming, closing)))
 }
 
 /// With no descriptor left, a connection would wait for ever, and be tried again without a pause.
 fn heeding_limits<T, S: Stream<Item = io::Result<T>>>(
     incoming: S,
-    hub: &Arc<Hub>,
-) -> impl Stream<Item = io::Result<T>> + use<T, S> {
-    let (hub, mut has_warned) = (Arc::clone(hub), false);
+    reception: Arc<dyn Reception>,
+) -> impl Stream<Item = io::Result<T>> {
+    let mut has_warned = false;
     incoming.then(move |accepted| {
         let is_limit =
             |e: &&io::Error| matches!(e.raw_os_error(), Some(libc::EMFILE | libc::ENFILE));
         let limit = accepted.as_ref().err().filter(is_limit).map(with_advice);
         if let Some(limit) = &limit {
             let fault = format!("the kernel cannot take another connection: {limit}.");
-            if hub.look(Kernel::is_gathering) {
+            let has_ended = reception.hub().is_some_and(|hub| hub.look(|k| k.ending().is_some()));
+            if let Some(hub) = reception.hub().filter(|hub| hub.look(Kernel::is_gathering)) {
                 hub.act(|kernel| kernel.fail_if_running(fault));
-            } else if hub.look(|k| k.ending().is_none()) && !mem::replace(&mut has_warned, true) {
+            } else if !has_ended && !mem::replace(&mut has_warned, true) {
                 tracing::warn!("{fault}");
             }
         }

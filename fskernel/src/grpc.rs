@@ -23,7 +23,7 @@ use tonic_health::pb::FILE_DESCRIPTOR_SET as HEALTH_DESCRIPTORS;
 use uuid::Uuid;
 
 use crate::hub::Hub;
-use crate::remote;
+use crate::reception::{Reception, too_long};
 use crate::store::write_checkpoint;
 
 /// How many messages may wait for a module. The kernel bounds its calls at less than half of this,
@@ -33,15 +33,24 @@ const PIECE_BYTES: usize = 1 << 20;
 
 type Answer<T> = Result<Response<T>, tonic::Status>;
 
-struct Service(Arc<Hub>);
+struct Service(Arc<dyn Reception>);
+
+impl Service {
+    fn hub(&self) -> Result<&Hub, tonic::Status> {
+        self.0.hub().ok_or_else(|| {
+            tonic::Status::unimplemented(
+                "this address is for the modules of one host. Ask the kernel on its own machine.",
+            )
+        })
+    }
+}
 
 /// The kernel's service, reflection and health. The last needs no token, since probes have none.
-pub fn routes(hub: &Arc<Hub>, credentials: Option<Credentials>) -> Routes {
+pub fn routes(reception: Arc<dyn Reception>, credentials: Option<Credentials>) -> Routes {
     let guard = move |request| {
         credentials.iter().try_for_each(|ours| ours.check(&request)).map(|()| request)
     };
-    let kernel =
-        KernelServer::new(Service(Arc::clone(hub))).max_decoding_message_size(MAX_MESSAGE_BYTES);
+    let kernel = KernelServer::new(Service(reception)).max_decoding_message_size(MAX_MESSAGE_BYTES);
     let (reporter, health) = tonic_health::server::health_reporter();
     tokio::spawn(async move { reporter.set_serving::<KernelServer<Service>>().await });
     let routes = Routes::new(health).add_service(InterceptedService::new(kernel, guard.clone()));
@@ -58,24 +67,28 @@ pub fn routes(hub: &Arc<Hub>, credentials: Option<Credentials>) -> Routes {
 }
 
 /// Passes on what the module sends, until its stream closes.
-async fn listen(hub: Arc<Hub>, instance: Uuid, request: Request<Streaming<FromModule>>) {
+async fn listen(
+    reception: Arc<dyn Reception>,
+    instance: Uuid,
+    request: Request<Streaming<FromModule>>,
+) {
     let peer = request.extensions().get().and_then(|&Peer(pid)| pid);
     let mut incoming = request.into_inner();
     loop {
         match incoming.message().await {
             Ok(Some(FromModule { kind: Some(kind) })) => {
-                if !remote::pass_on(&hub, instance, peer, kind) {
+                if !reception.pass_on(instance, peer, kind) {
                     break;
                 }
             }
             Ok(Some(_)) => {}
             Err(status) if status.code() == Code::OutOfRange => {
-                break remote::fail(&hub, instance, remote::too_long());
+                break reception.fail(instance, too_long());
             }
             Ok(None) | Err(_) => break,
         }
     }
-    hub.disconnect(instance);
+    reception.disconnect(instance);
 }
 
 fn refusal<E: ToString>(code: Code) -> impl Fn(E) -> tonic::Status {
@@ -89,13 +102,14 @@ impl kernel_server::Kernel for Service {
 
     async fn attach(&self, request: Request<Streaming<FromModule>>) -> Answer<Self::AttachStream> {
         let (to_module, outgoing) = mpsc::channel(MOST_UNSENT);
-        let instance = self.0.connect(Transport::Grpc, move |kind| {
+        let mailbox = move |kind| {
             if !matches!(kind, to_module::Kind::UploadRefused(_))
                 || to_module.capacity() > MOST_UNSENT / 2
             {
                 to_module.try_send(Ok(ToModule { kind: Some(kind) })).ok();
             }
-        });
+        };
+        let instance = self.0.connect(Transport::Grpc, Box::new(mailbox));
         tokio::spawn(listen(Arc::clone(&self.0), instance, request));
         Ok(Response::new(outgoing.into()))
     }
@@ -104,11 +118,11 @@ impl kernel_server::Kernel for Service {
         &self,
         request: Request<CheckpointRequest>,
     ) -> Answer<Self::CheckpointStream> {
-        let (path, inputs) = (PathBuf::from(request.into_inner().path), self.0.inputs());
+        let (path, inputs) = (PathBuf::from(request.into_inner().path), self.hub()?.inputs());
         let check = move || inputs.check_checkpoint(&path).map(|()| path);
         let checked = tokio::task::spawn_blocking(check).await.map_err(std::io::Error::from)?;
         let path = checked.map_err(tonic::Status::failed_precondition)?;
-        let next = self.0.checkpoint().map_err(refusal(Code::FailedPrecondition))?;
+        let next = self.hub()?.checkpoint().map_err(refusal(Code::FailedPrecondition))?;
         let checkpoint = next.await.map_err(|_| tonic::Status::aborted("the run has ended"))?;
         let step = checkpoint.step;
         let encode = move || write_checkpoint(&checkpoint, Some(&path), Vec::new());
@@ -124,25 +138,25 @@ impl kernel_server::Kernel for Service {
     }
 
     async fn download(&self, request: Request<DownloadRequest>) -> Answer<DownloadResponse> {
-        let found = self.0.look(|kernel| kernel.download(request.get_ref()));
+        let found = self.hub()?.look(|kernel| kernel.download(request.get_ref()));
         found.map(Response::new).map_err(refusal(Code::NotFound))
     }
 
     async fn upload(&self, request: Request<UploadRequest>) -> Answer<UploadResponse> {
-        let number = self.0.act(|kernel| kernel.upload(request.into_inner()));
+        let number = self.hub()?.act(|kernel| kernel.upload(request.into_inner()));
         Ok(Response::new(UploadResponse {
             number: number.map_err(refusal(Code::InvalidArgument))?,
         }))
     }
 
     async fn get_status(&self, _: Request<GetStatusRequest>) -> Answer<Status> {
-        Ok(Response::new(self.0.status()))
+        Ok(Response::new(self.hub()?.status()))
     }
 
     async fn control(&self, request: Request<ControlRequest>) -> Answer<Status> {
         let action = request.into_inner().action;
         let action = action.ok_or(tonic::Status::invalid_argument("give pause, resume or step"))?;
-        self.0.act(|kernel| kernel.control(action));
-        Ok(Response::new(self.0.status()))
+        self.hub()?.act(|kernel| kernel.control(action));
+        Ok(Response::new(self.hub()?.status()))
     }
 }

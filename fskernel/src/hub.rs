@@ -4,12 +4,12 @@
 //! process need not change threads, and a module that hangs never blocks a tool. Nothing that
 //! is done under the lock waits for a file, a pipe or another process.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use fskernel_core::{Checkpoint, Error, Kernel, Report, RunError};
-use fuss_proto::kernel::status::Transport;
+use fuss_proto::kernel::status::{Link, Transport};
 use fuss_proto::kernel::{Status, from_module, to_module};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use tokio::sync::oneshot;
@@ -19,13 +19,14 @@ use crate::clock::Clock;
 use crate::store::{Dispatcher, Inputs, Watcher};
 
 /// Hands a message to a module. It is called under the kernel's lock, so it must only queue.
-type Mailbox = Box<dyn Fn(to_module::Kind) + Send + Sync>;
+pub type Mailbox = Box<dyn Fn(to_module::Kind) + Send + Sync>;
 
 pub struct Hub {
     core: Mutex<Core>,
     /// Signalled when the kernel wants to be woken sooner, or has ended.
     alarm_changed: Condvar,
     ended: Condvar,
+    links: OnceLock<Box<dyn Fn() -> Vec<Link> + Send + Sync>>,
 }
 
 struct Core {
@@ -42,6 +43,7 @@ impl Hub {
             core: Mutex::new(Core { kernel, dispatcher, clock, mailboxes: HashMap::default() }),
             alarm_changed: Condvar::new(),
             ended: Condvar::new(),
+            links: OnceLock::new(),
         }
     }
 
@@ -57,14 +59,15 @@ impl Hub {
         core.dispatcher.watcher = Some(watcher);
     }
 
+    /// For the status.
+    pub fn ask_for_links_with(&self, links: impl Fn() -> Vec<Link> + Send + Sync + 'static) {
+        self.links.get_or_init(|| Box::new(links));
+    }
+
     /// Opens a connection, and returns the identity of the instance behind it.
-    pub fn connect(
-        &self,
-        transport: Transport,
-        mailbox: impl Fn(to_module::Kind) + Send + Sync + 'static,
-    ) -> Uuid {
+    pub fn connect(&self, transport: Transport, mailbox: Mailbox) -> Uuid {
         let instance = Uuid::new_v4();
-        self.core.lock().mailboxes.insert(instance, (transport, Box::new(mailbox)));
+        self.core.lock().mailboxes.insert(instance, (transport, mailbox));
         instance
     }
 
@@ -108,8 +111,9 @@ impl Hub {
 
     /// The kernel's, with what only its shell knows.
     pub fn status(&self) -> Status {
+        let links = self.links.get().map(|links| links()).unwrap_or_default();
         let core = self.core.lock();
-        let mut status = Status { pid: std::process::id(), ..core.kernel.status() };
+        let mut status = Status { pid: std::process::id(), links, ..core.kernel.status() };
         for module in &mut status.modules {
             let mailbox =
                 module.instance.parse::<Uuid>().ok().and_then(|it| core.mailboxes.get(&it));

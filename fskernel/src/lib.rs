@@ -15,7 +15,7 @@ mod limits;
 mod logging;
 mod options;
 mod process;
-mod remote;
+mod reception;
 mod server;
 pub mod signals;
 mod stderr;
@@ -23,11 +23,13 @@ mod store;
 mod toml_file;
 mod wait;
 
+pub use endpoint::PrivateEndpoint;
 pub use grpc::routes;
-pub use hub::Hub;
-pub use limits::with_advice;
+pub use hub::{Hub, Mailbox};
+pub use limits::{allow_many_connections, with_advice};
 pub use logging::{LOG_FORMAT_VARIABLE, Logging, logs_are_json, print_error};
-pub use options::KernelOptions;
+pub use options::{KernelOptions, Transport};
+pub use reception::Reception;
 pub use server::Server;
 pub use store::{
     Archive, Flaw, LogRequest, remove_leftovers, save_checkpoint, target_of, temporary_folder,

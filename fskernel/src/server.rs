@@ -12,11 +12,10 @@ use fuss_grpc::{Address, Credentials};
 use tokio::runtime::{self, Handle};
 use tokio::sync::{oneshot, watch};
 
-use crate::endpoint::{cannot_listen, serve_on_network, serve_privately};
+use crate::endpoint::{PrivateEndpoint, cannot_listen, serve_on_network};
 use crate::hub::Hub;
-use crate::lanes::Lanes;
 use crate::limits::{allow_many_connections, with_advice};
-use crate::options::{KernelOptions, Transport};
+use crate::options::KernelOptions;
 use crate::store::{Dispatcher, Inputs, announce, open_shared};
 use crate::{closing, signals};
 
@@ -38,8 +37,7 @@ pub struct Server {
     locks: Vec<File>,
     /// Dropping the first closes the endpoints. The second hangs up when that is done.
     endpoints: Option<(watch::Sender<()>, mpsc::Receiver<()>)>,
-    /// `None` if modules are to use gRPC.
-    lanes: Option<Arc<Lanes>>,
+    private: Option<PrivateEndpoint>,
     _shutdown_on_drop: oneshot::Sender<()>,
 }
 
@@ -54,10 +52,8 @@ impl Server {
             Some(Address::Tcp(network)) => (Address::private()?, Some(network)),
             given => (given.map_or_else(Address::private, Ok)?, None),
         };
-        let hub = Arc::new(Hub::new(kernel));
         let mut server = Self {
-            lanes: (options.transport != Some(Transport::Grpc)).then(|| Lanes::new(&hub).into()),
-            hub,
+            hub: Arc::new(Hub::new(kernel)),
             address,
             network,
             runtime: runtime.handle().clone(),
@@ -65,6 +61,7 @@ impl Server {
             leftovers: Vec::new(),
             locks: Vec::new(),
             endpoints: None,
+            private: None,
             _shutdown_on_drop: shutdown,
         };
         let _context = runtime.enter();
@@ -103,13 +100,14 @@ impl Server {
         let mut serving = Vec::new();
         if let Some(network) = &mut self.network {
             let credentials = options.credentials.as_deref().map(Credentials::load).transpose()?;
-            serving.push(serve_on_network(network, credentials, &self.hub, closing())?);
+            serving.push(serve_on_network(network, credentials, self.hub.clone(), closing())?);
         }
         if let Address::Unix(path) = &self.address {
-            let lanes = self.lanes.as_ref().map(Arc::downgrade).unwrap_or_default();
-            let served = serve_privately(path, &self.hub, lanes, closing());
-            serving.push(served.map_err(|error| cannot_listen(&self.address, &error))?);
-            self.leftovers.push(path.clone());
+            let opened =
+                PrivateEndpoint::open(path, self.hub.clone(), options.transport, closing());
+            let (private, served) = opened.map_err(|error| cannot_listen(&self.address, &error))?;
+            self.private = Some(private);
+            serving.push(served);
         }
         let (open, closed) = mpsc::channel();
         tokio::spawn(async move {
@@ -143,6 +141,7 @@ impl Drop for Server {
         for path in &self.leftovers {
             fs::remove_file(path).ok();
         }
+        self.private.iter_mut().for_each(PrivateEndpoint::remove);
         if let Some((close, closed)) = self.endpoints.take() {
             drop(close);
             closed.recv_timeout(ANSWER_PATIENCE).ok();

@@ -76,3 +76,12 @@ impl kernel::status::Transport {
         }
     }
 }
+
+impl kernel::Status {
+    /// The module that the run has waited for most, with its share of all the waiting.
+    pub fn bottleneck(&self) -> Option<(&str, f64)> {
+        let total: f64 = self.modules.iter().map(|it| it.waited_for_ns as f64).sum();
+        let most = self.modules.iter().max_by_key(|it| it.waited_for_ns)?;
+        (total > 0.0).then(|| (most.name.as_str(), most.waited_for_ns as f64 / total))
+    }
+}

@@ -37,7 +37,9 @@ fn describe_command(path: &str, command: &Command, facts: &mut Facts) {
     let required: Vec<_> = required.map(|argument| name(command, argument)).collect();
     facts.insert(format!("{path} requires [{}]", required.join(", ")));
     facts.extend(command.get_all_aliases().map(|alias| format!("{path} is also called {alias}")));
-    for argument in command.get_arguments() {
+    // As in Python, a name that starts with `_` is ours alone.
+    let is_public = |it: &&Arg| it.get_long().is_none_or(|long| !long.starts_with('_'));
+    for argument in command.get_arguments().filter(is_public) {
         let name = name(command, argument);
         facts.extend(describe_argument(argument).map(|fact| format!("{path} {name} {fact}")));
     }

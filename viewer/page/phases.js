@@ -9,6 +9,7 @@ import { turnChart } from "./turns.js";
 /** @typedef {{name: string, place: string, mother: ?string, members: string[], observers: string[]}} Phase */
 /** @typedef {{name: string, modules: string[], blocks: string[], tolerance: number, limit: number}} Loop */
 /** @typedef {{name: string, host: string, pid: number, transport: string, connected: boolean, calls: number, seconds: number}} Module */
+/** @typedef {{host: string, connected: boolean, sent: number, received: number, roundTrip: number, losses: number}} Link */
 
 const SPANS = [1, 3, 10, 30];
 const MOST_NAMES = 12;
@@ -57,7 +58,15 @@ export function mountPhases(element, head) {
         sequences.map((phases) => tree(phases, colour)),
         couplings(outline.loops, outline.couplings, outline.blocks),
       ),
-      h("article", {}, h("h2", {}, "Modules"), moduleTable(outline.modules, head.isOver)),
+      h(
+        "article",
+        {},
+        h("h2", {}, "Modules"),
+        bottleneck(outline.bottleneck),
+        moduleTable(outline.modules, head.isOver),
+      ),
+      outline.links.length > 0 &&
+        h("article", {}, h("h2", {}, "Links to hosts"), linkTable(outline.links, outline.steps)),
     );
   };
   return { title: "Run", blocks: () => [], draw };
@@ -123,26 +132,50 @@ function couplings(loops, coupled, blocks) {
   return lines.length > 0 && h("div", {}, h("h2", {}, "Loops and delays"), list);
 }
 
+/** @param {?[string, number]} most */
+function bottleneck(most) {
+  if (!most) return false;
+  const [module, share] = most;
+  const extent = `: ${Math.round(100 * share)}% of all its waiting.`;
+  return h("p", {}, "The run waits most for ", h("b", {}, module), extent);
+}
+
 /** @param {Module[]} modules @param {boolean} isOver */
 function moduleTable(modules, isOver) {
-  const rows = modules
-    .slice(0, MOST_MODULES)
-    .map(({ name, host, pid, transport, connected, calls, seconds }) => {
-      const absence = isOver ? "has left" : "not connected";
-      const place = connected ? [host, pid, transport] : [absence, "", ""];
-      const cells = [...place, calls.toLocaleString("en"), calls ? duration(seconds / calls) : ""];
-      return h(
-        "tr",
-        {},
-        h("th", { scope: "row" }, name),
-        cells.map((cell) => h("td", {}, cell)),
-      );
-    });
-  const titles = ["Module", "Host", "Process", "Transport", "Calls", "Mean"].map((title) =>
-    h("th", { scope: "col" }, title),
+  const rows = modules.map(({ name, host, pid, transport, connected, calls, seconds }) => {
+    const absence = isOver ? "has left" : "not connected";
+    const place = connected ? [host, pid, transport] : [absence, "", ""];
+    return [name, ...place, calls.toLocaleString("en"), calls ? duration(seconds / calls) : ""];
+  });
+  return table(["Module", "Host", "Process", "Transport", "Calls", "Mean"], rows);
+}
+
+/** @param {Link[]} links @param {number} steps */
+function linkTable(links, steps) {
+  const perStep = (/** @type {number} */ bytes) =>
+    `${Math.round(bytes / Math.max(1, steps)).toLocaleString("en")} B`;
+  const rows = links.map(({ host, connected, sent, received, roundTrip, losses }) => [
+    host,
+    connected ? duration(roundTrip) : "not connected",
+    perStep(sent),
+    perStep(received),
+    losses,
+  ]);
+  return table(["Host", "Round trip", "Sent a step", "Received a step", "Times lost"], rows);
+}
+
+/** Each row starts with its name. @param {string[]} titles @param {(string | number)[][]} rows */
+function table(titles, rows) {
+  const shown = rows.slice(0, MOST_MODULES).map(([name, ...cells]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, name),
+      cells.map((cell) => h("td", {}, cell)),
+    ),
   );
+  const heads = titles.map((title) => h("th", { scope: "col" }, title));
   const more =
-    modules.length > MOST_MODULES &&
-    h("caption", {}, `The first ${MOST_MODULES} of ${modules.length}`);
-  return h("table", {}, more, h("thead", {}, h("tr", {}, titles)), h("tbody", {}, rows));
+    rows.length > MOST_MODULES && h("caption", {}, `The first ${MOST_MODULES} of ${rows.length}`);
+  return h("table", {}, more, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, shown));
 }

@@ -208,6 +208,17 @@ def test_the_timeline_has_the_rounds_of_a_loop(sandbox, page):
     expect(page.get_by_title(re.compile("at [0-9.]+ s, round 1 of loop l0")).first).to_be_attached()
 
 
+def test_the_page_has_each_link_and_who_is_waited_for_most(sandbox, page):
+    sandbox.write("far.toml", "hosts.beta.launch = 'env'\nmodules.counter.host = 'beta'")
+    page.goto(serve(sandbox, RIG, "run", "far.toml", "--watch", "--paused")[1])
+    press(page, "Run")
+    expect(page.locator("#stage")).to_have_text("Paused")
+    press(page, "Step forward")
+    expect(page.get_by_text("The run waits most for counter: 100%")).to_be_visible()
+    link = page.locator("article", has_text="Links to hosts").locator("tbody")
+    expect(link).to_have_text(re.compile(r"beta[0-9.]+ .?s[1-9][0-9,]* B[1-9][0-9,]* B0"))
+
+
 def test_the_page_says_who_is_awaited_and_where_it_runs(sandbox, page):
     page.goto(
         serve(sandbox, THERMOSTAT, "run", SCENARIO, "--watch", "--paused", "--run-dir=run")[1]

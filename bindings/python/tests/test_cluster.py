@@ -1,8 +1,10 @@
-"""Sweeps, batches and rollouts, here and on a Ray cluster of two nodes on this machine."""
+"""Runs, sweeps, batches and rollouts, here and on a Ray cluster of two nodes on this machine."""
 
 import os
 import secrets
 import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import fuss_sim
@@ -10,7 +12,7 @@ import numpy as np
 import pytest
 from fuss_sim import cluster
 
-from conftest import thermostat_in
+from conftest import eventually, thermostat_in
 
 BATCH = ["server::half_time=10"]
 
@@ -29,6 +31,7 @@ def start_cluster(monkeypatch):
         for _ in range(2):
             nodes.add_node(num_cpus=1, object_store_memory=100 << 20)
         ray.init(address=nodes.address)
+        return nodes
 
     yield start
     ray.shutdown()
@@ -78,3 +81,41 @@ def test_a_cluster_gives_the_local_results_though_workers_die(start_cluster, tmp
     for one, other in zip(local[0], spread[0], strict=True):
         assert np.array_equal(one.observations, other.observations)
         assert len(one.observations) == len(one.actions) + 1 == len(other.rewards) + 1
+
+
+def test_a_run_is_the_local_one_though_a_node_dies(start_cluster, tmp_path, capsys):
+    class Walker(fuss_sim.Module):
+        """Away from its test, it leaves its process's id under its node's, and waits in one step until it may go on."""
+
+        def declare(self, me):
+            me.keeps_no_state()
+            self.place = fuss_sim.Value("place", float)
+            me.join_phase(fuss_sim.Phase.timer("walk", 1)).updates(self.place)
+
+        def cycle(self, cycle):
+            if "RAY_JOB_ID" in os.environ and cycle.step == 20:
+                (tmp_path / f"raylet-{os.environ['RAY_RAYLET_PID']}").write_text(str(os.getpid()))
+                while not (tmp_path / "go").exists():
+                    time.sleep(0.01)
+            cycle.upload(self.place, cycle.download(self.place) + cycle.random("walk").normal(0, 1))
+
+    scenario = fuss_sim.Scenario(seed=1, steps=40)
+    for name in ("ann", "bob"):
+        scenario.add(name, Walker, blocks={"place": name})
+    local = cluster.run(scenario, history=True)
+    nodes = start_cluster()
+    with ThreadPoolExecutor() as pool:
+        spread = pool.submit(cluster.run, scenario, history=True)
+        try:
+            eventually(lambda: len(list(tmp_path.glob("raylet-*"))) == 2 or spread.done())
+            (node,) = nodes.worker_nodes
+            module = (
+                tmp_path / f"raylet-{node.all_processes['raylet'][0].process.pid}"
+            ).read_text()
+            nodes.remove_node(node, allow_graceful=False)
+            eventually(lambda: not Path(f"/proc/{module}/exe").exists())
+        finally:
+            (tmp_path / "go").touch()
+        assert spread.result() == local
+    assert len(list(tmp_path.glob("raylet-*"))) == 2
+    assert "was lost with host" in capsys.readouterr().err

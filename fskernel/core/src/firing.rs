@@ -144,6 +144,10 @@ impl Firing {
         }
     }
 
+    pub fn awaits_only(&self, module: ModuleId) -> bool {
+        self.awaited_count == 1 && self.awaited(module).is_some()
+    }
+
     pub fn has_all_replies(&self) -> bool {
         self.awaited_count == 0
     }

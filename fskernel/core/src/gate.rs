@@ -19,6 +19,8 @@ pub struct Gate {
     lagging: BTreeMap<ModuleId, Duration>,
     /// The file that is too far behind, and since when.
     slow_file: Option<(String, Duration)>,
+    /// When the last phases were over.
+    rested_at: Duration,
 }
 
 struct Hold {
@@ -41,6 +43,7 @@ impl Gate {
             holds: BTreeMap::new(),
             lagging: BTreeMap::new(),
             slow_file: None,
+            rested_at: Duration::ZERO,
         }
     }
 
@@ -70,6 +73,17 @@ impl Gate {
     pub fn pass(&mut self, time_ns: u64, now: Duration) {
         self.reach(time_ns, now);
         self.steps_allowed = self.steps_allowed.map(|steps| steps.saturating_sub(1));
+    }
+
+    pub fn rest(&mut self, now: Duration) {
+        self.rested_at = now;
+    }
+
+    /// Since when the module has kept the next step from starting, if no other module does.
+    pub fn kept_shut_by(&self, module: ModuleId) -> Option<Duration> {
+        let since = self.hold_of(module).map(|(since, _)| since).or(self.lagging_since(module))?;
+        let is_alone = self.holds.keys().chain(self.lagging.keys()).all(|&it| it == module);
+        (is_alone && !self.is_paused()).then(|| since.max(self.rested_at))
     }
 
     pub fn control(&mut self, action: Action) {

@@ -50,7 +50,7 @@ pub use playback::{Purpose, Script};
 pub use report::{INTERRUPTED_STATUS, Report};
 pub use roster::Closing;
 pub use scenario::{
-    ModuleSpec, Override, Scenario, Target, is_imported, parse_time, split_command,
+    HostSpec, ModuleSpec, Override, Scenario, Target, is_imported, parse_time, split_command,
 };
 pub use schema::{Schema, Schemas};
 pub use settings::{Limits, Period, Settings};

@@ -4,9 +4,8 @@ use fuss_proto::kernel::{FromModule, ToModule, from_module, to_module};
 use fuss_shm::{Fault, Lane};
 use uuid::Uuid;
 
-use crate::hub::Hub;
 use crate::limits::with_advice;
-use crate::remote;
+use crate::reception::{Reception, too_long};
 
 /// A module can provoke refusals without end. It gets no more while this many bytes wait for it.
 const MOST_BACKLOG_FOR_REFUSALS: usize = 1 << 20;
@@ -45,19 +44,19 @@ impl Line {
     }
 
     /// Passes on all that has come, and says whether anything has moved. `None` when it is to be closed.
-    pub fn visit(&mut self, hub: &Hub) -> Option<bool> {
+    pub fn visit(&mut self, reception: &(dyn Reception + 'static)) -> Option<bool> {
         let is_last = self.lane.has_hung_up();
         let (has_moved, mut has_uploaded) = (self.lane.exchange(), false);
         loop {
             match self.lane.take() {
                 Ok(Some(FromModule { kind: Some(message) })) => {
                     has_uploaded |= matches!(message, from_module::Kind::Uploads(_));
-                    remote::pass_on(hub, self.instance, self.peer, message).then_some(())?;
+                    reception.pass_on(self.instance, self.peer, message).then_some(())?;
                 }
                 Ok(Some(_)) => {}
                 Ok(None) => break,
                 Err(fault) => {
-                    remote::fail(hub, self.instance, explain(fault));
+                    reception.fail(self.instance, explain(fault));
                     return None;
                 }
             }
@@ -73,7 +72,7 @@ impl Line {
 
 fn explain(fault: Fault) -> String {
     match fault {
-        Fault::TooLong => remote::too_long(),
+        Fault::TooLong => too_long(),
         Fault::Unreadable(error) => format!(
             "the kernel cannot read what it has put in shared memory: {}. With --transport grpc, the \
              run needs none.",

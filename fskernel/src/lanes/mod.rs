@@ -16,17 +16,17 @@ use parking_lot::Mutex;
 
 use self::switchboard::Switchboard;
 use self::tray::{Item, Tray};
-use crate::hub::Hub;
+use crate::reception::Reception;
 
 /// The thread starts with the first lane. Dropping this closes them all.
 pub struct Lanes {
-    hub: Arc<Hub>,
+    reception: Arc<dyn Reception>,
     serving: Mutex<Option<(Arc<Tray>, JoinHandle<()>)>>,
 }
 
 impl Lanes {
-    pub fn new(hub: &Arc<Hub>) -> Self {
-        Self { hub: Arc::clone(hub), serving: Mutex::default() }
+    pub fn new(reception: Arc<dyn Reception>) -> Self {
+        Self { reception, serving: Mutex::default() }
     }
 
     /// The socket has an offer to be read. After an error it is closed, and the module uses gRPC.
@@ -43,7 +43,7 @@ impl Lanes {
     fn start(&self) -> io::Result<(Arc<Tray>, JoinHandle<()>)> {
         let poll = Poll::new()?;
         let tray = Arc::new(Tray::new(&poll)?);
-        let switchboard = Switchboard::new(Arc::clone(&self.hub), Arc::clone(&tray), poll);
+        let switchboard = Switchboard::new(Arc::clone(&self.reception), Arc::clone(&tray), poll);
         Ok((tray, thread::Builder::new().name("lanes".into()).spawn(|| switchboard.serve())?))
     }
 }

@@ -7,7 +7,7 @@ use std::os::fd::AsRawFd;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use fskernel_core::Pace;
+use fskernel_core::{Kernel, Pace};
 use fuss_proto::kernel::status::Transport;
 use fuss_proto::kernel::to_module;
 use fuss_shm::{Lane, linger};
@@ -17,13 +17,13 @@ use mio::{Events, Interest, Poll, Token};
 use super::line::Line;
 use super::tempo::{Tempo, most_lingerers};
 use super::tray::{Item, Tray};
-use crate::hub::Hub;
+use crate::reception::Reception;
 
 /// How often the bells are listened for while there is other work.
 const LISTEN_EVERY: Duration = Duration::from_micros(250);
 
 pub struct Switchboard {
-    hub: Arc<Hub>,
+    reception: Arc<dyn Reception>,
     tray: Arc<Tray>,
     /// Empty between uses.
     items: Vec<Item>,
@@ -35,15 +35,16 @@ pub struct Switchboard {
     watched: Vec<usize>,
     tempo: Tempo,
     most_lingerers: usize,
-    /// As of when the bells were last listened for. A paced run is in no hurry.
+    /// As of when the bells were last listened for. A paced run is in no hurry, and on another
+    /// host the core is better left to the process that carries the link.
     is_unpaced: bool,
     has_ended: bool,
 }
 
 impl Switchboard {
-    pub fn new(hub: Arc<Hub>, tray: Arc<Tray>, poll: Poll) -> Self {
+    pub fn new(reception: Arc<dyn Reception>, tray: Arc<Tray>, poll: Poll) -> Self {
         Self {
-            hub,
+            reception,
             tray,
             items: Vec::new(),
             poll,
@@ -90,7 +91,7 @@ impl Switchboard {
         while let Some(&index) = self.watched.get(position) {
             position += 1;
             let Some(line) = &mut self.lines[index] else { continue };
-            match line.visit(&self.hub) {
+            match line.visit(&*self.reception) {
                 Some(had_news) => has_moved |= had_news,
                 None => self.close(index),
             }
@@ -122,7 +123,7 @@ impl Switchboard {
         }
         let tray = Arc::clone(&self.tray);
         let mailbox = move |message| tray.put(Item::Mail(index, message));
-        let instance = self.hub.connect(Transport::SharedMemory, mailbox);
+        let instance = self.reception.connect(Transport::SharedMemory, Box::new(mailbox));
         self.lines.resize_with(self.lines.len().max(index + 1), || None);
         self.lines[index] = Some(Line::new(lane, instance, peer));
         self.watch(index);
@@ -131,7 +132,7 @@ impl Switchboard {
     }
 
     fn close(&mut self, index: usize) {
-        self.lines[index].iter().for_each(|line| self.hub.disconnect(line.instance));
+        self.lines[index].iter().for_each(|line| self.reception.disconnect(line.instance));
         // Its last mail must not go to the next line with this index.
         self.empty_tray();
         if let Some(line) = self.lines[index].take() {
@@ -183,6 +184,7 @@ impl Switchboard {
             }
         }
         (self.events, self.listened_at) = (events, Instant::now());
-        self.is_unpaced = self.hub.look(|kernel| kernel.pace() == Pace::Unpaced);
+        let pace = self.reception.hub().map(|hub| hub.look(Kernel::pace));
+        self.is_unpaced = pace == Some(Pace::Unpaced);
     }
 }

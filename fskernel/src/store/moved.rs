@@ -50,8 +50,9 @@ impl Move<'_> {
                 items.iter_mut().fold(false, |any, item| self.rewrite("", item) | any)
             }
             toml::Value::Table(table) => {
-                // Initial values are state, and not names of files.
-                let parts = table.iter_mut().filter(|(key, _)| *key != "blocks");
+                // Initial values are state, and not names of files. Other hosts have not moved.
+                let parts =
+                    table.iter_mut().filter(|(key, _)| !["blocks", "hosts"].contains(&&***key));
                 parts.fold(false, |any, (key, part)| self.rewrite(key, part) | any)
             }
             _ => false,

@@ -1,6 +1,4 @@
-//! Telling the user how to start the modules that belong on other hosts.
-
-use std::path::PathBuf;
+//! Telling the user how to start the modules that are left to them.
 
 use fskernel::{KernelOptions, Server};
 use fskernel_core::Scenario;
@@ -32,8 +30,7 @@ pub fn announce(
     };
     let credentials = options.credentials.as_ref().filter(|_| server.network.is_some());
     let credentials = credentials.map(|folder| folder.to_string_lossy());
-    let own_name = PathBuf::from(program.command_line().into_iter().next().unwrap_or_default());
-    let own_name = own_name.file_name().unwrap_or_default().to_string_lossy();
+    let own_name = program.name();
     for (name, spec) in modules {
         // A kind that this program lacks must be in another, which only the user knows.
         let unknown =

@@ -7,9 +7,11 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::{env, fs};
 
 use fskernel::signals::LIFELINE_VARIABLE;
+use fskernel::with_advice;
 use parking_lot::Mutex;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use uuid::Uuid;
@@ -50,6 +52,12 @@ impl Guard {
         shell.process_group(0).env_clear().envs(env::var_os("PATH").map(|path| ("PATH", path)));
         shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         Ok(Self { variable, groups: Mutex::default(), shell: shell.spawn()? })
+    }
+
+    pub(crate) fn shared() -> Result<Arc<Self>, String> {
+        Self::new()
+            .map(Arc::new)
+            .map_err(|it| format!("cannot start /bin/sh: {}", with_advice(&it)))
     }
 
     /// Call this before the command starts. `label` tells its processes from the guard's others.

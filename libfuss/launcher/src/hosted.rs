@@ -93,7 +93,8 @@ impl Host {
         let (module, register) = Hosted::new(maker, name, &host_name());
         let inbox = Arc::new(Inbox { content: Mutex::default(), pool });
         let receiver = Arc::clone(&inbox);
-        let instance = hub.connect(Transport::InProcess, move |message| receiver.queue(message));
+        let mailbox = move |message| receiver.queue(message);
+        let instance = hub.connect(Transport::InProcess, Box::new(mailbox));
         hub.receive(instance, register);
         Box::new(Self { hub, instance, inbox, module, message: None, brief_calls: Vec::new() })
             .go_on();
@@ -154,13 +155,14 @@ impl Drop for EdgeSender {
 }
 
 fn start_edge(catalogue: Catalogue, name: String, hub: Arc<Hub>, pool: Arc<Pool>) -> Result {
-    let (mailbox, incoming) = mpsc::unbounded_channel();
+    let (to_edge, incoming) = mpsc::unbounded_channel();
     let unread = Arc::new(AtomicUsize::new(0));
     let (on_arrival, on_reading) = (Arc::clone(&unread), Arc::clone(&unread));
-    let instance = hub.connect(Transport::InProcess, move |message| {
+    let mailbox = move |message| {
         on_arrival.fetch_add(1, Ordering::Relaxed);
-        mailbox.send(message).ok();
-    });
+        to_edge.send(message).ok();
+    };
+    let instance = hub.connect(Transport::InProcess, Box::new(mailbox));
     let incoming = UnboundedReceiverStream::new(incoming).map(move |message| {
         on_reading.fetch_sub(1, Ordering::Relaxed);
         message

@@ -29,6 +29,9 @@ pub struct Launch {
     /// The module that gets the terminal.
     #[arg(skip)]
     pub(crate) debugged: Option<String>,
+    /// Its hosts are a cluster's nodes.
+    #[arg(skip)]
+    pub(crate) is_in_cluster: bool,
 }
 
 impl Launch {

@@ -1,12 +1,10 @@
-//! What an FMU's process prints. It knows nothing of the run, so each line gets its name and the time.
+//! What a process prints, line by line.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fskernel::Hub;
 use fuss_text::printable_line;
-use humantime::format_duration;
 use parking_lot::Mutex;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio::process::Child;
@@ -17,6 +15,9 @@ const MOST_LINES_KEPT: usize = 5;
 /// A process that it has started may keep the pipes open.
 const PATIENCE: Duration = Duration::from_millis(200);
 
+/// Takes a line, and says how long the next is to wait.
+pub type Show = Arc<dyn Fn(&str) -> Duration + Send + Sync>;
+
 #[derive(Default)]
 pub struct Printed {
     last_lines: Arc<Mutex<VecDeque<String>>>,
@@ -25,21 +26,15 @@ pub struct Printed {
 
 impl Printed {
     /// Takes those of the child's outputs that are pipes.
-    pub fn of(child: &mut Child, module: &str, hub: &Arc<Hub>) -> Self {
+    pub fn of(child: &mut Child, show: &Show) -> Self {
         let mut printed = Self::default();
-        child.stdout.take().into_iter().for_each(|pipe| printed.follow(pipe, module, hub));
-        child.stderr.take().into_iter().for_each(|pipe| printed.follow(pipe, module, hub));
+        child.stdout.take().into_iter().for_each(|pipe| printed.follow(pipe, show));
+        child.stderr.take().into_iter().for_each(|pipe| printed.follow(pipe, show));
         printed
     }
 
-    fn follow(
-        &mut self,
-        pipe: impl AsyncRead + Unpin + Send + 'static,
-        module: &str,
-        hub: &Arc<Hub>,
-    ) {
-        let (module, hub, last_lines) =
-            (module.to_owned(), Arc::clone(hub), Arc::clone(&self.last_lines));
+    fn follow(&mut self, pipe: impl AsyncRead + Unpin + Send + 'static, show: &Show) {
+        let (show, last_lines) = (Arc::clone(show), Arc::clone(&self.last_lines));
         self.readers.push(tokio::spawn(async move {
             let (mut pipe, mut bytes) = (BufReader::new(pipe), Vec::new());
             while (&mut pipe)
@@ -50,16 +45,13 @@ impl Printed {
             {
                 let line = printable_line(String::from_utf8_lossy(&bytes).trim_end()).to_string();
                 bytes.clear();
-                if !line.is_empty() {
-                    tracing::info!(
-                        module,
-                        "module `{module}` at time {}: {line}",
-                        format_duration(hub.look(|it| it.progress().1))
-                    );
-                    let mut last_lines = last_lines.lock();
-                    let excess = (last_lines.len() + 1).saturating_sub(MOST_LINES_KEPT);
-                    last_lines.drain(..excess);
-                    last_lines.push_back(line);
+                if line.is_empty() {
+                    continue;
+                }
+                let pause = show(&line);
+                keep(&mut last_lines.lock(), line);
+                if !pause.is_zero() {
+                    tokio::time::sleep(pause).await;
                 }
             }
         }));
@@ -72,4 +64,9 @@ impl Printed {
         }
         self.last_lines.lock().drain(..).collect()
     }
+}
+
+fn keep(last_lines: &mut VecDeque<String>, line: String) {
+    last_lines.drain(..(last_lines.len() + 1).saturating_sub(MOST_LINES_KEPT));
+    last_lines.push_back(line);
 }

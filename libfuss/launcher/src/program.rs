@@ -88,6 +88,16 @@ impl Program {
         }
     }
 
+    pub(super) fn command_for_module(&self, name: &str) -> Result<Vec<OsString>> {
+        Ok([self.own_command()?, ["module", "--", name].map(OsString::from).into()].concat())
+    }
+
+    /// As it is called on `PATH`.
+    pub(super) fn name(&self) -> String {
+        let typed = self.command_line().into_iter().next().unwrap_or_default();
+        Path::new(&typed).file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
     /// Whether its executable is another's, such as Python.
     pub(super) fn is_embedded(&self) -> bool {
         self.embedding.is_some()

@@ -1,9 +1,6 @@
 //! Starting a scenario: a kernel in this process, and each module in it or in a child.
 
 use std::collections::BTreeMap;
-use std::env;
-use std::ffi::OsString;
-use std::path::Path;
 use std::time::Duration;
 
 use fskernel::Server;
@@ -12,10 +9,14 @@ use fuss_sdk::hosting::{Maker, decode_rows, download_request};
 use fuss_sdk::{Block, Result, did_you_mean};
 use serde_json::json;
 
-use crate::children::{Children, Order, ProcessSpec};
+use crate::children::Children;
+use crate::hosts::Hosts;
 use crate::launch::Launch;
+use crate::process::ProcessSpec;
 use crate::program::Program;
 use crate::report::Report;
+use crate::scenario::resolve;
+use crate::supervisor::{Charge, Order, Place};
 use crate::warm::Warmth;
 use crate::watch::Watch;
 use crate::{caller, elsewhere, hosted, scenario, trust};
@@ -24,6 +25,7 @@ use crate::{caller, elsewhere, hosted, scenario, trust};
 pub struct Run {
     // Before the server, whose runtime watches them.
     children: Children,
+    hosts: Hosts,
     server: Server,
     watch: Option<Watch>,
 }
@@ -31,6 +33,7 @@ pub struct Run {
 enum Start {
     Hosted(Maker),
     Process(ProcessSpec),
+    OnHosts,
     /// The Python program that has started the run is to run this class itself.
     ByCaller(String),
 }
@@ -70,7 +73,9 @@ impl Run {
         warmth: Option<&Warmth>,
         make_kernel: impl FnOnce(Scenario) -> Result<Kernel>,
     ) -> Result<Self> {
-        scenario.modules.values_mut().for_each(|spec| spec.elsewhere &= !launch.single_process);
+        if launch.single_process {
+            scenario.gather_here();
+        }
         let watch = launch.watch.prepare(program, &mut scenario)?;
         if let Some(name) =
             launch.debugged.as_ref().filter(|name| !scenario.modules.contains_key(*name))
@@ -91,21 +96,36 @@ impl Run {
         {
             kernel.keep_quiet_about_waits();
         }
+        let away = starts.iter().filter(|(_, start)| matches!(start, Start::OnHosts));
+        let away = Vec::from_iter(away.map(|&(name, _)| (name, &scenario.modules[name])));
+        // Before any file of the run is opened, so that a host that fails its check costs nothing.
+        let hosts = Hosts::reach(program, &scenario, &away, launch)?;
         let server = Server::start(kernel, &launch.kernel)?;
+        hosts.show_in_status(&server.hub);
         let watch = watch.map(|watch| watch.start(&scenario, &server)).transpose()?;
-        let mut run = Self { children: Children::new(warmth), server, watch };
+        let mut run = Self { children: Children::new(warmth), hosts, server, watch };
         let (mut hosted, mut classes) = (Vec::new(), BTreeMap::new());
         for (name, start) in starts {
+            let module = &scenario.modules[name];
+            let charge = |place| Charge {
+                name: name.clone(),
+                place,
+                restarts: module.restarts,
+                is_fmu: module.fmu.is_some() && launch.debugged.as_ref() != Some(name),
+            };
             match start {
                 Start::Hosted(maker) => hosted.push((name.clone(), maker)),
                 Start::Process(spec) => {
                     let warm_socket =
                         warmth.map(|it| it.socket_for(&format!("{name} {:?}", spec.words)));
-                    run.children.spawn(ProcessSpec { warm_socket, ..spec }, &run.server)?;
+                    let place = Place::Here(ProcessSpec { warm_socket, ..spec });
+                    run.children.spawn(charge(place), &run.server)?;
                 }
-                Start::ByCaller(class) => {
-                    _ = classes.insert(name, (&scenario.modules[name].section, class))
+                Start::OnHosts => {
+                    let place = Place::OnHosts(run.hosts.itinerary(module));
+                    run.children.spawn(charge(place), &run.server)?;
                 }
+                Start::ByCaller(class) => _ = classes.insert(name, (&module.section, class)),
             }
         }
         hosted::host(&program.catalogue, hosted, &run.server.hub)?;
@@ -191,15 +211,17 @@ fn how_to_start(
         name: name.into(),
         words,
         folder,
-        restarts: spec.restarts,
         has_terminal,
-        warm_socket: None,
-        is_fmu: spec.fmu.is_some() && !has_terminal,
+        ..ProcessSpec::default()
     };
     if let Some(class) = spec.python.clone().filter(|_| single_process && caller::is_listening()) {
         return Ok(Start::ByCaller(class));
     }
+    let is_away = !spec.hosts.is_empty() && !has_terminal;
     if let Some(command) = &spec.command {
+        if is_away {
+            return Ok(Start::OnHosts);
+        }
         let folder = scenario.folder_of(spec);
         let words = resolve(
             scenario,
@@ -217,34 +239,11 @@ fn how_to_start(
         );
         scenario.mistake(&["modules", name, "kind"], Error::Reported(format!("{unknown} {advice}")))
     })?;
-    Ok(if single_process || spec.is_companion {
+    Ok(if is_away {
+        Start::OnHosts
+    } else if single_process || spec.is_companion {
         Start::Hosted(maker)
     } else {
-        let words =
-            [program.own_command()?, ["module", "--", name].map(OsString::from).into()].concat();
-        Start::Process(process(words, None))
+        Start::Process(process(program.command_for_module(name)?, None))
     })
-}
-
-/// A scenario's command with its program found, on `PATH` or from `folder`.
-pub(super) fn resolve(
-    scenario: &Scenario,
-    folder: &Path,
-    words: &[String],
-    key: &[&str],
-) -> Result<Vec<OsString>> {
-    let (program, arguments) = words.split_first().ok_or("the command is empty")?;
-    let folder = std::path::absolute(folder)?;
-    let found = which::which_in(program, env::var_os("PATH"), &folder).map_err(|_| {
-        let advice = match scenario.stored_in {
-            Some(_) => " If the project is elsewhere now, give its scenario file, as by --scenario.",
-            None => "",
-        };
-        let fault = format!(
-            "cannot find a program `{program}`. Give one that is on PATH, or its path from {}.{advice}",
-            folder.display()
-        );
-        scenario.mistake(key, Error::Reported(fault))
-    })?;
-    Ok([found.into()].into_iter().chain(arguments.iter().map(OsString::from)).collect())
 }

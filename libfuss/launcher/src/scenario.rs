@@ -1,7 +1,10 @@
 //! A scenario, as a command of one's own has it.
 
+use std::env;
+use std::ffi::OsString;
 use std::path::Path;
 
+use fskernel_core::Error;
 use fuss_sdk::Result;
 use serde::de::DeserializeOwned;
 
@@ -49,4 +52,35 @@ pub(crate) fn load(
 /// not show, such as a curly quote. `what` is what it calls the file, such as "team file".
 pub fn read_toml(path: &Path, what: &str, most_kib: u64) -> Result<String> {
     Ok(fskernel::read_toml(path, what, most_kib)?)
+}
+
+/// A scenario's command with its program found. `key` is where the scenario has it.
+pub(crate) fn resolve(
+    scenario: &fskernel_core::Scenario,
+    folder: &Path,
+    words: &[String],
+    key: &[&str],
+) -> Result<Vec<OsString>> {
+    find_command(words, &std::path::absolute(folder)?).map_err(|fault| {
+        let advice = match scenario.stored_in {
+            Some(_) => {
+                " If the project is elsewhere now, give its scenario file, as by --scenario."
+            }
+            None => "",
+        };
+        scenario.mistake(key, Error::Reported(format!("{fault}{advice}"))).into()
+    })
+}
+
+/// With its program found, on `PATH` or from `folder`.
+pub(crate) fn find_command(
+    words: &[String],
+    folder: &Path,
+) -> std::result::Result<Vec<OsString>, String> {
+    let (program, arguments) = words.split_first().ok_or("the command is empty")?;
+    let found = which::which_in(program, env::var_os("PATH"), folder).map_err(|_| {
+        let folder = folder.display();
+        format!("cannot find a program `{program}`. Give one that is on PATH, or its path from {folder}.")
+    })?;
+    Ok([found.into()].into_iter().chain(arguments.iter().map(OsString::from)).collect())
 }

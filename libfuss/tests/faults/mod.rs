@@ -9,6 +9,7 @@ mod files;
 mod fixtures;
 mod guest;
 mod hangs;
+mod hosts;
 mod lanes;
 mod limits;
 mod logs;

@@ -29,7 +29,7 @@ pub const PATIENCE: Duration = Duration::from_millis(100);
 pub async fn kernel(hub: Arc<Hub>) -> turmoil::Result {
     let listener = TcpListener::bind(("0.0.0.0", PORT)).await?;
     let (accepted, incoming) = mpsc::unbounded_channel();
-    let router = Server::builder().add_routes(fskernel::routes(&hub, None));
+    let router = Server::builder().add_routes(fskernel::routes(hub.clone(), None));
     tokio::spawn(router.serve_with_incoming(UnboundedReceiverStream::new(incoming)));
     loop {
         accepted.send(listener.accept().await.map(|(stream, _)| Accepted(stream))).ok();

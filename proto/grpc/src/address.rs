@@ -19,6 +19,7 @@ const STALE_AFTER: Duration = Duration::from_secs(10);
 const CONNECT_PATIENCE: Duration = Duration::from_secs(2);
 /// A socket's path may have 107 bytes, and its name takes 9.
 const MOST_FOLDER_BYTES: usize = 98;
+const UNLISTED: char = '.';
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Address {
@@ -30,9 +31,18 @@ impl Address {
     /// A new socket that only this user can open. It is not in the run's folder, because a
     /// socket's path may have only 107 bytes.
     pub fn private() -> Result<Self, String> {
+        Self::named(&format!("{:08x}", Uuid::new_v4().as_fields().0))
+    }
+
+    /// The same for a socket that only modules are to find, and no tool.
+    pub fn unlisted() -> Result<Self, String> {
+        Self::named(&format!("{UNLISTED}{:07x}", Uuid::new_v4().as_fields().0 >> 4))
+    }
+
+    fn named(name: &str) -> Result<Self, String> {
         // Listing the runs also clears away the sockets of dead ones.
         local_runs()?;
-        Ok(Self::Unix(socket_folder()?.join(format!("{:08x}", Uuid::new_v4().as_fields().0))))
+        Ok(Self::Unix(socket_folder()?.join(name)))
     }
 
     pub fn of_run(run_dir: &Path) -> Result<Self, String> {
@@ -99,7 +109,8 @@ pub fn local_runs() -> Result<Vec<Address>, String> {
         let age = entry.metadata().and_then(|file| file.modified()).map(|time| time.elapsed());
         let address = Address::Unix(entry.path());
         if address.answers() {
-            runs.push(address);
+            let is_listed = !entry.file_name().to_string_lossy().starts_with(UNLISTED);
+            runs.extend(is_listed.then_some(address));
         } else if matches!(age, Ok(Ok(age)) if age > STALE_AFTER) {
             fs::remove_file(entry.path()).ok();
         }

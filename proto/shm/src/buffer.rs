@@ -1,5 +1,5 @@
 //! The shared memory of one large payload. Its maker uses it again once every reader has let go of it,
-//! since fresh pages cost ten times as much as filling them.
+//! since the system has to map and clear each fresh page.
 
 use std::os::fd::AsRawFd;
 use std::sync::atomic::{AtomicBool, Ordering};

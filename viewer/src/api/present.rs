@@ -4,7 +4,7 @@ use axum::Json;
 use axum::http::StatusCode;
 use fskernel_core::{Ending, Kernel, Pace};
 use fuss_proto::kernel::control_request::{Action, Pause, Resume};
-use fuss_proto::kernel::status::{self, Module, Wait};
+use fuss_proto::kernel::status::{self, Link, Module, Wait};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -58,10 +58,18 @@ pub async fn outline(shown: State) -> Json<Value> {
             "transport": transport, "calls": calls, "seconds": seconds(total_ns),
         })
     };
+    let link = |Link { host, connected, sent_bytes, received_bytes, round_trip_ns, losses }| {
+        json!({
+            "host": host, "connected": connected, "sent": sent_bytes, "received": received_bytes,
+            "roundTrip": seconds(round_trip_ns), "losses": losses,
+        })
+    };
+    let bottleneck = json!(status.bottleneck());
+    let links: Vec<_> = status.links.into_iter().map(link).collect();
     let modules: Vec<_> = status.modules.into_iter().map(module).collect();
     Json(json!({
         "modules": modules, "sequences": outline.sequences, "blocks": outline.blocks, "loops": outline.loops,
-        "couplings": outline.couplings,
+        "couplings": outline.couplings, "links": links, "bottleneck": bottleneck, "steps": status.step,
     }))
 }
 

@@ -5,7 +5,7 @@ import signal
 import sys
 
 from . import _native
-from ._command import OWN_COMMAND
+from ._command import OWN_COMMAND, own_path
 
 
 def main() -> int:
@@ -13,8 +13,7 @@ def main() -> int:
     # Python's handler would only note the signal, since no Python code runs from here on.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # So that a scenario's `python` is this one, also where its environment is not activated.
-    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
+    os.environ["PATH"] = own_path()
     name = "fuss" if sys.argv[0].endswith("__main__.py") else sys.argv[0]
     return _native.main(OWN_COMMAND, [name, *sys.argv[1:]])
 

@@ -22,6 +22,11 @@ OWN_COMMAND = [sys.executable, "-P", "-m", "fuss_sim"]
 LIFELINE = "FUSS_LIFELINE"
 
 
+def own_path() -> str:
+    """So that a scenario's `python` is this one, also where its environment is not activated."""
+    return os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
+
+
 def start(
     arguments: Iterable[StrPath], stdout: IO[bytes], lifeline: int, variables: Mapping[str, str]
 ) -> subprocess.Popen[str]:

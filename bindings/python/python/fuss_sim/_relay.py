@@ -6,12 +6,12 @@ import json
 import shutil
 import socket
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from threading import Lock, Thread, Timer
-from typing import Any, Self
+from threading import Lock, Timer
+from typing import Any
 
+from ._listener import Listener
 from ._worker import Done, Message, Setup, Worker
 
 # Ray keeps its processes after a sweep, so one that has had no run for so many seconds ends its worker.
@@ -29,40 +29,12 @@ def cluster_size() -> int | None:
     )
 
 
-class Relay:
+class Relay(Listener):
     def __init__(self, setup: Setup) -> None:
-        self.setup, self.stack = setup, contextlib.ExitStack()
-        self.threads: list[Thread] = []
-        self.stops: dict[object, Callable[[], object]] = {}
-        """For each worker, how to end the run that it is at."""
+        super().__init__()
+        self.setup = setup
 
-    def __enter__(self) -> Self:
-        # A socket's path must be short, whatever TMPDIR is.
-        self.path = Path(self.stack.enter_context(tempfile.TemporaryDirectory(dir="/tmp")), "relay")
-        self.listener = self.stack.enter_context(socket.socket(socket.AF_UNIX))
-        self.listener.bind(str(self.path))
-        self.listener.listen(socket.SOMAXCONN)
-        self._start(self._accept)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        with self.stack:
-            self.listener.shutdown(socket.SHUT_RDWR)
-            for stop in list(self.stops.values()):
-                stop()
-            for thread in self.threads:
-                thread.join(timeout=2)
-
-    def _start(self, work: Callable[..., None], *arguments: object) -> None:
-        (thread := Thread(target=work, args=arguments, daemon=True)).start()
-        self.threads.append(thread)
-
-    def _accept(self) -> None:
-        with contextlib.suppress(OSError):
-            while True:
-                self._start(self._serve, self.listener.accept()[0])
-
-    def _serve(self, sweep: socket.socket) -> None:
+    def _serve(self, sweep: socket.socket, /) -> None:
         def send(reply: Message) -> None:
             sweep.sendall(json.dumps(reply).encode() + b"\n")
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import sys
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._caller import Caller
 from ._command import StrPath
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
 
 # What messages call one that was built in Python.
 BUILT_SCENARIO = "<scenario>"
+
+Place: TypeAlias = Callable[[dict[str, str], dict[Path, bytes]], AbstractContextManager[list[str]]]
+"""Given the variables and files that a run's modules need, it has the arguments that place them."""
 
 
 @dataclass(frozen=True)
@@ -92,29 +96,42 @@ def run(
     Raises `RunError` if it fails. What its modules print goes to `sys.stderr`. With `single_process`,
     its Python classes run in this interpreter. By default, `progress` shows at a terminal and in a notebook.
     """
+    return launch(None, **locals())
+
+
+def launch(
+    place: Place | None,
+    /,
+    scenario: StrPath | Scenario,
+    *,
+    set: Mapping[str, Any] | None,
+    log: str | Iterable[str],
+    until: float | str | timedelta | None,
+    single_process: bool,
+    history: bool,
+    progress: bool | None,
+    **others: object,
+) -> Report:
+    """With all the arguments of `run`."""
     stop_if_importing()
-    blocks = names_of(log)
-    options = {
-        "seed": seed,
-        "steps": steps,
-        "until": as_time(until, "until"),
-        "transport": transport,
-        "run-dir": run_dir,
-        "record": record,
-        "checkpoint": checkpoint,
-        "restore": restore,
-    }
-    with tempfile.TemporaryDirectory() as folder:
-        files = {block: Path(folder, f"{index}.csv") for index, block in enumerate(blocks)}
-        arguments = as_arguments(options, set)
+    options = {name.replace("_", "-"): it for name, it in others.items()}
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as placing:
+        files = {block: Path(folder, f"{index}.csv") for index, block in enumerate(names_of(log))}
+        arguments = as_arguments(options | {"until": as_time(until, "until")}, set)
         arguments += [f"--log={block}={file}" for block, file in files.items()]
         arguments += ["--single-process"] * single_process + ["--history"] * history
-        caller, variables = Caller(shows_progress=shows_progress(progress)), {}
+        caller, variables, stores = Caller(shows_progress=shows_progress(progress)), {}, []
         if isinstance(scenario, Scenario):
             caller.classes = scenario._classes
             variables["PYTHONPATH"] = os.pathsep.join(own_import_path())
             arguments.append(f"--as-if-at={BUILT_SCENARIO}")
-            scenario = write_out(scenario, Path(folder), record or checkpoint, single_process)
+            stored = others["record"] or others["checkpoint"]
+            store = Path(f"{stored}.pickle") if stored else Path(folder, "classes.pickle")
+            stores = [store] if stored or not single_process else []
+            scenario = write_out(scenario, Path(folder), *stores)
+        if place:
+            classes = {store: store.read_bytes() for store in stores if store.exists()}
+            arguments += placing.enter_context(place(variables, classes))
         report = caller.run(["run", "--json", *arguments, "--", scenario], variables)
         return read_report(report, files, caller.dates)
 
@@ -145,9 +162,8 @@ def shows_progress(asked: bool | None) -> bool:
     return sys.stderr.isatty() or "ipykernel" in sys.modules if asked is None else asked
 
 
-def write_out(scenario: Scenario, scratch: Path, stored: StrPath | None, is_here: bool) -> Path:
-    """Classes with no file are kept beside a recording or a checkpoint, which needs them later."""
-    store = Path(f"{stored}.pickle") if stored else None if is_here else scratch / "classes.pickle"
+def write_out(scenario: Scenario, scratch: Path, store: Path | None = None) -> Path:
+    """Classes with no file go into `store`, where another process or a later replay finds them."""
     file, references = scratch / "scenario.toml", scenario._references(Path(), store, runs=True)
     file.write_text(scenario._text(Path(), references), encoding="utf-8")
     return file

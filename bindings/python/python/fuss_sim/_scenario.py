@@ -147,7 +147,7 @@ def as_toml(value: Any, keys: tuple[str, ...]) -> Any:
 def as_typed(name: str, value: Any) -> str:
     """The value, as `--set` takes it for this name."""
     keys = tuple(name.split("."))
-    is_of_scenario = keys[0] in ("until", "delays", "phases", "couplings")
+    is_of_scenario = keys[0] in ("until", "delays", "phases", "couplings", "hosts")
     return inline(as_toml(value, keys if is_of_scenario else ("parameters", name)))
 
 

@@ -148,7 +148,7 @@ def write_design(design: pd.DataFrame, path: Path) -> Path:
 def ship(scenario: Scenario, scratch: Path, folder: Path, setup: Setup) -> Path:
     """Writes its file, and gives the workers what they need to find its classes."""
     folder.mkdir(parents=True, exist_ok=True)
-    file, store = write_out(scenario, scratch, folder / "classes", False), folder / "classes.pickle"
+    file = write_out(scenario, scratch, store := folder / "classes.pickle")
     setup.variables["PYTHONPATH"] = os.pathsep.join(own_import_path())
     if store.exists():
         setup.files[store] = store.read_bytes()

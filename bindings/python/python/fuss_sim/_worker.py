@@ -5,7 +5,6 @@ import json
 import os
 import socket
 import subprocess
-import sys
 import tempfile
 import traceback
 import uuid
@@ -14,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ._command import LIFELINE, OWN_COMMAND
+from ._command import LIFELINE, OWN_COMMAND, own_path
 from ._native import RunError
 from ._runs import Report, read_report
 
@@ -43,7 +42,6 @@ class Worker:
                 (here / path).parent.mkdir(parents=True, exist_ok=True)
                 (here / path).write_bytes(content)
         words, folder = brief["program"] or (OWN_COMMAND, ".")
-        programs = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
         variables = {name: it for name, it in os.environ.items() if name != LIFELINE}
         self.socket, theirs = socket.socketpair()
         self.replies = self.socket.makefile("rb")
@@ -52,7 +50,7 @@ class Worker:
             self.process = subprocess.Popen(
                 [*words, "sweep-worker"],
                 cwd=here / folder,
-                env=variables | setup.variables | {"PATH": programs},
+                env=variables | setup.variables | {"PATH": own_path()},
                 stdin=theirs.fileno(),
                 stdout=self.printed,
                 stderr=self.printed,

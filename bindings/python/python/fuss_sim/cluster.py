@@ -1,8 +1,10 @@
-"""Many matches or episodes, here or spread over a Ray cluster. Results depend only on the seeds.
+"""One run's modules, or many matches or episodes, here or spread over a Ray cluster.
 
-The work goes to the cluster once you have called `ray.init`. Its nodes need this package too.
+Results depend only on the seeds. The work goes to the cluster once you have called `ray.init`. Its
+nodes need this package too.
 """
 
+import inspect
 import json
 import sys
 import tempfile
@@ -15,13 +17,16 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _runs
 from ._command import StrPath, capture
 from ._native import RunError
+from ._nodes import on_nodes
 from ._relay import RAY_TRIES, has_cluster
+from ._scenario import Scenario
 from .soccer import Step, Worlds, tasks
 from .soccer._task_content import task_content
 
-__all__ = ["Rollout", "batch", "rollouts"]
+__all__ = ["Rollout", "batch", "rollouts", "run"]
 
 _Part = TypeVar("_Part")
 _Result = TypeVar("_Result")
@@ -44,6 +49,17 @@ class Rollout:
     """[steps, agents]"""
     terminated: bool
     """It came to its end, and was not cut off."""
+
+
+def run(scenario: StrPath | Scenario, **options: Any) -> _runs.Report:
+    """As `fuss_sim.run`, with the modules on the cluster's nodes. Those of a node that dies move to another.
+
+    The kernel stays here, and the scenario's own `hosts` are ignored. The nodes need the scenario's files,
+    at the same path or in Ray's `working_dir`.
+    """
+    given = inspect.signature(_runs.run).bind(scenario, **options)
+    given.apply_defaults()
+    return _runs.launch(on_nodes if has_cluster() else None, **given.arguments)
 
 
 def rollouts(

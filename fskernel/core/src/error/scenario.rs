@@ -98,6 +98,16 @@ pub enum ScenarioError {
     NameOfPart(String),
     #[error("a module has no key `{key}`. {hint} What its model takes goes into `parameters`.")]
     UnknownKey { key: String, hint: String },
+    #[error("the scenario has no host `{host}`. {hint}")]
+    UnknownHost { host: String, hint: String },
+    #[error("give a host's name, or a list of them as in [\"beta\", \"gamma\"]")]
+    BadHost,
+    #[error("a host needs a command that runs its arguments there, as in launch = \"ssh {0}\"")]
+    NoLaunch(String),
+    #[error("a host's timeout must be from 100ms to 7days")]
+    BadHostTimeout,
+    #[error("a scenario may have {0} hosts at most")]
+    TooManyHosts(usize),
     #[error("a deadline must be more than zero")]
     ZeroDeadline,
     #[error("a number must be finite, not inf or nan")]

@@ -8,6 +8,7 @@ use fuss_proto::recording::answer::Miss;
 use super::Kernel;
 use crate::error::Result;
 use crate::firing::{Awaited, Reply};
+use crate::gate::Gate;
 use crate::module_id::ModuleId;
 use crate::order::Place;
 use crate::output::Turn;
@@ -90,10 +91,15 @@ impl Kernel {
         {
             self.gate.hold(module, &hold, self.now);
         }
+        if let Some(began) = self.firing.began().filter(|_| self.firing.awaits_only(module))
+            && matches!(answered, Answered::Save | Answered::Phase { .. })
+        {
+            self.roster[module].count_wait(self.now.saturating_sub(began));
+        }
         match answered {
             Answered::Observation { has_caught_up } => {
                 if has_caught_up && !self.roster[module].is_loading() {
-                    self.gate.stop_waiting_for(module);
+                    self.open_gate_for(module, Gate::stop_waiting_for);
                 }
             }
             Answered::Overdue => return self.call_again(module, false),
@@ -124,11 +130,20 @@ impl Kernel {
     }
 
     pub(super) fn release(&mut self, module: ModuleId, ahead: Option<Achieved>) -> Result {
-        self.gate.release(module);
+        self.open_gate_for(module, Gate::release);
         let Some(mut ahead) = ahead else { return Ok(()) };
         self.roster[module].admit_answer(&mut ahead, &self.memory)?;
         let moment = self.moment();
         Ok(self.roster[module].answer_ahead(ahead, moment)?)
+    }
+
+    /// If the next step has waited only for this, that counts against the module.
+    fn open_gate_for(&mut self, module: ModuleId, let_go: fn(&mut Gate, ModuleId)) {
+        let since = self.gate.kept_shut_by(module).filter(|_| self.is_between_steps());
+        let_go(&mut self.gate, module);
+        if let Some(since) = since.filter(|_| self.gate.kept_shut_by(module).is_none()) {
+            self.roster[module].count_wait(self.now.saturating_sub(since));
+        }
     }
 
     /// An observer's turn has no beginning but now, and no end.

@@ -94,6 +94,7 @@ impl Kernel {
 
     fn finish_firing(&mut self, sequence: &Sequence) {
         self.lifecycle.begin();
+        self.gate.rest(self.now);
         if sequence.is_recorded() {
             let difference = self.playback.finish_firing(self.agenda.steps_done());
             self.differ(difference);

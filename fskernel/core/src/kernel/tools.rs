@@ -77,8 +77,9 @@ impl Kernel {
             waiting_for: self.waits(),
             modules: present.map(status).collect(),
             blocks: self.memory.names().map(String::from).collect(),
-            // Whoever serves the status knows.
+            // Whoever serves the status knows these two.
             pid: 0,
+            links: Vec::new(),
             in_transit: self.agenda.in_transit() as u64,
             couplings: self.agenda.couplings(),
             loops: self.loops.status(self.agenda.plan()),

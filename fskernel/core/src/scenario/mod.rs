@@ -2,6 +2,7 @@
 
 mod coupling;
 mod fmus;
+mod hosts;
 mod module;
 mod overrides;
 
@@ -16,6 +17,7 @@ use serde_json::{Value, json};
 use toml::de::DeTable;
 
 pub use self::coupling::{CouplingSpec, Delay, LoopSpec};
+pub use self::hosts::HostSpec;
 pub use self::module::ModuleSpec;
 pub use self::overrides::{Override, Target};
 use crate::calendar::{Calendar, find_zone};
@@ -48,6 +50,8 @@ pub struct Scenario {
     pub program: Option<Vec<String>>,
     #[serde(default)]
     pub modules: BTreeMap<String, ModuleSpec>,
+    #[serde(default)]
+    pub hosts: BTreeMap<String, HostSpec>,
     #[serde(default)]
     pub phases: BTreeMap<String, PhaseSpec>,
     #[serde(default)]
@@ -166,6 +170,7 @@ impl Scenario {
         {
             return Err(self.mistake(&["phases", name, "deadline"], ScenarioError::ZeroDeadline));
         }
+        self.check_hosts()?;
         self.check_loops()?;
         self.blocks.iter().try_for_each(|(name, json)| self.check_numbers(&["blocks", name], json))
     }

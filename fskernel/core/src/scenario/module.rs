@@ -10,6 +10,7 @@ use fuss_text::{IN_BLOCK_NAMES, as_name, dates_to_text, did_you_mean};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
+use super::hosts::one_or_more;
 use super::{command, duration};
 use crate::contract::{check_name, check_unit};
 use crate::error::{Error, Result, ScenarioError};
@@ -18,7 +19,7 @@ use crate::error::{Error, Result, ScenarioError};
 const RESTARTS: u32 = 10;
 /// -P keeps a user's file from standing in for one of Python's own.
 const PYTHON_HOST: [&str; 4] = ["python3", "-P", "-m", "fuss_sim._host"];
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 16] = [
     "kind",
     "command",
     "python",
@@ -33,6 +34,7 @@ const KEYS: [&str; 15] = [
     "optional",
     "timeout",
     "restarts",
+    "host",
     "elsewhere",
 ];
 const MOST_PROCESSES: u64 = 1024;
@@ -83,6 +85,9 @@ pub struct ModuleSpec {
     /// How often the launcher starts it again.
     #[serde(default = "restarts")]
     pub restarts: u32,
+    /// Where the launcher starts it: on the first of these, and on the next when one is lost.
+    #[serde(default, rename = "host", deserialize_with = "one_or_more")]
+    pub hosts: Vec<String>,
     /// Somebody else starts it.
     #[serde(default)]
     pub elsewhere: bool,
@@ -153,6 +158,7 @@ impl ModuleSpec {
             (python, kind),
             (python, command),
             (count, each),
+            (("elsewhere", self.elsewhere), ("host", !self.hosts.is_empty())),
         ]);
         if let Some(((one, _), (other, _))) = rivals.find(|(one, other)| one.1 && other.1) {
             return Err(at(&[other], ScenarioError::Either(one, other).into()));
@@ -220,7 +226,7 @@ impl ModuleSpec {
     }
 
     /// The files that it names, from the scenario's folder.
-    pub(super) fn files(&self) -> impl Iterator<Item = String> {
+    pub fn files(&self) -> impl Iterator<Item = String> {
         let code =
             self.python_file().into_iter().flat_map(|file| [file.into(), format!("{file}.py")]);
         code.chain(self.data.clone()).chain(self.each.clone()).chain(self.fmu.clone())
@@ -245,7 +251,7 @@ impl ModuleSpec {
     }
 
     pub(crate) fn dies_with_the_kernel(&self) -> bool {
-        self.fmu.is_some() && !self.is_isolated() && !self.elsewhere
+        self.fmu.is_some() && !self.is_isolated() && !self.elsewhere && self.hosts.is_empty()
     }
 
     /// Whether a key of `blocks` or `units` is for this block. It may be the name of a data file's

@@ -10,7 +10,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, TableLike, Value};
 use super::Scenario;
 use crate::error::{Error, Result, ScenarioError};
 
-const TOP_KEYS: [&str; 14] = [
+const TOP_KEYS: [&str; 15] = [
     "seed",
     "steps",
     "until",
@@ -21,6 +21,7 @@ const TOP_KEYS: [&str; 14] = [
     "pace",
     "program",
     "modules",
+    "hosts",
     "phases",
     "delays",
     "loops",

@@ -27,7 +27,8 @@ pub fn check(
 ) -> Result<ExitCode> {
     // A replay does not run what is optional, and all is to run here.
     scenario.modules.retain(|_, spec| !(spec.optional && spec.elsewhere));
-    scenario.modules.values_mut().for_each(|spec| (spec.optional, spec.elsewhere) = (false, false));
+    scenario.modules.values_mut().for_each(|spec| spec.optional = false);
+    scenario.gather_here();
     let folder = tempfile::tempdir_in(fskernel::temporary_folder())?;
     let (recording, output) = (folder.path().join("check.mcap"), Output::new(false)?);
     let has_limit = scenario.steps.is_some() || scenario.until.is_some();

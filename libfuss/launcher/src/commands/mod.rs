@@ -107,7 +107,10 @@ pub enum Command {
     Checkpoint(checkpoint::Arguments),
     /// Start one module by hand; it waits for its kernel
     Module(module::Arguments),
-    /// Make a token and a certificate, for a run on several hosts
+    /// Run this host's modules for a launcher, whose link is standard input and output
+    #[command(hide = true)]
+    Outpost,
+    /// Make a token and a certificate, for modules that you start on other hosts
     Credentials(credentials::Arguments),
 }
 
@@ -122,6 +125,7 @@ impl Command {
             Self::Export(arguments) => arguments.execute(program).map(|()| ExitCode::SUCCESS),
             Self::ServeFmu => crate::exported::serve(program).map(|()| ExitCode::SUCCESS),
             Self::Module(arguments) => arguments.execute(program),
+            Self::Outpost => crate::outpost::serve(program).map(|()| ExitCode::SUCCESS),
             Self::Replay(arguments) => arguments.execute(program),
             Self::View(arguments) => arguments.execute(program),
             Self::Credentials(arguments) => arguments.execute().map(|()| ExitCode::SUCCESS),

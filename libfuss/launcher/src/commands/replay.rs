@@ -95,8 +95,13 @@ impl Arguments {
             inputs: vec![self.recording.clone()],
             ..KernelOptions::default()
         };
-        let options =
-            Launch { kernel, single_process, trust: self.trust, watch: self.watch, debugged: None };
+        let options = Launch {
+            kernel,
+            single_process,
+            trust: self.trust,
+            watch: self.watch,
+            ..Launch::default()
+        };
         let recording = Archive::open(&self.recording)?;
         let (flaw, output) = (Arc::clone(&recording.flaw), Output::new(json)?);
         let run = Run::with_kernel(program, scenario, &options, |scenario| {
@@ -141,7 +146,7 @@ impl Arguments {
             Some(path) => load_scenario(path)?,
             None => Archive::open(&self.recording)?.scenario()?,
         };
-        scenario.modules.values_mut().for_each(|spec| spec.elsewhere = false);
+        scenario.gather_here();
         for (module, command) in &self.swap {
             let hint = did_you_mean(module, scenario.modules.keys().map(String::as_str));
             let spec = scenario.modules.get_mut(module);

@@ -1,6 +1,7 @@
 //! `run`, and handing a scenario over to the program that has its modules.
 
 use std::env;
+use std::num::NonZeroUsize;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
@@ -10,8 +11,8 @@ use fuss_sdk::Result;
 
 use crate::environment::{HANDED_OVER_IN, cargo_variables};
 use crate::overrides::{self, Overrides};
-use crate::run::resolve;
-use crate::{Launch, Program, Run, progress, scenario, trust};
+use crate::scenario::resolve;
+use crate::{Launch, Program, Run, hosts, progress, scenario, trust};
 
 #[derive(clap::Args)]
 pub struct Start {
@@ -24,6 +25,12 @@ pub struct Start {
     /// Take the scenario to be this file. Python has no other place for one that it has built.
     #[arg(long, hide = true, requires = "scenario")]
     as_if_at: Option<PathBuf>,
+    /// Deal the modules out to this many hosts. Python does so for a Ray cluster.
+    #[arg(long = "_spread", hide = true, requires = "launch")]
+    spread: Option<NonZeroUsize>,
+    /// A word of the launch command of each.
+    #[arg(long = "_launch", hide = true, requires = "spread")]
+    launch: Vec<String>,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -41,7 +48,11 @@ impl Start {
             let scenario = self.scenario.as_ref().map_or_else(|| kernel.scenario(None), load);
             overrides::apply(scenario?, &self.overrides.set, kernel.restore.is_some())
         };
-        let scenario = load(program, self.options.trust, read)?;
+        let mut scenario = load(program, self.options.trust, read)?;
+        if let Some(count) = self.spread {
+            hosts::spread(&mut scenario, count.get(), &self.launch);
+            self.options.is_in_cluster = true;
+        }
         let output = self.options.output()?;
         let run = Run::start(program, crate::Scenario(scenario), &self.options)?;
         if self.options.debugged.is_none() {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fuss_client::Target;
 use fuss_client::dial::answer;
-use fuss_proto::kernel::status::{Loop, PhaseTime, State};
+use fuss_proto::kernel::status::{Link, Loop, PhaseTime, State};
 use fuss_proto::kernel::{GetStatusRequest, Status};
 use fuss_sdk::Result;
 use serde_json::{Value, json};
@@ -46,6 +46,13 @@ impl Arguments {
                 writeln!(text, "    {:width$}  {}", time.phase, figures(time))?;
             }
         }
+        if let Some((module, share)) = status.bottleneck() {
+            let percent = 100.0 * share;
+            writeln!(text, "the run waits most for {module}: {percent:.0}% of all its waiting")?;
+        }
+        for link in &status.links {
+            writeln!(text, "link to {}: {}", link.host, traffic(link, status.step))?;
+        }
         status
             .loops
             .iter()
@@ -69,6 +76,19 @@ fn figures(time: &PhaseTime) -> String {
     match time.missed_deadlines {
         0 => figures,
         missed => format!("{figures}, {missed} deadlines missed"),
+    }
+}
+
+fn traffic(link: &Link, steps: u64) -> String {
+    let amount = |bytes: u64| format!("{bytes} bytes ({} a step)", bytes / steps.max(1));
+    let delay = match link.connected {
+        true => format!("round trip {:.1?}", Duration::from_nanos(link.round_trip_ns)),
+        false => "not connected".into(),
+    };
+    let (sent, received) = (amount(link.sent_bytes), amount(link.received_bytes));
+    match link.losses {
+        0 => format!("{delay}, sent {sent}, received {received}"),
+        losses => format!("{delay}, sent {sent}, received {received}, times lost: {losses}"),
     }
 }
 
@@ -119,6 +139,7 @@ fn as_json(status: &Status) -> Value {
             "due_at": module.due_ns.map(seconds),
             "awaited_because": wait.map(|wait| &wait.reason),
             "awaited_for": wait.map(|wait| seconds(wait.waited_ns)),
+            "waited_for": seconds(module.waited_for_ns),
             "phases": module.phases.iter().map(times_as_json).collect::<Value>(),
         })
     });
@@ -130,11 +151,24 @@ fn as_json(status: &Status) -> Value {
         "pid": status.pid,
         "phase": Some(&status.phase).filter(|phase| !phase.is_empty()),
         "waiting_for": status.waiting_for.iter().map(|wait| &wait.module).collect::<Vec<_>>(),
+        "waits_most_for": status.bottleneck().map(|(module, _)| module),
+        "links": status.links.iter().map(link_as_json).collect::<Value>(),
         "modules": modules.collect::<Vec<_>>(),
         "blocks": status.blocks,
         "couplings": Value::from_iter(status.couplings.iter().map(|it| json!({ "name": it.name, "step": seconds(it.interval_ns) }))),
         "in_transit": status.in_transit,
         "loops": status.loops.iter().map(loop_as_json).collect::<Value>(),
+    })
+}
+
+fn link_as_json(link: &Link) -> Value {
+    json!({
+        "host": link.host,
+        "connected": link.connected,
+        "sent_bytes": link.sent_bytes,
+        "received_bytes": link.received_bytes,
+        "round_trip": Some(link.round_trip_ns).filter(|&ns| ns > 0).map(seconds),
+        "losses": link.losses,
     })
 }
 

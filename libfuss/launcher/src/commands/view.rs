@@ -67,7 +67,7 @@ impl Arguments {
     /// Opening a stranger's file, as by a click, must not run the stranger's commands unasked.
     fn scenario(&self, program: &Program) -> Result<Scenario> {
         let mut scenario = Archive::open(&self.file)?.scenario()?;
-        scenario.modules.values_mut().for_each(|spec| spec.elsewhere = false);
+        scenario.gather_here();
         let commands = trust::listed(&trust::commands_of(program, &scenario));
         if self.trust || commands.is_empty() || trust::can_ask() {
             return Ok(scenario);

@@ -16,7 +16,7 @@ use serde_json::json;
 use super::hired::Worker;
 use super::line::{Brief, Job, Reply, Silence};
 use super::options::Sweep;
-use crate::run::resolve;
+use crate::scenario::resolve;
 use crate::{Program, caller};
 
 /// If so many runs, spread over all cases, fail alike and none has succeeded, the sweep stops.

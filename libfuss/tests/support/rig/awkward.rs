@@ -104,10 +104,12 @@ impl Module for Lookup {
     }
 }
 
-/// Writes one large block, in the first step.
+/// Writes one large block, in the first step or in all.
 #[derive(Deserialize)]
 pub struct Hauler {
     kibibytes: usize,
+    #[serde(default)]
+    always: bool,
 }
 
 impl Module for Hauler {
@@ -116,7 +118,7 @@ impl Module for Hauler {
     }
 
     fn cycle(&mut self, cycle: &mut Cycle) -> Result {
-        if cycle.step() > 0 {
+        if cycle.step() > 0 && !self.always {
             return Ok(());
         }
         // Random, so that it is as large in a file.

@@ -35,6 +35,8 @@ pub struct Member {
     replaced_pid: Option<u32>,
     /// It had an instance when the run ended.
     saw_the_end: bool,
+    /// The wall time in which it was the last that the run waited for.
+    waited_for_ns: u64,
     part: Option<Part>,
 }
 
@@ -268,9 +270,14 @@ impl Member {
         })
     }
 
+    pub fn count_wait(&mut self, wait: Duration) {
+        self.waited_for_ns = self.waited_for_ns.saturating_add(wait.as_nanos() as u64);
+    }
+
     pub fn status(&self) -> status::Module {
         let phases = self.part.iter().flat_map(|part| part.times.clone()).collect();
         let mut status = status::Module { name: self.name.clone(), phases, ..Default::default() };
+        status.waited_for_ns = self.waited_for_ns;
         status.instances = self.binding().map_or(0, |binding| binding.declaration().instances);
         if let Some(Instance { id, pid, host, features, .. }) = &self.instance {
             (status.instance, status.pid) = (id.to_string(), *pid);

@@ -1,13 +1,13 @@
-//! Three hosts, as network namespaces: the kernel's, and two with a link to it each.
+//! Four hosts, as network namespaces: the kernel's, and three with a link to it each.
 #![allow(dead_code, reason = "the test and the benchmark each use their own part")]
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Process, Sandbox, eventually};
+use crate::support::{Process, Sandbox, built, eventually, is_alive};
 
-/// The kernel's host. The others are 1 and 2, and so are their links.
+/// The kernel's host. The others are 1, 2 and 3, and so are their links.
 pub const HUB: usize = 0;
 
 pub struct Hosts {
@@ -25,10 +25,13 @@ impl Hosts {
     }
 
     pub fn new(sandbox: Sandbox) -> Self {
+        for (program, name) in [("fuss", "fuss"), ("examples/rig", "rig")] {
+            std::os::unix::fs::symlink(built(program), sandbox.path().join(name)).unwrap();
+        }
         let hub = sandbox.start(Path::new("unshare"), "--user --map-root-user --net sleep 3600");
         let mut hosts = Self { sandbox, holders: Vec::new() };
         hosts.add(hub);
-        for host in [1, 2] {
+        for host in 1..=3 {
             let pid = hosts.add(hosts.start(HUB, "unshare --net sleep 3600"));
             hosts.ip(
                 HUB,
@@ -58,55 +61,49 @@ impl Hosts {
         format!("10.0.{host}.1")
     }
 
-    /// `./fuss` is the program under test.
+    /// `./fuss` and `./rig` are the programs under test.
     pub fn start(&self, host: usize, command: &str) -> Process {
-        std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_fuss"), self.sandbox.path().join("fuss"))
-            .ok();
         let pid = self.holders[host].pid();
         let enter = format!("--target {pid} --user --net --preserve-credentials {command}");
         self.sandbox.start(Path::new("nsenter"), &enter)
+    }
+
+    /// The command lines of all that runs there.
+    pub fn processes(&self, host: usize) -> Vec<String> {
+        let network = |pid: u64| fs::read_link(format!("/proc/{pid}/ns/net")).ok();
+        let (theirs, all) =
+            (network(self.holders[host].pid().into()), fs::read_dir("/proc").unwrap());
+        let pids = all.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+        let pids = pids.filter(|&pid| network(pid) == theirs && is_alive(pid));
+        pids.flat_map(|pid| fs::read_to_string(format!("/proc/{pid}/cmdline"))).collect()
+    }
+
+    /// The TCP ports on which something listens there.
+    pub fn open_ports(&self, host: usize) -> Vec<u16> {
+        const LISTENING: &str = "0A";
+        let table =
+            |name| fs::read_to_string(format!("/proc/{}/net/{name}", self.holders[host].pid()));
+        let port = |line: &str| match Vec::from_iter(line.split_whitespace())[..] {
+            [_, local, _, LISTENING, ..] => u16::from_str_radix(local.split_once(':')?.1, 16).ok(),
+            _ => None,
+        };
+        String::from_iter(["tcp", "tcp6"].into_iter().flat_map(table))
+            .lines()
+            .filter_map(port)
+            .collect()
     }
 
     pub fn ip(&self, host: usize, arguments: &str) {
         self.start(host, &format!("ip {arguments}")).succeeds();
     }
 
-    /// The bytes and packets that have crossed this host's link, in both directions together.
-    pub fn traffic(&self, host: usize) -> [u64; 2] {
+    /// The bytes that have crossed this host's link, in both directions together.
+    pub fn traffic(&self, host: usize) -> u64 {
         let table =
             fs::read_to_string(format!("/proc/{}/net/dev", self.holders[host].pid())).unwrap();
         let (_, line) = table.split_once(&format!("link{host}:")).unwrap();
         let counts: Vec<u64> =
             line.split_whitespace().take(10).map(|n| n.parse().unwrap()).collect();
-        [counts[0] + counts[8], counts[1] + counts[9]]
+        counts[0] + counts[8]
     }
 }
-
-/// A short match, with these sections for its player proxies.
-pub fn scenario(half_time: u32, proxies: &str) -> String {
-    format!(
-        "seed = 7
-         [modules.referee]
-         [modules.coach]
-         [modules.field.parameters.server]
-         synch_mode = true
-         auto_mode = true
-         half_time = {half_time}
-         nr_extra_halfs = 0
-         penalty_shoot_outs = false
-         kick_off_wait = 5
-         game_over_wait = 5
-         {proxies}"
-    )
-}
-
-/// A proxy with its built-in team for each of the other hosts. They are named by their sides.
-pub const PROXY_FOR_EACH: &str = "
-    [modules.left]
-    kind = 'player-proxy'
-    elsewhere = true
-    parameters = { side = 'left', builtin.left = 'Left', expect_players = 22, quiet = true }
-    [modules.right]
-    kind = 'player-proxy'
-    elsewhere = true
-    parameters = { side = 'right', builtin.right = 'Right', expect_players = 22, quiet = true, port = 7000 }";

@@ -1,6 +1,7 @@
-//! A match on three hosts.
+//! A match on three hosts, with modules that the user starts.
 
-use crate::soccer::network::{HUB, Hosts, PROXY_FOR_EACH, scenario};
+use super::network::{HUB, Hosts};
+use super::scenarios::{proxy_for_each, soccer};
 use crate::support::{Sandbox, eventually, skip};
 
 #[test]
@@ -8,7 +9,7 @@ fn three_hosts_play_the_match_of_one_through_a_link_that_is_cut_and_mended() {
     if !Hosts::are_possible() {
         return skip("`unshare`, `ip` and user namespaces");
     }
-    let hosts = Hosts::new(Sandbox::new(&scenario(15, PROXY_FOR_EACH)));
+    let hosts = Hosts::new(Sandbox::new(&soccer(15, &proxy_for_each(["elsewhere = true"; 2]))));
     let ask = |command: &str| hosts.sandbox.fuss(command);
     let on_one_host = ask("soccer match --json --seed 7 server::half_time=15").json();
 
