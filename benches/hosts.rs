@@ -1,5 +1,5 @@
 //! What a run on several hosts costs: the traffic on each link, and the time of a step when the links
-//! are slow. `cargo build --release --workspace --examples && cargo bench --bench hosts` prints both.
+//! are slow. `cargo bench --bench hosts` prints both, after `cargo build --release -p libfuss --example rig`.
 #![allow(clippy::unwrap_used, reason = "a panic is the way to fail")]
 
 #[path = "../tests/hosts/network.rs"]

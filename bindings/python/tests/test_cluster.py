@@ -107,7 +107,12 @@ def test_a_run_is_the_local_one_though_a_node_dies(start_cluster, tmp_path, caps
     with ThreadPoolExecutor() as pool:
         spread = pool.submit(cluster.run, scenario, history=True)
         try:
-            eventually(lambda: len(list(tmp_path.glob("raylet-*"))) == 2 or spread.done())
+            eventually(
+                lambda: (
+                    sum(map(bool, map(Path.read_text, tmp_path.glob("raylet-*")))) == 2
+                    or spread.done()
+                )
+            )
             (node,) = nodes.worker_nodes
             module = (
                 tmp_path / f"raylet-{node.all_processes['raylet'][0].process.pid}"

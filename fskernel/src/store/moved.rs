@@ -50,9 +50,8 @@ impl Move<'_> {
                 items.iter_mut().fold(false, |any, item| self.rewrite("", item) | any)
             }
             toml::Value::Table(table) => {
-                // Initial values are state, and not names of files. Other hosts have not moved.
-                let parts =
-                    table.iter_mut().filter(|(key, _)| !["blocks", "hosts"].contains(&&***key));
+                // Initial values are state, and not names of files.
+                let parts = table.iter_mut().filter(|(key, _)| *key != "blocks");
                 parts.fold(false, |any, (key, part)| self.rewrite(key, part) | any)
             }
             _ => false,
@@ -61,8 +60,11 @@ impl Move<'_> {
 
     /// The scenario's text, with its absolute paths following the move.
     fn rewritten(&self, text: &str) -> Option<String> {
-        let mut document = toml::Value::Table(toml::from_str(text).ok()?);
-        self.rewrite("", &mut document).then(|| toml::to_string(&document).ok())?
+        let mut document: toml::Table = toml::from_str(text).ok()?;
+        // Other hosts have not moved.
+        let parts = document.iter_mut().filter(|(key, _)| *key != "blocks" && *key != "hosts");
+        let has_changed = parts.fold(false, |any, (key, part)| self.rewrite(key, part) | any);
+        has_changed.then(|| toml::to_string(&document).ok())?
     }
 }
 

@@ -141,7 +141,11 @@ impl Supervisor {
         let (time, status) = (self.hub.look(|kernel| kernel.progress().1), exit.status());
         let is_its_own = self.charge.is_fmu
             && ![Some(libc::SIGKILL), Some(libc::SIGTERM)].contains(&status.signal());
-        if !is_its_own || self.last_crash.replace(time) != Some(time) && self.charge.restarts > 0 {
+        if !is_its_own {
+            return Ok(());
+        }
+        let is_first_here = self.last_crash.replace(time) != Some(time);
+        if is_first_here && self.charge.restarts > 0 {
             return Ok(());
         }
         let said = if exit.last_lines.is_empty() {
@@ -156,16 +160,19 @@ impl Supervisor {
     /// One that exits by itself before it has ever joined is a mistake. Gives the words for an accident.
     fn check_start(&self, exit: &Exit) -> Result<String, String> {
         let (name, status) = (&self.charge.name, exit.status());
-        let on = match &self.charge.place {
-            Place::Here(_) => String::new(),
-            Place::OnHosts(itinerary) => format!(" on host `{}`", itinerary.host()),
+        let (on, advice) = match &self.charge.place {
+            Place::Here(_) => (String::new(), ""),
+            Place::OnHosts(itinerary) => (
+                format!(" on host `{}`", itinerary.host()),
+                " For Python, the host's `program` should be the `fuss` of the right environment.",
+            ),
         };
         let ended =
             format!("the process of module `{name}`{on} ended before the run did ({status})");
         if status.signal().is_none() && !self.hub.look(|kernel| kernel.has_joined(name)) {
             return Err(format!(
                 "{ended}, and had never joined it. See what it printed, and that it connects: in \
-                 Python, with its class's `main()`."
+                 Python, with its class's `main()`.{advice}"
             ));
         }
         Ok(ended)

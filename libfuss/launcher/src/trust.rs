@@ -17,17 +17,15 @@ pub fn commands_of(program: &Program, scenario: &Scenario) -> Vec<String> {
     let of_modules = started.filter_map(|spec| spec.command.as_ref());
     let is_used = |host: &String| scenario.modules.values().any(|spec| spec.hosts.contains(host));
     let hosts = scenario.hosts.iter().filter(|(name, _)| is_used(name));
-    let of_hosts = Vec::from_iter(hosts.map(|(_, host)| {
-        let enter =
-            host.folder.iter().flat_map(|folder| ["env".into(), "-C".into(), folder.clone()]);
-        let program = host.program.iter().chain(&scenario.program).take(1).flatten().cloned();
-        host.launch.iter().flatten().cloned().chain(enter).chain(program).collect()
-    }));
-    let commands = program.other_for(scenario).into_iter().chain(&of_hosts).chain(of_modules);
     let typed = |words: &Vec<String>| {
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_else(|_| words.join(" "))
     };
-    commands.map(typed).collect()
+    let of_hosts = hosts.map(|(_, host)| {
+        let program = host.program.as_ref().or(scenario.program.as_ref());
+        let words = Vec::from_iter(host.launch.iter().chain(program).map(typed)).join(" ");
+        host.folder.iter().fold(words, |words, folder| format!("{words}  # there in {folder}"))
+    });
+    program.other_for(scenario).into_iter().chain(of_modules).map(typed).chain(of_hosts).collect()
 }
 
 /// Call this before anything of the scenario's is started.

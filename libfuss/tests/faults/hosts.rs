@@ -77,7 +77,7 @@ fn a_run_outlasts_a_module_and_an_outpost_and_its_files_need_no_host() {
 
 #[test]
 fn the_modules_of_a_frozen_host_move_and_their_old_instances_end() {
-    let sandbox = on_hosts(&with_hosts(AUDITED, "['near', 'far']"), "timeout = '1s'");
+    let sandbox = on_hosts(&with_hosts(AUDITED, "['near', 'far']"), "timeout = '2s'");
     // As through ssh, the outpost is out of the launcher's reach.
     sandbox.write("launch", LAUNCH.replace("exec", "exec setsid --fork --wait"));
     let expected = sandbox.run("--steps 40 --history --single-process");
@@ -94,18 +94,26 @@ fn the_modules_of_a_frozen_host_move_and_their_old_instances_end() {
 }
 
 #[test]
-fn a_module_with_one_host_waits_for_it_but_not_for_ever() {
-    let sandbox =
-        on_hosts("modules.counter = { host = 'near', restarts = 1000 }", "timeout = '100ms'");
+fn a_module_with_one_host_waits_for_it() {
+    let sandbox = on_hosts("modules.counter.host = 'near'", "timeout = '2s'");
     let run = sandbox.paused("");
     sandbox.write("down-near", "");
     kill(outpost_of(&sandbox, "counter"));
     run.says("host `near` is not back: `sh launch near` has failed: no route to near.");
     fs::remove_file(sandbox.path().join("down-near")).unwrap();
     sandbox.tool("step 3").succeeds();
-    sandbox.write("down-near", "");
-    kill(outpost_of(&sandbox, "counter"));
-    run.fails_with("module `counter` has nowhere to run, and its host `near` has been lost for 6s");
+}
+
+#[test]
+fn a_launcher_that_was_suspended_for_too_long_is_told_so_and_goes_on() {
+    let sandbox = on_hosts(&with_hosts(AUDITED, "'near'"), "timeout = '2s'");
+    let (expected, run) = (sandbox.run("--steps 9 --single-process"), sandbox.paused("--steps 9"));
+    let outpost = outpost_of(&sandbox, "ann");
+    send(run.pid(), Signal::STOP);
+    eventually(|| (!is_alive(outpost)).then_some(()));
+    send(run.pid(), Signal::CONT);
+    run.says("host `near` is lost: it has not heard the launcher for 2s");
+    assert_eq!(sandbox.resume(run), expected);
 }
 
 #[test]
@@ -157,6 +165,7 @@ fn mistakes_in_the_scenario_are_shown_at_their_line() {
         ("host = 2", "", "give a host's name, or a list of them"),
         ("hosts = ['far']", "", "Did you mean `host`?"),
         ("host = 'far', elsewhere = true", "", "both `elsewhere` and `host`"),
+        ("host = ['near', 'near'], optional = true", "", "does not move. Give it one host."),
         ("", "timeout = '0s'", ":4: a host's timeout must be from"),
         ("", "[hosts.bare]", ":4: a host needs a command that runs its arguments there"),
     ] {

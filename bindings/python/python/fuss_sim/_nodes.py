@@ -8,7 +8,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from . import _hand_over
@@ -21,10 +20,10 @@ MOST_BYTES = 1 << 20
 
 
 @contextlib.contextmanager
-def on_nodes(variables: dict[str, str], files: dict[Path, bytes]) -> Iterator[list[str]]:
+def on_nodes(variables: dict[str, str]) -> Iterator[list[str]]:
     """The arguments of `fuss run` for a host on each node."""
     nodes = [it for it in sys.modules["ray"].nodes() if it["Alive"] and it["Resources"].get("CPU")]
-    with Launches(variables, files) as launches:
+    with Launches(variables) as launches:
         words = [sys.executable, "-I", "-S", _hand_over.__file__, launches.path]
         yield [f"--_spread={max(len(nodes), 1)}", *(f"--_launch={word}" for word in words)]
 
@@ -32,11 +31,7 @@ def on_nodes(variables: dict[str, str], files: dict[Path, bytes]) -> Iterator[li
 class Shell:
     """An actor. If it dies, its pipes close, and that ends the modules."""
 
-    def __init__(self, variables: dict[str, str], files: dict[Path, bytes]) -> None:
-        for path, content in files.items():
-            if not path.exists():
-                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                path.write_bytes(content)
+    def __init__(self, variables: dict[str, str]) -> None:
         inherited = {name: it for name, it in os.environ.items() if name != LIFELINE}
         paths = [it["PYTHONPATH"] for it in (variables, inherited) if it.get("PYTHONPATH")]
         self.printed = tempfile.TemporaryFile()  # noqa: SIM115
@@ -65,11 +60,11 @@ class Shell:
 
 
 class Launches(Listener):
-    def __init__(self, variables: dict[str, str], files: dict[Path, bytes]) -> None:
+    def __init__(self, variables: dict[str, str]) -> None:
         super().__init__()
         self.ray = sys.modules["ray"]
         actor = self.ray.remote(num_cpus=CPU_SHARE, scheduling_strategy="SPREAD", max_concurrency=2)
-        self.actor, self.needs = actor(Shell), (variables, files)
+        self.actor, self.variables = actor(Shell), variables
 
     def _serve(self, command: socket.socket, /) -> None:
         with contextlib.ExitStack() as stack, contextlib.suppress(OSError, ValueError):
@@ -77,7 +72,7 @@ class Launches(Listener):
             streams, errors = socket.recv_fds(command, 1, 2)[1]
             link = stack.enter_context(socket.socket(fileno=streams))
             stderr = stack.enter_context(open(errors, "wb", buffering=0))
-            shell = self.actor.remote(*self.needs)
+            shell = self.actor.remote(self.variables)
             stack.callback(self.ray.kill, shell)
             self._start(self._send, link, shell)
             self._start(self._receive, shell, link, stderr, command)

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 # What messages call one that was built in Python.
 BUILT_SCENARIO = "<scenario>"
 
-Place: TypeAlias = Callable[[dict[str, str], dict[Path, bytes]], AbstractContextManager[list[str]]]
-"""Given the variables and files that a run's modules need, it has the arguments that place them."""
+Place: TypeAlias = Callable[[dict[str, str]], AbstractContextManager[list[str]]]
+"""Given the variables that a run's modules need, it has the arguments that place them."""
 
 
 @dataclass(frozen=True)
@@ -120,18 +120,17 @@ def launch(
         arguments = as_arguments(options | {"until": as_time(until, "until")}, set)
         arguments += [f"--log={block}={file}" for block, file in files.items()]
         arguments += ["--single-process"] * single_process + ["--history"] * history
-        caller, variables, stores = Caller(shows_progress=shows_progress(progress)), {}, []
+        caller, variables = Caller(shows_progress=shows_progress(progress)), {}
         if isinstance(scenario, Scenario):
             caller.classes = scenario._classes
             variables["PYTHONPATH"] = os.pathsep.join(own_import_path())
             arguments.append(f"--as-if-at={BUILT_SCENARIO}")
             stored = others["record"] or others["checkpoint"]
             store = Path(f"{stored}.pickle") if stored else Path(folder, "classes.pickle")
-            stores = [store] if stored or not single_process else []
-            scenario = write_out(scenario, Path(folder), *stores)
+            is_needed = stored or not single_process
+            scenario = write_out(scenario, Path(folder), store if is_needed else None)
         if place:
-            classes = {store: store.read_bytes() for store in stores if store.exists()}
-            arguments += placing.enter_context(place(variables, classes))
+            arguments += placing.enter_context(place(variables))
         report = caller.run(["run", "--json", *arguments, "--", scenario], variables)
         return read_report(report, files, caller.dates)
 
@@ -162,7 +161,7 @@ def shows_progress(asked: bool | None) -> bool:
     return sys.stderr.isatty() or "ipykernel" in sys.modules if asked is None else asked
 
 
-def write_out(scenario: Scenario, scratch: Path, store: Path | None = None) -> Path:
+def write_out(scenario: Scenario, scratch: Path, store: Path | None) -> Path:
     """Classes with no file go into `store`, where another process or a later replay finds them."""
     file, references = scratch / "scenario.toml", scenario._references(Path(), store, runs=True)
     file.write_text(scenario._text(Path(), references), encoding="utf-8")

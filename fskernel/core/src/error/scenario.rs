@@ -104,6 +104,8 @@ pub enum ScenarioError {
     BadHost,
     #[error("a host needs a command that runs its arguments there, as in launch = \"ssh {0}\"")]
     NoLaunch(String),
+    #[error("an optional module is dropped when it is lost, and does not move. Give it one host.")]
+    OptionalMoves,
     #[error("a host's timeout must be from 100ms to 7days")]
     BadHostTimeout,
     #[error("a scenario may have {0} hosts at most")]

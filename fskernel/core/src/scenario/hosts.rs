@@ -53,6 +53,9 @@ impl Scenario {
             }
         }
         for (name, spec) in &self.modules {
+            if spec.optional && spec.hosts.len() > 1 {
+                return Err(self.mistake(&["modules", name, "host"], ScenarioError::OptionalMoves));
+            }
             if let Some(host) = spec.hosts.iter().find(|host| !self.hosts.contains_key(*host)) {
                 let hint = match self.hosts.is_empty() {
                     true => format!("Add a section [hosts.{host}] with its `launch` command."),

@@ -1,5 +1,6 @@
 //! One host through a run: a thread keeps a link to it, and makes a new one when that is lost.
 
+use std::convert::Infallible;
 use std::io::{self, ErrorKind};
 use std::net::Shutdown;
 use std::sync::{Arc, OnceLock};
@@ -51,6 +52,19 @@ pub enum Standing {
     },
 }
 
+/// Why a link has ended, or could not be made.
+struct Loss {
+    fault: String,
+    /// For how long nothing had come.
+    silence: Duration,
+}
+
+impl From<String> for Loss {
+    fn from(fault: String) -> Self {
+        Self { fault, silence: Duration::ZERO }
+    }
+}
+
 impl Host {
     pub fn new(name: &str, route: Route, brief: Brief, guard: Arc<Guard>) -> Self {
         let state = Mutex::new(State { standing: Standing::Sought, losses: 0, is_wanted: true });
@@ -86,16 +100,16 @@ impl Host {
     /// Returns when the host is dismissed, or has failed its first check.
     pub fn keep(&self) {
         while self.is_wanted() {
-            let (fault, silence) = self.visit().unwrap_or_else(|fault| (fault, Duration::ZERO));
-            let Some(lost_for) = self.note_fault(fault, silence) else { return };
+            let Err(loss) = self.visit();
+            let Some(lost_for) = self.note_loss(loss) else { return };
             // Even the first pause lets an outpost that is cut off end before the next begins.
             let pause = (lost_for / 10).clamp(beat_for(self.timeout()), LONGEST_BETWEEN_TRIES);
             self.wait(pause, |state| !state.is_wanted);
         }
     }
 
-    /// One link from its start to its end. Gives why it has ended, and how long it had been silent.
-    fn visit(&self) -> Result<(String, Duration), String> {
+    /// One link from its start to its end.
+    fn visit(&self) -> Result<Infallible, Loss> {
         let mut contact = Contact::start(&self.route, &self.guard)?;
         let input = contact.greet(&self.route, self.timeout(), || self.is_wanted())?;
         let failed = |error: io::Error| with_advice(&error);
@@ -120,14 +134,15 @@ impl Host {
             Ok(is_silent)
         });
         if is_silent.map_err(failed)? {
-            let timeout = self.timeout();
-            return Ok((format!("it has not answered for {}.", format_duration(timeout)), timeout));
+            let silence = self.timeout();
+            let fault = format!("it has not answered for {}.", format_duration(silence));
+            return Err(Loss { fault, silence });
         }
         let is_its_own = |it: &io::Error| it.kind() == ErrorKind::Other;
-        Err(match end.into_inner().flatten().filter(is_its_own) {
+        Err(Loss::from(match end.into_inner().flatten().filter(is_its_own) {
             Some(fault) => fault.to_string(),
             None => format!("{}.", contact.complaint().unwrap_or("its link has closed".into())),
-        })
+        }))
     }
 
     fn note_arrival(&self, session: &Arc<Session>) {
@@ -139,7 +154,7 @@ impl Host {
     }
 
     /// Gives how long it has been lost, if it is to be tried again.
-    fn note_fault(&self, fault: String, silence: Duration) -> Option<Duration> {
+    fn note_loss(&self, Loss { fault, silence }: Loss) -> Option<Duration> {
         let (host, before, is_wanted) = (&self.name, self.standing(), self.is_wanted());
         let since = match &before {
             Standing::Sought | Standing::Refused(_) => {
@@ -148,12 +163,15 @@ impl Host {
             }
             Standing::Up(_) => {
                 self.state.lock().losses += 1;
-                is_wanted.then(|| tracing::warn!(host, "host `{host}` is lost: {fault}"));
+                if is_wanted {
+                    tracing::warn!(host, "host `{host}` is lost: {fault}");
+                }
                 Instant::now().checked_sub(silence).unwrap_or_else(Instant::now)
             }
             Standing::Lost { since, fault: last } => {
-                let is_news = is_wanted && *last != fault;
-                is_news.then(|| tracing::warn!(host, "host `{host}` is not back: {fault}"));
+                if is_wanted && *last != fault {
+                    tracing::warn!(host, "host `{host}` is not back: {fault}");
+                }
                 *since
             }
         };

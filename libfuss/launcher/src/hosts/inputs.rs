@@ -10,23 +10,48 @@ use std::path::Path;
 
 use fskernel_core::ModuleSpec;
 
+use super::imports;
+
 const SCRIPTS: [&str; 10] = ["py", "sh", "js", "mjs", "jl", "r", "m", "rb", "pl", "jar"];
 
 /// As paths from the scenario's folder, and only those that are there.
 pub fn files_of(module: &ModuleSpec, folder: &Path) -> BTreeSet<String> {
-    let words = module.command.iter().flatten().filter(|word| is_script(word, folder)).cloned();
-    let (mut files, mut open) = (BTreeSet::new(), Vec::from_iter(module.files().chain(words)));
-    open.extend(module.python.iter().flat_map(|class| class.split(':').next()).flat_map(files_for));
+    // A word may be a command of its own, as after `sh -c`.
+    let parts = |word: &String| match shlex::split(word) {
+        Some(parts) if !folder.join(word).is_file() => parts,
+        _ => vec![word.clone()],
+    };
+    let words = Vec::from_iter(module.command.iter().flatten().flat_map(parts));
+    let run_by_name = words.windows(2).filter(|pair| pair[0] == "-m").map(|pair| &*pair[1]);
+    let classes = module.python.iter().flat_map(|class| class.split(':').next());
+    let mut open = Vec::from_iter(run_by_name.chain(classes).flat_map(imports::files_for));
+    open.extend(words.iter().filter(|word| is_script(word, folder)).cloned());
+    open.extend(module.files().map(|file| archive_of(&file, folder)));
+    let mut files = BTreeSet::new();
     while let Some(file) = open.pop() {
-        if folder.join(&file).is_file() && files.insert(file.clone()) && file.ends_with(".py") {
-            let source = fs::read_to_string(folder.join(&file)).unwrap_or_default();
-            let beside = Path::new(&file).parent().unwrap_or(Path::new(""));
-            for path in source.lines().flat_map(imported).flat_map(|name| files_for(&name)) {
-                open.extend([beside.join(&path).to_string_lossy().into(), path]);
+        if folder.join(&file).is_file() && files.insert(file.clone()) {
+            let content = || fs::read(folder.join(&file)).unwrap_or_default();
+            match Path::new(&file).extension().and_then(|it| it.to_str()) {
+                Some("py") => open.extend(imports::of_source(&file, &content())),
+                Some("pickle") => open.extend(imports::of_pickle(&content())),
+                _ => {}
             }
         }
     }
+    files.retain(|file| Some(&**file) != pickle_of(module));
     files
+}
+
+/// The classes of a script or a notebook are stored anew for each run, so no user could copy them.
+pub fn pickle_of(module: &ModuleSpec) -> Option<&str> {
+    let (file, _) = module.python.as_ref()?.rsplit_once(':')?;
+    file.ends_with(".pickle").then_some(file)
+}
+
+/// An FMU may lie within a system's file.
+fn archive_of(file: &str, folder: &Path) -> String {
+    let on_disk = Path::new(file).ancestors().find(|it| folder.join(it).is_file());
+    on_disk.map_or(file.into(), |it| it.to_string_lossy().into())
 }
 
 /// A compiled program may well differ from host to host, and so may what is installed there.
@@ -43,46 +68,38 @@ fn is_script(word: &str, folder: &Path) -> bool {
         && (path.extension().is_some_and(is_by_name) || has_shebang())
 }
 
-/// The dotted names that a line of Python may import.
-fn imported(line: &str) -> Vec<String> {
-    let first_word = |text: &str| text.split_whitespace().next().map(String::from);
-    let names = |list: &str| Vec::from_iter(list.split([',', '(', ')']).filter_map(first_word));
-    let line = line.trim_start();
-    match line.strip_prefix("from ").and_then(|rest| rest.split_once(" import ")) {
-        Some((package, list)) => {
-            names(list).iter().map(|name| format!("{}.{name}", package.trim())).collect()
-        }
-        None => line.strip_prefix("import ").map(names).unwrap_or_default(),
-    }
-}
-
-/// Those that Python may read on its way to a dotted name.
-fn files_for(name: &str) -> Vec<String> {
-    let is_name = |part: &&str| part.chars().all(|it| it.is_alphanumeric() || it == '_');
-    let parts = Vec::from_iter(name.split('.').filter(|part| !part.is_empty()).take_while(is_name));
-    let paths = (1..=parts.len()).map(|end| parts[..end].join("/"));
-    paths.flat_map(|path| [format!("{path}.py"), format!("{path}/__init__.py")]).collect()
-}
-
 #[test]
 fn they_are_its_scripts_with_what_those_import_and_nothing_that_it_may_write() -> fuss_sdk::Result {
     let folder = tempfile::tempdir()?;
-    fs::create_dir(folder.path().join("grid"))?;
-    for (file, text) in [
-        ("start", "#!/bin/sh"),
-        ("main.py", "import os, tools as t\r\ndef f():\n    from grid import (flow, Line)"),
-        ("tools.py", "import main"),
-        ("grid/__init__.py", ""),
-        ("grid/flow.py", "from .solver import *"),
-        ("grid/solver.py", ""),
-        ("plot.py", ""),
-        ("out.csv", ""),
+    fs::create_dir_all(folder.path().join("grid/deep"))?;
+    let files: [(_, &[u8]); _] = [
+        ("start", b"#!/bin/sh"),
+        (
+            "main.py",
+            b"import os, tools as t\r\ndef f():\n    from grid.deep import (\n flow,\n Line)",
+        ),
+        ("tools.py", b"import main"),
+        ("grid/__init__.py", b""),
+        ("grid/deep/flow.py", b"from ..solver import *"),
+        ("grid/solver.py", b""),
+        ("classes.pickle", b"\x80\x05\x8c\x04plot\x94"),
+        ("plot.py", b""),
+        ("crane.ssp", b""),
+        ("out.csv", b""),
+    ];
+    files.iter().try_for_each(|(file, content)| fs::write(folder.path().join(file), content))?;
+    let of_main = "grid/__init__.py grid/deep/flow.py grid/solver.py main.py tools.py";
+    for (keys, expected) in [
+        ("command = 'python3 -u main.py --out out.csv gone.py'", of_main),
+        ("command = 'python3 -m main'", of_main),
+        ("python = 'tools:Tank'", of_main),
+        (r#"command = 'sh -c "make && exec ./start"'"#, "./start"),
+        ("python = 'classes.pickle:Tank'", "plot.py"),
+        ("fmu = 'crane.ssp/resources/arm.fmu'", "crane.ssp"),
     ] {
-        fs::write(folder.path().join(file), text)?;
+        let scenario = fskernel_core::Scenario::parse(Path::new(""), &format!("modules.m.{keys}"))?;
+        let found = Vec::from_iter(files_of(&scenario.modules["m"], folder.path())).join(" ");
+        assert_eq!(found, expected, "{keys}");
     }
-    let text = "modules.m.command = './start python3 -u main.py --out out.csv gone.py'";
-    let scenario = fskernel_core::Scenario::parse(Path::new(""), text)?;
-    let found = Vec::from_iter(files_of(&scenario.modules["m"], folder.path())).join(" ");
-    assert_eq!(found, "./start grid/__init__.py grid/flow.py grid/solver.py main.py tools.py");
     Ok(())
 }

@@ -45,23 +45,52 @@ impl Itinerary {
         let (from, timeout) = (self.host().to_owned(), self.hosts[0].timeout());
         let (lost_for, fault) = match self.hosts[0].standing() {
             Standing::Up(session) => return Ok(Some(session)),
-            Standing::Lost { since, fault } if since.elapsed() >= timeout => {
-                (since.elapsed(), fault)
-            }
-            _ => return Ok(None),
+            Standing::Lost { since, fault } => (since.elapsed(), fault),
+            Standing::Sought | Standing::Refused(_) => return Ok(None),
         };
         let is_up = |host: &Arc<Host>| matches!(host.standing(), Standing::Up(_));
-        if let Some(next) = self.hosts.iter().position(is_up) {
-            self.hosts.rotate_left(next);
-            let host = self.host();
-            tracing::warn!(module, host, "module `{module}` moves from host `{from}` to `{host}`");
-        } else if lost_for >= timeout * TIMEOUTS_TO_GIVE_UP {
-            let patience = format_duration(timeout * TIMEOUTS_TO_GIVE_UP);
-            return Err(format!(
-                "module `{module}` has nowhere to run, and its host `{from}` has been lost for \
-                 {patience}: {fault} A module may list more hosts to move to."
-            ));
+        match course(lost_for, timeout, self.hosts.iter().position(is_up)) {
+            Course::Wait => {}
+            Course::MoveTo(next) => {
+                self.hosts.rotate_left(next);
+                let host = self.host();
+                tracing::warn!(
+                    module,
+                    host,
+                    "module `{module}` moves from host `{from}` to `{host}`"
+                );
+            }
+            Course::GiveUp => {
+                let patience = format_duration(timeout * TIMEOUTS_TO_GIVE_UP);
+                return Err(format!(
+                    "module `{module}` has nowhere to run, and its host `{from}` has been lost for \
+                     {patience}: {fault} A module may list more hosts to move to."
+                ));
+            }
         }
         Ok(None)
     }
+}
+
+#[derive(Debug, PartialEq)]
+enum Course {
+    Wait,
+    MoveTo(usize),
+    GiveUp,
+}
+
+/// For a module whose host is lost. `next` is the first of its list that is up.
+fn course(lost_for: Duration, timeout: Duration, next: Option<usize>) -> Course {
+    match next {
+        Some(next) if lost_for >= timeout => Course::MoveTo(next),
+        None if lost_for >= timeout * TIMEOUTS_TO_GIVE_UP => Course::GiveUp,
+        _ => Course::Wait,
+    }
+}
+
+#[test]
+fn a_module_moves_after_one_timeout_and_gives_up_after_sixty() {
+    let after = |seconds, next| course(Duration::from_secs(seconds), Duration::from_secs(10), next);
+    assert_eq!([after(9, Some(2)), after(10, Some(2))], [Course::Wait, Course::MoveTo(2)]);
+    assert_eq!([after(599, None), after(600, None)], [Course::Wait, Course::GiveUp]);
 }

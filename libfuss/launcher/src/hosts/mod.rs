@@ -2,16 +2,19 @@
 
 mod contact;
 mod host;
+mod imports;
 mod inputs;
 mod itinerary;
 mod route;
 mod session;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use fskernel::{Hub, Transport, allow_many_connections};
 use fskernel_core::{HostSpec, ModuleSpec, Scenario};
 use fuss_sdk::Result;
@@ -58,7 +61,14 @@ impl Hosts {
                 let read = |path: &String| FileHash::of(scenario.folder(), path);
                 hashes.entry(path).or_insert_with_key(read).clone()
             };
+            let pickles = modules.iter().filter_map(|(_, it)| inputs::pickle_of(it));
+            let pack = |path: &str| {
+                let content = fs::read(scenario.folder().join(path)).ok()?;
+                Some((path.into(), BASE64_STANDARD.encode(content)))
+            };
             let brief = Brief {
+                folder: route.here.to_string_lossy().into(),
+                pickles: BTreeSet::from_iter(pickles).into_iter().filter_map(pack).collect(),
                 timeout: spec.timeout(),
                 only_grpc: launch.kernel.transport == Some(Transport::Grpc),
                 working_folder: route.working_folder.clone(),

@@ -8,14 +8,17 @@ use std::sync::{Arc, OnceLock};
 
 use fskernel::Hub;
 use fskernel_core::Kernel;
-use fuss_proto::kernel::from_module;
 use fuss_proto::kernel::status::Transport;
+use fuss_proto::kernel::{from_module, to_module};
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use uuid::Uuid;
 
 use crate::link::{Arrival, FileHash, Ledger, Link, Note, Parcel, garbled};
 use crate::process::Exit;
+
+/// A module can provoke refusals without end. It gets no more while this many frames wait.
+const MOST_BACKLOG_FOR_REFUSALS: usize = 4096;
 
 /// By module. The error says why it could not be started.
 type Awaited = HashMap<String, oneshot::Sender<Result<Exit, String>>>;
@@ -43,7 +46,10 @@ impl Session {
     pub async fn run(&self, module: &str, hub: &Arc<Hub>) -> Result<Option<Exit>, String> {
         self.hub.get_or_init(|| Arc::clone(hub));
         let (sender, exit) = oneshot::channel();
-        self.exits.lock().as_mut().map(move |exits| exits.insert(module.into(), sender));
+        match &mut *self.exits.lock() {
+            Some(exits) => exits.insert(module.into(), sender),
+            None => return Ok(None),
+        };
         self.link.tell(Note::Start(module.into()));
         let _running = Running(self, module);
         exit.await.ok().transpose().map_err(|fault| format!("host `{}`: {fault}", self.host))
@@ -63,7 +69,9 @@ impl Session {
             }
             Arrival::Note(note) => self.take(note, &mut lines),
         });
-        self.hub.get().inspect(|hub| lines.into_values().for_each(|it| hub.disconnect(it)));
+        if let Some(hub) = self.hub.get() {
+            lines.into_values().for_each(|instance| hub.disconnect(instance));
+        }
         ended
     }
 
@@ -86,8 +94,11 @@ impl Session {
             Note::Opened { line, transport } => {
                 let link = self.link.clone();
                 let mailbox = move |message| {
-                    let ledger = Arc::clone(&ledger);
-                    link.post(move || ledger.lock().pack(line, message));
+                    let is_refusal = matches!(message, to_module::Kind::UploadRefused(_));
+                    if !is_refusal || link.backlog() < MOST_BACKLOG_FOR_REFUSALS {
+                        let ledger = Arc::clone(&ledger);
+                        link.post(move || ledger.lock().pack(line, message));
+                    }
                 };
                 let transport = Transport::try_from(transport).unwrap_or_default();
                 lines.insert(line, hub.connect(transport, Box::new(mailbox)));
@@ -105,8 +116,11 @@ impl Session {
                 tracing::info!(module, host, "module `{module}` on `{host}`: {text}");
             }
             Note::Ended { module, exit } => {
-                let awaited = self.exits.lock().as_mut().and_then(|it| it.remove(&module));
-                awaited.map(|supervisor| supervisor.send(exit));
+                if let Some(supervisor) =
+                    self.exits.lock().as_mut().and_then(|it| it.remove(&module))
+                {
+                    supervisor.send(exit).ok();
+                }
             }
             Note::Brief(_) | Note::Start(_) | Note::Kill(_) | Note::Verdict(_) => Err(garbled())?,
         }

@@ -51,11 +51,15 @@ pub struct Brief {
     /// How long the launcher may be silent.
     pub timeout: Duration,
     pub only_grpc: bool,
+    /// The scenario's, on the launcher's machine.
+    pub folder: String,
     /// That of the launcher, in which the program's own modules run.
     pub working_folder: String,
     /// All that may come to run there.
     pub modules: BTreeMap<String, Recipe>,
     pub files: Vec<FileHash>,
+    /// Python classes that have no file of their own, in base64 and by the path that commands give.
+    pub pickles: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Deserialize, Serialize)]

@@ -71,8 +71,12 @@ pub struct Ledger {
     hashed: HashMap<usize, (Payload, u128)>,
 }
 
-/// A line, whether it is about what the module has written, and a block.
-type Claim = (u64, bool, u32);
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Claim {
+    line: u64,
+    is_as_writer: bool,
+    block: u32,
+}
 
 struct Shelved {
     number: u64,
@@ -124,7 +128,7 @@ impl Ledger {
                 return Piece::whole(piece, 0);
             }
             let (hash, block) = (self.hash(piece), piece[0].block);
-            claims.entry((line, false, block)).or_default().push(hash);
+            claims.entry(Claim { line, is_as_writer: false, block }).or_default().push(hash);
             let fresh = 2 * (self.numbered + 1);
             match self.claim(hash, fresh) {
                 number if number == fresh => {
@@ -147,7 +151,8 @@ impl Ledger {
                 let content = piece.open()?;
                 if piece.number > 0 {
                     let hash = self.hash(&content);
-                    claims.entry((parcel.line, true, piece.block)).or_default().push(hash);
+                    let claim = Claim { line: parcel.line, is_as_writer: true, block: piece.block };
+                    claims.entry(claim).or_default().push(hash);
                     if self.claim(hash, piece.number) != piece.number {
                         self.spent.push(piece.number);
                     }
@@ -161,7 +166,8 @@ impl Ledger {
 
     /// The line has closed. The parcel only clears the shelf.
     pub fn release(&mut self, line: u64) -> Parcel {
-        let of_line = (line, false, 0)..=(line, true, u32::MAX);
+        let first_of = |line| Claim { line, is_as_writer: false, block: 0 };
+        let of_line = first_of(line)..first_of(line.saturating_add(1));
         let claims = Vec::from_iter(self.claims.extract_if(of_line, |_, _| true));
         claims.into_iter().for_each(|(_, hashes)| self.let_go(hashes));
         Parcel { line, spent: mem::take(&mut self.spent), ..Parcel::default() }

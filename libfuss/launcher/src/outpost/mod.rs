@@ -14,10 +14,11 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use fskernel::{PrivateEndpoint, Transport, allow_many_connections, with_advice};
+use fskernel::{PrivateEndpoint, Transport, allow_many_connections, temporary_folder, with_advice};
 use fuss_grpc::Address;
 use fuss_sdk::Result;
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tempfile::TempDir;
+use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::sync::oneshot;
 
 use self::relay::Relay;
@@ -32,8 +33,11 @@ const BRIEF_PATIENCE: Duration = Duration::from_secs(60);
 const MOST_BACKLOG_FOR_PRINTING: usize = 4096;
 const PRINTING_PAUSE: Duration = Duration::from_millis(10);
 
-/// `None` when the link has ended.
-type Order = Option<Note>;
+enum Event {
+    Told(Note),
+    Closed,
+    Silent,
+}
 
 struct Outpost {
     link: Link,
@@ -41,23 +45,24 @@ struct Outpost {
     address: Address,
     guard: Arc<Guard>,
     _endpoint: PrivateEndpoint,
+    _scratch: TempDir,
 }
 
 pub fn serve(program: &Program) -> Result {
     let (input, mut output) = take_standard_streams()?;
     writeln!(output, "{GREETING}{}", version())?;
     let link = Link::open(output, Arc::new(Meter::new()))?;
-    let (relay, (sender, mut orders)) = (Arc::new(Relay::new(link.clone())), unbounded_channel());
+    let (relay, (sender, mut events)) = (Arc::new(Relay::new(link.clone())), unbounded_channel());
     let (listener, post, notes) = (link.clone(), Arc::clone(&relay), sender.clone());
-    end_after(&sender, move || {
+    tell_after(&sender, Event::Closed, move || {
         _ = listener.listen(input, |arrival| match arrival {
             Arrival::Parcel(parcel) => post.deliver(parcel),
-            Arrival::Note(note) => notes.send(Some(note)).map_err(io::Error::other),
+            Arrival::Note(note) => notes.send(Event::Told(note)).map_err(io::Error::other),
         });
     })?;
     fuss_client::runtime()?.block_on(async {
-        let first = tokio::time::timeout(BRIEF_PATIENCE, orders.recv()).await;
-        let Ok(Some(Some(Note::Brief(brief)))) = first else {
+        let first = tokio::time::timeout(BRIEF_PATIENCE, events.recv()).await;
+        let Ok(Some(Event::Told(Note::Brief(brief)))) = first else {
             return Err("this command is for a launcher to start. See `host` in a scenario.".into());
         };
         let (pulse, timeout) = (link.clone(), brief.timeout);
@@ -65,15 +70,28 @@ pub fn serve(program: &Program) -> Result {
             thread::sleep(beat);
             false
         };
-        end_after(&sender, move || _ = pulse.falls_silent(timeout, pause))?;
+        tell_after(&sender, Event::Silent, move || _ = pulse.falls_silent(timeout, pause))?;
         let outpost = Outpost::open(program, &brief, relay, link.clone());
         link.tell(Note::Verdict(outpost.as_ref().map(drop).map_err(ToString::to_string)));
-        match outpost {
-            Ok(outpost) => outpost.obey(&mut orders).await,
-            // The launcher hangs up when it has read why.
-            Err(_) => while let Some(Some(_)) = orders.recv().await {},
+        // Dropping a module's sender kills its process.
+        let mut running = HashMap::new();
+        loop {
+            match (events.recv().await, &outpost) {
+                (Some(Event::Told(Note::Start(module))), Ok(outpost)) => {
+                    running.insert(module.clone(), outpost.start(module));
+                }
+                (Some(Event::Told(Note::Kill(module))), _) => _ = running.remove(&module),
+                (Some(Event::Told(_)), _) => {}
+                (Some(Event::Closed) | None, _) => return Ok(()),
+                (Some(Event::Silent), _) => {
+                    let timeout = humantime::format_duration(timeout);
+                    let cause = "as when that is suspended. A longer `timeout` would allow it";
+                    return Err(
+                        format!("it has not heard the launcher for {timeout}, {cause}.").into()
+                    );
+                }
+            }
         }
-        Ok(())
     })
 }
 
@@ -86,15 +104,16 @@ fn take_standard_streams() -> io::Result<(File, File)> {
     Ok((input.into(), output.into()))
 }
 
-/// The outpost ends when this work does, which has a thread of its own.
-fn end_after(
-    orders: &UnboundedSender<Order>,
+/// The work has a thread of its own.
+fn tell_after(
+    events: &UnboundedSender<Event>,
+    event: Event,
     work: impl FnOnce() + Send + 'static,
 ) -> io::Result<()> {
-    let orders = orders.clone();
+    let events = events.clone();
     let watch = move || {
         work();
-        orders.send(None).ok();
+        events.send(event).ok();
     };
     thread::Builder::new().name("link".into()).spawn(watch).map(drop)
 }
@@ -103,7 +122,8 @@ impl Outpost {
     fn open(program: &Program, brief: &Brief, relay: Arc<Relay>, link: Link) -> Result<Self> {
         allow_many_connections();
         let folder = std::env::current_dir()?;
-        let mut specs = check::against(brief, program, &folder)?;
+        let scratch = tempfile::tempdir_in(temporary_folder())?;
+        let mut specs = check::against(brief, program, &folder, scratch.path())?;
         for (module, spec) in &mut specs {
             let (module, link) = (module.clone(), link.clone());
             spec.show = Some(Arc::new(move |text| {
@@ -120,19 +140,7 @@ impl Outpost {
         let opened = PrivateEndpoint::open(path, relay, transport, std::future::pending());
         let (_endpoint, _) =
             opened.map_err(|it| format!("cannot listen on {address}: {}.", with_advice(&it)))?;
-        Ok(Self { link, specs, address, guard: Guard::shared()?, _endpoint })
-    }
-
-    async fn obey(self, orders: &mut UnboundedReceiver<Order>) {
-        // Dropping a module's sender kills its process.
-        let mut running = HashMap::new();
-        while let Some(Some(order)) = orders.recv().await {
-            match order {
-                Note::Start(module) => _ = running.insert(module.clone(), self.start(module)),
-                Note::Kill(module) => _ = running.remove(&module),
-                _ => {}
-            }
-        }
+        Ok(Self { link, specs, address, guard: Guard::shared()?, _endpoint, _scratch: scratch })
     }
 
     fn start(&self, module: String) -> oneshot::Sender<()> {
