@@ -1,50 +1,91 @@
-"""Steps per second of the learning environment, beside rcssserver's cycles.
+"""Steps per second of the learning environment, beside rcssserver's cycles and another release's steps.
 
-    python benches/learning.py RCSSSERVER
+    python benches/learning.py RCSSSERVER [--beside PYTHON]
 
-It needs a release build of the Python package.
+It needs a release build of the Python package. PYTHON is that of an environment with the other release.
 """
 
 import argparse
+import subprocess
+import sys
 import time
+from collections import defaultdict
 
 import numpy as np
-from compare.figures import row, spread
+from compare.figures import heading, row, spread
 from compare.setting import cycle_rates
 from fuss_sim.soccer import Worlds, tasks
 
-WORLDS, ROUNDS, SECONDS = 256, 5, 1.5
+WORLDS, ROUNDS = 256, 5
+# With the steps that are timed.
+CASES = {"Noisy": 200, "True": 2000, "True, against the built-in team": 200}
 
 
-def steps_per_second(worlds: Worlds) -> float:
-    """Of single worlds, with fresh random actions in every step."""
-    random, shape = np.random.default_rng(1), (worlds.count, len(worlds.agents))
-    steps, start = 0, time.perf_counter()
-    while (elapsed := time.perf_counter() - start) < SECONDS:
-        kinds = random.integers(len(worlds.kinds), size=shape)
-        worlds.step((kinds, random.uniform(-1, 1, (*shape, 2))))
-        steps += worlds.count
-    return steps / elapsed
+def work(case: str, threads: int) -> None:
+    """Says that it is ready, waits for a line, and prints its steps of single worlds in a second."""
+    task = tasks.match(right_by="builtin" if "built-in" in case else "agent")
+    worlds = Worlds(
+        task, WORLDS, observations="noisy" if case == "Noisy" else "true", threads=threads
+    )
+    random, shape = np.random.default_rng(1), (97, WORLDS, len(worlds.agents))
+    kinds, arguments = (
+        random.integers(len(worlds.kinds), size=shape),
+        random.uniform(-1, 1, (*shape, 2)),
+    )
+    worlds.reset(seed=1)
+    input("\n")
+    start = time.perf_counter()
+    for step in range(CASES[case]):
+        worlds.step((kinds[step % len(kinds)], arguments[step % len(kinds)]))
+    print(CASES[case] * WORLDS / (time.perf_counter() - start))
+
+
+def rate(python: str, case: str, *, threads: int = 1, processes: int = 1) -> float:
+    command, pipe = [python, __file__, "--work", case, str(threads)], subprocess.PIPE
+    workers = [
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, bufsize=0) for _ in range(processes)
+    ]
+    for output in filter(None, (it.stdout for it in workers)):
+        output.readline()
+    for signal in filter(None, (it.stdin for it in workers)):
+        signal.write(b"\n")
+    return sum(float(worker.communicate()[0]) for worker in workers)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rcssserver", help="the path of rcssserver 19")
-    server, rivals = parser.parse_args().rcssserver, tasks.match(right_by="builtin")
-    cases = {}
-    for threads in (1, 2):
-        cases["True", threads] = Worlds("match", WORLDS, threads=threads)
-        cases["Noisy", threads] = Worlds("match", WORLDS, observations="noisy", threads=threads)
-        cases["True, against the built-in team", threads] = Worlds(rivals, WORLDS, threads=threads)
-    peer, rates = list[float](), {case: list[float]() for case in cases}
+    parser.add_argument("--beside", metavar="PYTHON")
+    arguments, rates = parser.parse_args(), defaultdict[tuple[str, str], list[float]](list)
+    peer = list[float]()
     for _ in range(ROUNDS):
-        peer.extend(cycle_rates(server))
-        for case, worlds in cases.items():
-            rates[case].append(steps_per_second(worlds))
+        peer.extend(cycle_rates(arguments.rcssserver))
+        for case in CASES:
+            rates[case, "one"].append(rate(sys.executable, case))
+            rates[case, "other"] += [rate(arguments.beside, case)] if arguments.beside else []
+            rates[case, "threads"].append(rate(sys.executable, case, threads=2))
+            rates[case, "processes"].append(rate(sys.executable, case, processes=2))
     print(f"rcssserver: {spread(peer)} cycles per second")
-    for case, ours in sorted(rates.items()):
-        ratios = [one / other for one, other in zip(ours, peer, strict=True)]
-        print(row(*case, spread(ours), spread(ratios)))
+    print(
+        heading(
+            "",
+            "One thread",
+            "Times rcssserver",
+            "Times the other",
+            "Two threads",
+            "Share of two processes",
+        )
+    )
+    for case in CASES:
+        one, other, threads, processes = (
+            rates[case, it] for it in ("one", "other", "threads", "processes")
+        )
+        pairs = [(one, peer), (one, other), (threads, processes)]
+        ratios = [spread(list(np.divide(ours, theirs))) if theirs else "" for ours, theirs in pairs]
+        print(row(case, spread(one), *ratios[:2], spread(threads), ratios[2]))
 
 
-main()
+if sys.argv[1:2] == ["--work"]:
+    work(sys.argv[2], int(sys.argv[3]))
+else:
+    main()

@@ -19,10 +19,10 @@ const RESERVED: [&str; 6] = ["build", "deps", "examples", "incremental", "libfus
 pub struct Arguments {
     /// The folder to make, which also names the project
     name: PathBuf,
-    /// Write the module in Python, not in Rust
-    #[arg(long, group = "template")]
+    /// Write the module or the team in Python, not in Rust
+    #[arg(long, conflicts_with = "soccer_rule")]
     python: bool,
-    /// Write a soccer team with a player of its own, in Rust
+    /// Write a soccer team with a player of its own
     #[arg(long, group = "template")]
     soccer_player: bool,
     /// Write a new rule for soccer, in Rust
@@ -59,6 +59,7 @@ impl Arguments {
 
     fn template(&self) -> Template {
         match self {
+            Self { python: true, soccer_player: true, .. } => Template::PythonPlayer,
             Self { python: true, .. } => Template::Python,
             Self { soccer_player: true, .. } => Template::SoccerPlayer,
             Self { soccer_rule: true, .. } => Template::SoccerRule,

@@ -15,6 +15,7 @@ const SOCCER_TEAM: Crate = ("fuss-soccer-team", "modules/soccer/team");
 pub enum Template {
     Rust,
     Python,
+    PythonPlayer,
     SoccerPlayer,
     SoccerRule,
 }
@@ -29,15 +30,16 @@ impl Template {
     pub fn files(self, name: &str, checkout: Option<&str>) -> Vec<File> {
         let in_rust =
             |crates: &[Crate]| vec![manifest(name, crates, checkout), ignoring("target/")];
+        let in_python = vec![requirements(checkout), ignoring("__pycache__/")];
         let (own, common) = match self {
             Self::Rust => (
                 copies!("rust": "scenario.toml", "src/main.rs", "src/tank.rs"),
                 in_rust(&[LIBFUSS]),
             ),
-            Self::Python => (
-                copies!("python": "scenario.toml", "tank.py", "test_tank.py"),
-                vec![requirements(checkout), ignoring("__pycache__/")],
-            ),
+            Self::Python => {
+                (copies!("python": "scenario.toml", "tank.py", "test_tank.py"), in_python)
+            }
+            Self::PythonPlayer => (copies!("python-player": "team.py", "test_team.py"), in_python),
             Self::SoccerPlayer => {
                 (copies!("soccer-player": "src/main.rs"), in_rust(&[SOCCER_TEAM]))
             }
@@ -52,12 +54,15 @@ impl Template {
     pub fn next_commands(self, name: &str) -> Vec<String> {
         let play =
             format!("fuss soccer match --left 'target/debug/{name} {{host}}:{{port}} {{name}}'");
+        let install =
+            "python3 -m pip install --requirement requirements.txt  # unless you have fuss-sim";
         let commands: &[&str] = match self {
             Self::Rust => &["cargo test", "fuss run scenario.toml --log level"],
-            Self::Python => &[
-                "python3 -m pip install --requirement requirements.txt  # unless you have fuss-sim",
+            Self::Python => &[install, "python3 -m unittest", "fuss run scenario.toml --log level"],
+            Self::PythonPlayer => &[
+                install,
                 "python3 -m unittest",
-                "fuss run scenario.toml --log level",
+                "fuss soccer match --left 'python3 team.py {host} {port} {name}'",
             ],
             Self::SoccerPlayer => &["cargo test", "cargo build", &play],
             Self::SoccerRule => &["cargo test", "fuss run scenario.toml"],

@@ -1,4 +1,4 @@
-"""What the two examples share: Stable-Baselines3's PPO on FUSS's worlds, and a plot of its curve."""
+"""What the examples share: Stable-Baselines3's PPO on FUSS's worlds, and a plot of its curve."""
 
 from collections.abc import Callable
 from typing import Any
@@ -55,18 +55,17 @@ class SharedPolicyEnv(VecEnv):  # type: ignore[misc]
     def _nothing(self, *_: Any) -> None:
         pass
 
-    close = set_attr = env_method = env_is_wrapped = _nothing
+    def env_is_wrapped(self, *_: Any) -> list[bool]:
+        return [False] * self.num_envs
+
+    close = set_attr = env_method = _nothing
 
 
-def train(
-    worlds: Worlds, measure: Measure, steps: int, name: str, label: str, **settings: Any
-) -> PPO:
-    """Leaves the policy in NAME.zip, and its curve in NAME.png."""
+def learner(worlds: Worlds, measure: Measure, **settings: Any) -> PPO:
     torch.set_num_threads(1)
-    env = SharedPolicyEnv(worlds, measure)
-    model = PPO(
+    return PPO(
         "MlpPolicy",
-        env,
+        SharedPolicyEnv(worlds, measure),
         n_steps=64,
         batch_size=1024,
         n_epochs=4,
@@ -75,8 +74,15 @@ def train(
         device="cpu",
         **settings,
     )
+
+
+def train(
+    worlds: Worlds, measure: Measure, steps: int, name: str, label: str, **settings: Any
+) -> PPO:
+    """Leaves the policy in NAME.zip, and its curve in NAME.png."""
+    model = learner(worlds, measure, **settings)
     model.learn(steps).save(name)
-    points = np.array([part.mean(axis=0) for part in np.array_split(np.array(env.curve), 60)])
+    points = np.array([part.mean(axis=0) for part in np.array_split(np.array(model.env.curve), 60)])
     plt.plot(*points.T)
     plt.gca().set(xlabel="Agents' steps", ylabel=label)
     plt.savefig(f"{name}.png")

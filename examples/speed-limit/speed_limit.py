@@ -23,4 +23,5 @@ class SpeedLimit(Module):
             cycle.upload(REQUESTS, message("Request")(sender="speed-limit", ticket=0, award=award))
 
 
-SpeedLimit.main()
+if __name__ == "__main__":
+    SpeedLimit.main()

@@ -2,7 +2,7 @@
 
 mod players;
 
-use fuss_soccer_arena::{Arena, Command, Task};
+use fuss_soccer_arena::{Arena, Interface, Task};
 use fuss_soccer_model::Settings;
 use fuss_soccer_model::settings::Options;
 use libfuss::{Random, Trial};
@@ -96,11 +96,13 @@ fn the_other_domains() {
 fn a_learning_rollout() {
     let players = r#"{"l1": {"x": -5, "y": 1}, "l2": {"x": -1, "y": 0}, "r1": {"x": 9, "y": 0}}"#;
     let task = format!(r#"{{"game": "match", "cycles": 200, "players": {players}}}"#);
-    let mut arena = Arena::new(Task::from_json(&task, false, false).unwrap(), 1, 1, false).unwrap();
+    let (tasks, how) = (vec![Task::from_json(&task).unwrap()], Interface::default());
+    let mut arena = Arena::new(tasks, &[0], how.clone(), 1, false).unwrap();
     let (mut hash, mut random) = (Xxh3::new(), Random::new(1, "policy", 0, 0));
     arena.reset(&[true], Some(&[1]), None);
     for _ in 0..1000 {
-        let mut any = || Command::new(random.below(5) as i64, [random.uniform(-1.0, 1.0), 1.0]);
+        let mut any =
+            || how.command(random.below(5) as i64, [random.uniform(-1.0, 1.0), 1.0], [0; 4]);
         let outputs = arena.step(&[(); 3].map(|()| any().unwrap()));
         outputs.observations.iter().for_each(|number| hash.update(&number.to_le_bytes()));
         outputs.states.iter().for_each(|number| hash.update(&number.to_le_bytes()));

@@ -1,9 +1,12 @@
 //! The soccer worlds, for `fuss_sim.soccer`, which checks the arrays' shapes and the worlds' numbers.
 
-use fuss_soccer_arena::{self as arena, Command, Outputs, STATE_SIZE, Task};
-use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
+use fuss_sdk::Data;
+use fuss_soccer_arena::{self as arena, Command, Evidence, Interface, Outputs, STATE_SIZE, Task};
+use fuss_soccer_model::Request;
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyTuple;
 
 use crate::convert::refusal;
@@ -22,43 +25,58 @@ fn arrays(py: Python, it: Outputs) -> PyResult<Bound<PyTuple>> {
         it.observations.into_pyarray(py),
         it.masks.into_pyarray(py),
         it.rewards.into_pyarray(py),
-        it.terminated.into_pyarray(py),
-        it.truncated.into_pyarray(py),
+        it.endings.into_pyarray(py),
         it.states.into_pyarray(py),
         it.seeds.into_pyarray(py),
+        it.events.into_pyarray(py),
+        it.last_touches.into_pyarray(py),
+        it.deeds.into_pyarray(py),
     )
         .into_pyobject(py)
+}
+
+pub fn interface(json: &str) -> PyResult<Interface> {
+    Interface::from_json(json).map_err(refusal)
 }
 
 #[pyclass(frozen, module = "fuss_sim._native")]
 pub struct Arena {
     arena: Mutex<arena::Arena>,
+    interface: Interface,
     worlds: usize,
     #[pyo3(get)]
     agents: Vec<&'static str>,
     #[pyo3(get)]
-    kinds: Vec<&'static str>,
-    #[pyo3(get)]
     observation_size: usize,
+    #[pyo3(get)]
+    team_size: usize,
 }
 
 #[pymethods]
 impl Arena {
+    /// World n has the task at `choices[n]`.
     #[new]
     fn new(
-        task: &str,
-        noisy: bool,
-        skills: bool,
-        worlds: usize,
+        tasks: Vec<String>,
+        choices: Vec<usize>,
+        how: &str,
         threads: usize,
         keep_episodes: bool,
     ) -> PyResult<Self> {
-        let task = Task::from_json(task, noisy, skills).map_err(refusal)?;
-        let (agents, observation_size) =
-            (task.agents.iter().map(|id| id.name()).collect(), task.observation_size());
-        let kinds = if skills { Command::SKILLS } else { Command::RAW }.into();
-        let arena = arena::Arena::new(task, worlds, threads, keep_episodes).map_err(refusal)?;
-        Ok(Self { arena: arena.into(), worlds, agents, kinds, observation_size })
+        let tasks = tasks
+            .iter()
+            .map(|task| Task::from_json(task).map_err(refusal))
+            .collect::<PyResult<_>>()?;
+        let arena = arena::Arena::new(tasks, &choices, interface(how)?, threads, keep_episodes)
+            .map_err(refusal)?;
+        Ok(Self {
+            interface: arena.interface.clone(),
+            worlds: choices.len(),
+            agents: arena.agents.iter().map(|id| id.name()).collect(),
+            observation_size: arena.interface.observation_size(),
+            team_size: arena.interface.team_size,
+            arena: arena.into(),
+        })
     }
 
     fn reset<'py>(
@@ -87,17 +105,43 @@ impl Arena {
         py: Python<'py>,
         kinds: PyReadonlyArray1<i64>,
         arguments: PyReadonlyArray1<f64>,
+        heads: Option<PyReadonlyArray1<i64>>,
     ) -> PyResult<Bound<'py, PyTuple>> {
         let (agents, count) = (self.agents.len(), self.worlds * self.agents.len());
         let (kinds, arguments) = (of_length(&kinds, count)?, of_length(&arguments, 2 * count)?);
-        let command = |(index, (kind, arguments)): (usize, (i64, &[f64; 2]))| {
-            let (world, agent) = (index / agents, self.agents[index % agents]);
-            Command::new(kind, *arguments)
-                .map_err(|fault| refusal(format!("world {world}, agent {agent}: {fault}")))
-        };
-        let commands = kinds.into_iter().zip(arguments.as_chunks().0).enumerate().map(command);
-        let commands = commands.collect::<PyResult<Vec<_>>>()?;
+        let heads = heads.map(|it| of_length(&it, 4 * count)).transpose()?.unwrap_or_default();
+        let mut commands: Vec<Command> = Vec::with_capacity(count);
+        for (index, (kind, arguments)) in kinds.into_iter().zip(arguments.as_chunks().0).enumerate()
+        {
+            let head = heads.as_chunks().0.get(index).copied().unwrap_or_default();
+            commands.push(self.interface.command(kind, *arguments, head).map_err(|fault| {
+                refusal(format!(
+                    "world {}, agent {}: {fault}",
+                    index / agents,
+                    self.agents[index % agents]
+                ))
+            })?);
+        }
         arrays(py, py.detach(|| self.arena.lock().step(&commands)))
+    }
+
+    fn end<'py>(
+        &self,
+        py: Python<'py>,
+        chosen: PyReadonlyArray1<bool>,
+    ) -> PyResult<Bound<'py, PyArray1<u8>>> {
+        let chosen = of_length(&chosen, self.worlds)?;
+        Ok(py.detach(|| self.arena.lock().end(&chosen)).into_pyarray(py))
+    }
+
+    fn set_task(&self, py: Python, task: &str, chosen: PyReadonlyArray1<bool>) -> PyResult<()> {
+        let chosen = of_length(&chosen, self.worlds)?;
+        py.detach(|| self.arena.lock().set_task(Task::from_json(task)?, &chosen)).map_err(refusal)
+    }
+
+    /// That of a world's episode, and that of its next.
+    fn tasks(&self, py: Python, world: usize) -> (String, String) {
+        py.detach(|| self.arena.lock().tasks(world).map(|task| task.json.clone()).into())
     }
 
     fn snapshot(&self, py: Python, world: usize) -> Vec<u8> {
@@ -107,11 +151,36 @@ impl Arena {
     fn restore<'py>(
         &self,
         py: Python<'py>,
-        snapshot: &[u8],
-        chosen: PyReadonlyArray1<bool>,
+        snapshots: Vec<Option<PyBackedBytes>>,
+        seeds: Option<PyReadonlyArray1<u64>>,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let chosen = of_length(&chosen, self.worlds)?;
-        arrays(py, py.detach(|| self.arena.lock().restore(snapshot, &chosen)).map_err(refusal)?)
+        let seeds = seeds.map(|it| of_length(&it, self.worlds)).transpose()?;
+        let snapshots = Vec::from_iter((0..self.worlds).map(|it| snapshots.get(it)?.as_deref()));
+        arrays(
+            py,
+            py.detach(|| self.arena.lock().restore(&snapshots, seeds.as_deref()))
+                .map_err(refusal)?,
+        )
+    }
+
+    /// The number of a world's last step, and its plays, contacts and news.
+    fn evidence(&self, world: usize) -> (u32, [Vec<Vec<u8>>; 3]) {
+        fn encoded(messages: &[impl Data]) -> Vec<Vec<u8>> {
+            messages.iter().map(Data::to_bytes).collect()
+        }
+        let arena = self.arena.lock();
+        let (step, Evidence { plays, contacts, news }) = arena.evidence(world);
+        (step, [encoded(plays), encoded(contacts), encoded(news)])
+    }
+
+    fn world(&self, world: usize) -> Vec<u8> {
+        self.arena.lock().world(world).to_bytes()
+    }
+
+    fn request(&self, world: usize, request: &[u8]) -> PyResult<()> {
+        Request::from_bytes(request)
+            .and_then(|it| self.arena.lock().request(world, it))
+            .map_err(refusal)
     }
 
     fn game_log(&self, py: Python, world: usize) -> String {

@@ -136,3 +136,15 @@ def test_a_stored_task_and_a_stored_snapshot_open_whole_and_go_on():
     # Where the agent believes the ball to be, which only its memory holds.
     assert step.observations[0, 0, 9:12] == pytest.approx([0.9879841, -0.15455523, 0.0144471])
     assert worlds.step([[0]]).states[0, STATE_COLUMNS.index("time")] == 9
+
+
+def test_a_snapshot_of_format_2_opens_whole():
+    stored, options = ROOT / "compatibility/learning", {"layout": "full", "head": True}
+    worlds = Worlds(stored / "task-later-keys.toml", observations="noisy", flat=True, **options)
+    step = worlds.restore((stored / "snapshot-format-2.bin").read_bytes())
+    state = dict(zip(STATE_COLUMNS, step.states[0], strict=True))
+    assert (state["time"], state["ball.x"], step.last_touch[0]) == (115, 22.88585114903085, 10)
+    # The ball's distance, the lead, the view and its type's decay, as the agent believes them.
+    assert step.observations[0, 0, [11, -19, -15, -13]] == pytest.approx(
+        [0.04042063, -0.2, 0.5, 0.43345201]
+    )

@@ -1,9 +1,7 @@
 """The environments for learning."""
 
 import os
-import socket
 import sys
-from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
@@ -12,28 +10,7 @@ from fuss_sim import soccer
 from fuss_sim.soccer import PLAY_MODES, STATE_COLUMNS, Worlds, tasks
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import parallel_api_test, parallel_seed_test
-
-column = STATE_COLUMNS.index
-
-
-def random_actions(worlds, random):
-    shape = (worlds.count, len(worlds.agents))
-    return random.integers(0, len(worlds.kinds), shape), random.uniform(-1, 1, (*shape, 2))
-
-
-def always(worlds, kind):
-    shape = (worlds.count, len(worlds.agents))
-    return np.full(shape, worlds.kinds.index(kind)), np.zeros((*shape, 2))
-
-
-def same(one, other):
-    return all(map(np.array_equal, astuple(one), astuple(other)))
-
-
-def free_port():
-    with socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+from soccer_support import always, column, free_port, random_actions, same
 
 
 @pytest.mark.parametrize(
@@ -58,7 +35,8 @@ def test_gymnasium_accepts_it(flat):
     observations, *others, _ = env.step(env.action_space.sample())
     assert observations in env.observation_space
     assert [it.shape for it in others] == [(12,)] * 3
-    assert not np.array_equal(*env.render()[:2])
+    frames = env.render()
+    assert [np.array_equal(frames[0], it) for it in frames] == [True] * 3 + [False] * 9
 
 
 def test_threads_and_neighbours_change_nothing():

@@ -25,12 +25,19 @@ class Phase:
     """The name of the phase that runs in its place when a run is restored."""
 
     def __init__(self, join: Callable[[Declaration], int]) -> None:
-        self._join = join
+        self._join, self._name = join, ""
+        self._follows: str | None = None
+
+    @classmethod
+    def _of(cls, name: str, join: Callable[[Declaration], int], follows: str | None = None) -> Self:
+        phase = cls(join)
+        phase._name, phase._follows = name, follows
+        return phase
 
     @classmethod
     def named(cls, name: str) -> Self:
         """A phase whose place another module gives, or `SETUP` or `RESTORE`."""
-        return cls(lambda me: me._member.join_named(name))
+        return cls._of(name, lambda me: me._member.join_named(name))
 
     @classmethod
     def timer(
@@ -50,7 +57,7 @@ class Phase:
             nanoseconds(offset, f"phase `{name}`: `offset`"),
         )
         priority = whole(priority, I32, f"phase `{name}`: `priority`")
-        return cls(lambda me: me._member.join_timer(name, *times, priority))
+        return cls._of(name, lambda me: me._member.join_timer(name, *times, priority))
 
     @classmethod
     def event(cls, name: str, *, priority: int = 0) -> Self:
@@ -59,7 +66,7 @@ class Phase:
         A member is due at the time of its `wake_at`, and when a block that it `wakes_on` has news.
         """
         priority = whole(priority, I32, f"phase `{name}`: `priority`")
-        return cls(lambda me: me._member.join_event(name, priority))
+        return cls._of(name, lambda me: me._member.join_event(name, priority))
 
     @classmethod
     def before(cls, name: str, mother: str, tightness: int) -> Self:
@@ -74,12 +81,16 @@ class Phase:
     @classmethod
     def request(cls, name: str, channel: Channel[Any]) -> Self:
         """Runs between steps, once for each message on `channel`."""
-        return cls(lambda me: me._member.join_request(name, me._declared(channel)))
+        return cls._of(name, lambda me: me._member.join_request(name, me._declared(channel)))
 
     @classmethod
     def _adjunct(cls, name: str, mother: str, tightness: int, *, after: bool) -> Self:
         tightness = whole(tightness, I32, f"phase `{name}`: `tightness`")
-        return cls(lambda me: me._member.join_adjunct(name, mother, after, tightness))
+        return cls._of(
+            name,
+            lambda me: me._member.join_adjunct(name, mother, after, tightness),
+            mother if after else None,
+        )
 
 
 class Declaration:
@@ -89,6 +100,7 @@ class Declaration:
         self._member = member
         self._keeps_no_state = False
         self._units: dict[str, str] = {}
+        self._memberships: list[tuple[Phase, Membership]] = []
 
     @property
     def name(self) -> str:
@@ -104,7 +116,8 @@ class Declaration:
         """Makes the module a member of `phase`."""
         if not isinstance(phase, Phase):
             raise TypeError(f"expected a Phase, such as Phase.timer('tick', 1), not {phase!r}")
-        return Membership(self, phase._join(self))
+        self._memberships.append((phase, membership := Membership(self, phase._join(self))))
+        return membership
 
     def input_file(self, path: StrPath) -> None:
         """Says that the module reads this file, so that a replay or a restore names a change to it."""
@@ -143,10 +156,11 @@ class Membership:
         self._declared = declaration._declared
         self._member = declaration._member
         self._phase = phase
+        self._blocks: dict[str, set[str]] = {"reads": set(), "writes": set(), "wakes_on": set()}
 
     def reads(self, *blocks: Block[Any]) -> Self:
         """The module may download these in this phase."""
-        return self._each(self._member.reads, blocks)
+        return self._each("reads", blocks)
 
     def reads_rows(self, table: Table[Any], keys: Iterable[int] | Iterable[str]) -> Self:
         """Like `reads`, but the module gets only these rows, in all its phases."""
@@ -157,7 +171,7 @@ class Membership:
 
     def writes(self, *blocks: Block[Any]) -> Self:
         """The module may upload these in this phase."""
-        return self._each(self._member.writes, blocks)
+        return self._each("writes", blocks)
 
     def updates(self, *blocks: Block[Any]) -> Self:
         """Both `reads` and `writes`."""
@@ -168,16 +182,15 @@ class Membership:
 
         In an event phase, news makes the module due. In any other, it is skipped while there is none.
         """
-        return self._each(self._member.wakes_on, channels)
+        return self._each("wakes_on", channels)
 
     def observes(self) -> Self:
         """The phase does not wait for the module, which therefore cannot write in it."""
         self._member.observes(self._phase)
         return self
 
-    def _each(
-        self, use: Callable[[int, _native.Block], None], blocks: Iterable[Block[Any]]
-    ) -> Self:
+    def _each(self, use: str, blocks: Iterable[Block[Any]]) -> Self:
         for block in blocks:
-            use(self._phase, self._declared(block))
+            getattr(self._member, use)(self._phase, self._declared(block))
+            self._blocks[use].add(block.name)
         return self

@@ -27,7 +27,7 @@ class Harness:
         self._module, self._member = module, _native.Member.alone()
         keeps_state(module)
         module.declare(declaration := Declaration(self._member))
-        self._units = declaration._units
+        self._declaration, self._units = declaration, declaration._units
         self._member.end_rehearsal(commits=True)
         self._outside = Cycle(self._member, "", 0, 0, 0, 0)
 

@@ -17,6 +17,9 @@ __all__ = [
     "SAVE",
     "SETUP",
     "SOCCER_DESCRIPTORS",
+    "SOCCER_ENDINGS",
+    "SOCCER_EVENTS",
+    "SOCCER_HEAD_CHOICES",
     "VERSION",
     "Arena",
     "Block",
@@ -30,11 +33,16 @@ __all__ = [
     "exit_now",
     "main",
     "play_soccer",
+    "play_soccer_team",
+    "read_demonstrations",
     "read_game_log",
 ]
 
 VERSION: str
 SOCCER_DESCRIPTORS: bytes
+SOCCER_ENDINGS: list[str]
+SOCCER_EVENTS: list[str]
+SOCCER_HEAD_CHOICES: list[int]
 SETUP: str
 RESTORE: str
 SAVE: str
@@ -156,29 +164,45 @@ class Member:
 @final
 class Arena:
     def __new__(
-        cls, task: str, noisy: bool, skills: bool, worlds: int, threads: int, keep_episodes: bool
+        cls, tasks: list[str], choices: list[int], how: str, threads: int, keep_episodes: bool
     ) -> Arena: ...
     @property
     def agents(self) -> list[str]: ...
     @property
-    def kinds(self) -> list[str]: ...
-    @property
     def observation_size(self) -> int: ...
+    @property
+    def team_size(self) -> int: ...
     def reset(
         self, chosen: _Array, seeds: _Array | None, states: _Array | None
     ) -> tuple[_Array, ...]: ...
-    def step(self, kinds: _Array, arguments: _Array) -> tuple[_Array, ...]: ...
+    def step(
+        self, kinds: _Array, arguments: _Array, heads: _Array | None
+    ) -> tuple[_Array, ...]: ...
+    def end(self, chosen: _Array) -> _Array: ...
+    def set_task(self, task: str, chosen: _Array) -> None: ...
+    def tasks(self, world: int) -> tuple[str, str]: ...
     def snapshot(self, world: int) -> bytes: ...
-    def restore(self, snapshot: bytes, chosen: _Array) -> tuple[_Array, ...]: ...
+    def restore(
+        self, snapshots: list[bytes | None], seeds: _Array | None
+    ) -> tuple[_Array, ...]: ...
+    def evidence(self, world: int) -> tuple[int, list[list[bytes]]]: ...
+    def world(self, world: int) -> bytes: ...
+    def request(self, world: int, request: bytes) -> None: ...
     def game_log(self, world: int) -> str: ...
 
 def play_soccer(
     task: str,
-    skills: bool,
+    how: str,
     server: tuple[str, int],
     name: str,
-    policy: Callable[[str, _Array, _Array], tuple[int, float, float]],
+    policy: Callable[[str, _Array, _Array], tuple[int, list[float], list[int]]],
 ) -> None: ...
+def play_soccer_team(
+    team: tuple[str, str], server: tuple[str, int], name: str, decide: Callable[..., str | None]
+) -> None: ...
+def read_demonstrations(
+    logs: list[_Path], team: str | None, how: str, seed: int
+) -> tuple[list[str], _Array, _Array, _Array, _Array, list[str]]: ...
 def read_game_log(path: _Path) -> tuple[_Array, str | None]: ...
 def exit_now() -> None: ...
 def main(own_command: list[str], arguments: list[str]) -> int: ...

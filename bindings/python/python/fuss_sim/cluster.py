@@ -4,6 +4,7 @@ Results depend only on the seeds. The work goes to the cluster once you have cal
 nodes need this package too.
 """
 
+import copy
 import inspect
 import json
 import sys
@@ -79,7 +80,8 @@ def rollouts(
     # A task's file need not be on the other nodes.
     content = task_content(task)
     played = _spread(partial(_roll_out, policy, content, options), parts)
-    return [rollout for part in played for rollout in part]
+    # Ray lends its arrays, which can only be read.
+    return [copy.deepcopy(it) if has_cluster() else it for part in played for it in part]
 
 
 def batch(
@@ -121,11 +123,11 @@ def _roll_out(
     while not lengths.all():
         action = policy(steps[-1])
         steps.append(worlds.step(action))
-        actions.append(np.array(action) if worlds._flat else [np.array(part) for part in action])
+        actions.append([np.array(part) for part in worlds._form.split(action)])
         lengths[steps[-1].ended & (lengths == 0)] = len(actions)
 
     def rollout(world: int, length: int) -> Rollout:
-        own = [it[world] if worlds._flat else (it[0][world], it[1][world]) for it in actions]
+        own = [worlds._form.join([part[world] for part in parts]) for parts in actions]
         return Rollout(
             seeds[world],
             np.stack([step.observations[world] for step in steps[: length + 1]]),

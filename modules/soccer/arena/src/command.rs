@@ -2,87 +2,148 @@
 
 use std::f64::consts::PI;
 
-use fuss_soccer_model::Vec2;
 use fuss_soccer_model::pitch::{HALF_LENGTH, HALF_WIDTH};
-use fuss_soccer_team::skills::{self, FULL_POWER};
-use fuss_soccer_team::{Action, Mind, tactics};
+use fuss_soccer_model::{Polar, Vec2, ViewWidth, wrap};
+use fuss_soccer_team::skills::FULL_POWER;
+use fuss_soccer_team::{Action, Mind};
+use fuss_soccer_wire::player_command::{PlayerCommand, TeamName};
+use serde::Deserialize;
 
-use crate::task::{Game, Task};
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    #[default]
+    Wait,
+    Dash,
+    Turn,
+    Kick,
+    Tackle,
+    Catch,
+    Move,
+    Stride,
+
+    Run,
+    Intercept,
+    Hold,
+    Pass,
+    Shoot,
+    Builtin,
+    GoTo,
+    Dribble,
+    PassTo,
+    TackleTo,
+    CatchBall,
+}
+
+impl Kind {
+    /// Those that are no skills. Each has its own number for its index here.
+    pub const COMMANDS: [Self; 8] = {
+        use Kind::*;
+        [Wait, Dash, Turn, Kick, Tackle, Catch, Move, Stride]
+    };
+}
 
 /// The arguments lie between -1 and 1.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Command {
-    kind: usize,
-    arguments: [f64; 2],
+    pub kind: Kind,
+    pub arguments: [f64; 2],
+    pub(crate) steering: Steering,
+}
+
+/// An agent's use of its head. What is `None` is left to the player.
+#[derive(Clone, Copy, Default)]
+pub struct Steering {
+    /// From the body, in degrees.
+    pub neck: Option<f64>,
+    pub view: Option<ViewWidth>,
+    /// It is said in place of the team's call.
+    pub word: Option<u8>,
+    pub listen_to: Option<i32>,
+}
+
+impl Steering {
+    pub fn apply(self, mind: &Mind) {
+        use PlayerCommand::{AttentionTo, ChangeView, Say, TurnNeck};
+        let Self { neck, view, word, listen_to } = self;
+        neck.inspect(|neck| mind.send(TurnNeck((neck - mind.me.neck.to_degrees()).round())));
+        view.inspect(|&width| mind.send(ChangeView { width, low_quality: Some(false) }));
+        word.inspect(|word| mind.send(Say(word.to_string())));
+        listen_to.inspect(|&number| mind.send(AttentionTo(Some((TeamName::Our, number)))));
+    }
 }
 
 impl Command {
-    pub const RAW: [&str; 7] = ["wait", "dash", "turn", "kick", "tackle", "catch", "move"];
-    pub const SKILLS: [&str; 7] = ["wait", "run", "intercept", "hold", "pass", "shoot", "builtin"];
-    pub const KINDS: usize = Self::RAW.len();
-
-    pub fn new(kind: i64, arguments: [f64; 2]) -> Result<Self, String> {
-        let known = usize::try_from(kind).ok().filter(|&kind| kind < Self::KINDS);
-        let kind =
-            known.ok_or_else(|| format!("the kind is {kind}. Give 0 to {}.", Self::KINDS - 1))?;
-        if !arguments.iter().all(|argument| argument.is_finite()) {
-            return Err(format!("the arguments are {arguments:?}. Give numbers from -1 to 1."));
-        }
-        Ok(Self { kind, arguments: arguments.map(|argument| argument.clamp(-1.0, 1.0)) })
+    pub(crate) fn power(self) -> f64 {
+        FULL_POWER * (self.arguments[1] + 1.0) / 2.0
     }
 
+    pub(crate) fn angle(self) -> f64 {
+        PI * self.arguments[0]
+    }
+
+    pub(crate) fn point(self) -> Vec2 {
+        Vec2::new(self.arguments[0] * HALF_LENGTH, self.arguments[1] * HALF_WIDTH)
+    }
+
+    /// A skill comes to nothing here.
     pub(crate) fn raw(self) -> Action {
-        let [first, second] = self.arguments;
-        let (power, angle) = (FULL_POWER * (second + 1.0) / 2.0, PI * first);
-        match Self::RAW[self.kind] {
-            "dash" => Action::Dash { power, angle },
-            "turn" => Action::Turn { moment: angle },
-            "kick" => Action::Kick { power, angle },
-            "tackle" => Action::Tackle { angle },
-            "catch" => Action::Catch { angle },
-            "move" => Action::Move(Vec2::new(first * HALF_LENGTH, second * HALF_WIDTH)),
+        let (power, angle, [left, right]) = (self.power(), self.angle(), self.arguments);
+        match self.kind {
+            Kind::Dash => Action::Dash { power, angle },
+            Kind::Turn => Action::Turn { moment: angle },
+            Kind::Kick => Action::Kick { power, angle },
+            Kind::Tackle => Action::Tackle { angle },
+            Kind::Catch => Action::Catch { angle },
+            Kind::Move => Action::Move(self.point()),
+            Kind::Stride => Action::Stride { left: FULL_POWER * left, right: FULL_POWER * right },
             _ => Action::Wait,
         }
     }
 
-    /// One that needs the ball does nothing without it.
-    fn skill(self, mind: &Mind, built_in: fn(&Mind) -> Action) -> Action {
-        let ([first, second], me) = (self.arguments, mind.me);
-        match Self::SKILLS[self.kind] {
-            "run" => {
-                let target = me.pos + Vec2::polar(10.0, me.body + PI * first);
-                skills::run_to(mind, target, 2.0, FULL_POWER * (second + 1.0) / 2.0)
+    /// That of its kind among [`Kind::COMMANDS`], and its arguments.
+    pub(crate) fn numbers(self) -> [f32; 3] {
+        [f32::from(self.kind as u8), self.arguments[0] as f32, self.arguments[1] as f32]
+    }
+
+    /// The reverse of [`Self::raw`].
+    pub(crate) fn of(action: Action) -> Self {
+        let half_turns = |angle| wrap(angle) / PI;
+        let polar = |power: f64, angle| [half_turns(angle), 2.0 * power / FULL_POWER - 1.0];
+        let (kind, arguments) = match action {
+            // Older servers dash backwards with it.
+            Action::Dash { power: power @ ..0.0, angle } => (Kind::Dash, polar(-power, angle + PI)),
+            Action::Dash { power, angle } => (Kind::Dash, polar(power, angle)),
+            Action::Turn { moment } => (Kind::Turn, [half_turns(moment), 0.0]),
+            Action::Kick { power, angle } => (Kind::Kick, polar(power, angle)),
+            Action::Tackle { angle } => (Kind::Tackle, [half_turns(angle), 0.0]),
+            Action::Catch { angle } => (Kind::Catch, [half_turns(angle), 0.0]),
+            Action::Move(spot) => (Kind::Move, [spot.x / HALF_LENGTH, spot.y / HALF_WIDTH]),
+            Action::Stride { left, right } => {
+                (Kind::Stride, [left, right].map(|it| it / FULL_POWER))
             }
-            "intercept" => skills::intercept(mind),
-            "hold" if mind.can_kick() => tactics::hold_ball(mind),
-            "pass" if mind.can_kick() => {
-                let mut mates = Vec::from_iter(mind.mates().map(|mate| mate.pos));
-                mates.sort_by(|a, b| a.distance(me.pos).total_cmp(&b.distance(me.pos)));
-                let rank = (4.5 * (first + 1.0)).round() as usize;
-                mates.get(rank).or(mates.last()).map_or(Action::Wait, |&mate| {
-                    skills::kick(mind, mate, (1.0 + 0.07 * mate.distance(me.pos)).min(2.6))
-                })
-            }
-            "shoot" if mind.can_kick() => {
-                let target =
-                    tactics::THEIR_GOAL + Vec2::new(0.0, first * mind.rules.goal_width / 2.0);
-                skills::kick(mind, target, mind.rules.ball_speed_max)
-            }
-            "builtin" => built_in(mind),
-            _ => Action::Wait,
-        }
+            _ => (Kind::Wait, [0.0; 2]),
+        };
+        Self { kind, arguments: arguments.map(|it| it.clamp(-1.0, 1.0)), ..Self::default() }
     }
 }
 
-impl Task {
-    /// With no command, the player is a built-in one.
-    pub(crate) fn carry_out(&self, command: Option<Command>, mind: &Mind) -> Action {
-        let built_in =
-            if self.game == Game::Keepaway { tactics::keepaway } else { tactics::decide };
-        match command {
-            Some(command) if self.has_skills => command.skill(mind, built_in),
-            Some(command) => command.raw(),
-            None => built_in(mind),
+/// What a client would send for it, with none of the rounding of text.
+pub fn exactly(action: Action) -> Option<PlayerCommand> {
+    let polar = |length, angle: f64| Polar { length, direction: angle.to_degrees() };
+    let leg = |power: f64| Some(polar(power.abs(), if power < 0.0 { PI } else { 0.0 }));
+    Some(match action {
+        Action::Move(spot) => PlayerCommand::Move(spot),
+        Action::Turn { moment } => PlayerCommand::Turn(moment.to_degrees()),
+        Action::Dash { power, angle } => PlayerCommand::Dash(polar(power, angle)),
+        Action::Stride { left, right } => {
+            PlayerCommand::DashLegs { left: leg(left), right: leg(right) }
         }
-    }
+        Action::Kick { power, angle } => PlayerCommand::Kick(polar(power, angle)),
+        Action::Tackle { angle } => {
+            PlayerCommand::Tackle { direction: angle.to_degrees(), foul: false }
+        }
+        Action::Catch { angle } => PlayerCommand::Catch(angle.to_degrees()),
+        _ => return None,
+    })
 }

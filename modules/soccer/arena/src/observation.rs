@@ -1,14 +1,19 @@
 //! What an agent observes, from the true state or from its beliefs. Both have one layout, which
 //! `docs/learning.md` lists. The agent attacks towards positive x.
 
+use std::f64::consts::FRAC_PI_2;
+
 use fuss_soccer_model::pitch::{HALF_LENGTH, HALF_WIDTH};
-use fuss_soccer_model::{PlayMode, PlayerId, Settings, Side, Vec2, World};
+use fuss_soccer_model::settings::ServerOptions;
+use fuss_soccer_model::{PlayMode, PlayerId, PlayerType, Settings, Side, Vec2, ViewWidth, World};
+use fuss_soccer_team::Other;
 use fuss_soccer_team::tactics::THEIR_GOAL;
 
-use crate::command::Command;
-use crate::task::Task;
+use crate::command::Kind;
+use crate::interface::Interface;
 
 const OWN_SIZE: usize = 23;
+const FURTHER_SIZE: usize = 20;
 const OTHER_SIZE: usize = 5;
 /// Metres to an observation of 1.
 const SCALE: f64 = 50.0;
@@ -34,18 +39,37 @@ struct Me {
     side: Side,
 }
 
-impl Task {
+/// What only the full layout has.
+struct Further {
+    number: u32,
+    lead: f64,
+    time: u32,
+    offside_line: f64,
+    neck: f64,
+    view: ViewWidth,
+    heard: Option<(u32, u8)>,
+}
+
+impl Interface {
     pub fn observation_size(&self) -> usize {
-        OWN_SIZE + OTHER_SIZE * (2 * self.most_mates() + 1)
+        let others = (2 * self.team_size).saturating_sub(1);
+        OWN_SIZE + OTHER_SIZE * others + if self.is_full { FURTHER_SIZE } else { 0 }
+    }
+
+    /// The basic layout, and the rest if there is one.
+    fn split<'a>(&self, out: &'a mut [f32]) -> (&'a mut [f32], Option<&'a mut [f32]>) {
+        let (basic, rest) =
+            out.split_at_mut(out.len() - if self.is_full { FURTHER_SIZE } else { 0 });
+        (basic, self.is_full.then_some(rest))
     }
 }
 
 /// The others are in the order of their numbers.
 pub fn of_truth(
     world: &World,
-    id: PlayerId,
+    (id, heard): (PlayerId, Option<(u32, u8)>),
     settings: &Settings,
-    task: &Task,
+    interface: &Interface,
     out: &mut [f32],
     mask: &mut [bool],
 ) {
@@ -69,14 +93,29 @@ pub fn of_truth(
         side,
     };
     let others = |side| world.squad(side).filter(|it| it.id != id).map(|it| thing(it.pos, it.vel));
-    put(&me, others(side), others(side.other()), out);
-    mask.copy_from_slice(&allowed(&me, task.has_skills));
+    let (basic, further) = interface.split(out);
+    put(&me, others(side), others(side.other()), basic);
+    put_mask(&me, &interface.kinds, mask);
+    let Some(out) = further else { return };
+    let mut depths = Vec::from_iter(others(side.other()).map(|it| it.pos.x));
+    depths.sort_by(|a, b| b.total_cmp(a));
+    let line = depths.get(1).map_or(HALF_LENGTH, |second| second.max(me.ball.pos.x).max(0.0));
+    let further = Further {
+        number: id.number(),
+        lead: f64::from(world[side].score) - f64::from(world[side.other()].score),
+        time: world.clock.time,
+        offside_line: if settings.server.use_offside { line } else { HALF_LENGTH },
+        neck: player.neck,
+        view: player.head.view_width(),
+        heard,
+    };
+    further.put(settings.type_of(player), &settings.server, out);
 }
 
 /// The others are from the nearest, since their numbers are often unknown.
 pub fn of_beliefs(
     world: &fuss_soccer_team::World,
-    task: &Task,
+    interface: &Interface,
     out: &mut [f32],
     mask: &mut [bool],
 ) {
@@ -94,14 +133,30 @@ pub fn of_beliefs(
         mode: world.mode,
         side: world.id.side(),
     };
-    let mut others = Vec::from_iter(&world.others);
-    others.sort_by(|a, b| a.pos.distance(me.pos).total_cmp(&b.pos.distance(me.pos)));
+    // With its index in the low bits, so that only numbers are sorted.
+    let rank =
+        |(it, index): (&Other, u64)| (it.pos - me.pos).length_squared().to_bits() & !0xff | index;
+    let mut ranks = Vec::from_iter(world.others.iter().zip(0..=0xff).map(rank));
+    ranks.sort_unstable();
     let team = |is_mate| {
-        let team = others.iter().filter(move |it| it.is_mate == is_mate);
+        let others = ranks.iter().map(|rank| &world.others[(rank & 0xff) as usize]);
+        let team = others.filter(move |it| it.is_mate == is_mate);
         team.map(|it| Thing { pos: it.pos, vel: it.vel, confidence: it.confidence() })
     };
-    put(&me, team(true), team(false), out);
-    mask.copy_from_slice(&allowed(&me, task.has_skills));
+    let (basic, further) = interface.split(out);
+    put(&me, team(true), team(false), basic);
+    put_mask(&me, &interface.kinds, mask);
+    let Some(out) = further else { return };
+    let further = Further {
+        number: world.id.number(),
+        lead: world.lead().into(),
+        time: world.time,
+        offside_line: world.offside_line(),
+        neck: world.me.neck,
+        view: world.view,
+        heard: world.heard,
+    };
+    further.put(world.player_type(), &world.rules, out);
 }
 
 fn is_lining_up(mode: PlayMode) -> bool {
@@ -142,13 +197,42 @@ fn put(
     opponent_slots.iter_mut().zip(opponents).for_each(fill);
 }
 
+impl Further {
+    fn put(&self, kind: &PlayerType, server: &ServerOptions, out: &mut [f32]) {
+        let (speaker, word) = self.heard.unwrap_or_default();
+        let push = server.max_dash_power * kind.dash_power_rate * kind.effort_max;
+        let view = match self.view {
+            ViewWidth::Narrow => 0.0,
+            ViewWidth::Normal => 0.5,
+            ViewWidth::Wide => 1.0,
+        };
+        #[rustfmt::skip]
+        let numbers = [
+            f64::from(self.number) / 11.0, self.lead / 5.0,
+            f64::from(self.time) / server.normal_cycles().max(1) as f64,
+            self.offside_line / HALF_LENGTH, self.neck / FRAC_PI_2, view,
+            push, kind.player_decay, kind.kickable_margin, kind.stamina_inc_max / 50.0, kind.extra_stamina / 100.0,
+            f64::from(speaker) / 11.0,
+        ];
+        let bits = (0..8).map(|bit| f64::from(word >> bit & 1));
+        out.iter_mut()
+            .zip(numbers.into_iter().chain(bits))
+            .for_each(|(slot, it)| *slot = it as f32);
+    }
+}
+
 /// Which kinds can have any effect. To wait is always allowed.
-fn allowed(me: &Me, has_skills: bool) -> [bool; Command::KINDS] {
-    let (is_near, can_kick) = (me.pos.distance(me.ball.pos) < 2.5, me.can_kick);
-    let mut mask = match has_skills {
-        true => [true, true, true, can_kick, can_kick, can_kick, true],
-        false => [true, true, true, can_kick, is_near, is_near && me.is_goalie, me.may_move],
-    };
-    mask[1..].iter_mut().for_each(|allowed| *allowed &= !me.is_down);
-    mask
+fn put_mask(me: &Me, kinds: &[Kind], mask: &mut [bool]) {
+    let is_near = me.pos.distance(me.ball.pos) < 2.5;
+    for (allowed, kind) in mask.iter_mut().zip(kinds) {
+        *allowed = match kind {
+            Kind::Wait => true,
+            _ if me.is_down => false,
+            Kind::Kick | Kind::Hold | Kind::Pass | Kind::PassTo | Kind::Shoot => me.can_kick,
+            Kind::Tackle | Kind::TackleTo => is_near,
+            Kind::Catch | Kind::CatchBall => is_near && me.is_goalie,
+            Kind::Move => me.may_move,
+            _ => true,
+        };
+    }
 }

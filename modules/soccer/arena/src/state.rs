@@ -32,8 +32,13 @@ pub fn put_state(world: &World, out: &mut [f64]) {
     }
 }
 
-pub fn is_open_play(state: &[f64]) -> bool {
-    state[1] == PlayMode::PlayOn.number() as f64
+/// The mode in which a match goes on from it. `None` for a fresh kick-off.
+pub fn opening(state: &[f64]) -> Option<PlayMode> {
+    match PlayMode::from_number(state[1] as usize)? {
+        mode if mode == PlayMode::PlayOn || mode.taker().is_some() => Some(mode),
+        PlayMode::Goal(scorer) => Some(PlayMode::KickOff(scorer.other())),
+        mode => mode.offender().map(|side| PlayMode::FreeKick(side.other())),
+    }
 }
 
 /// Takes the places, velocities, bodies and stamina. `state` is finite.

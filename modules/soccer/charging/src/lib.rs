@@ -12,7 +12,7 @@ use fuss_sdk::{Cycle, Declaration, Module, Phase, Result, Table, Value};
 use fuss_soccer_model::blocks::{COMMENTARY, CONTACTS, REQUESTS, SETTINGS, WORLD};
 use fuss_soccer_model::pitch::HALF_WIDTH;
 use fuss_soccer_model::request::{Award, Kind, MovePlayer};
-use fuss_soccer_model::{Remark, Request, Vec2, World, phases};
+use fuss_soccer_model::{Contact, Remark, Request, Settings, Vec2, World, phases};
 use serde::Deserialize;
 
 pub use crate::thresholds::Chosen;
@@ -50,10 +50,9 @@ impl Module for ChargingReferee {
     fn cycle(&mut self, cycle: &mut Cycle) -> Result {
         let (world, settings) = (cycle.download(WORLD)?, cycle.download(SETTINGS)?);
         let mut immunities = cycle.download(IMMUNITIES)?[..].try_into().unwrap_or_default();
-        let (contacts, limits) = (cycle.download(CONTACTS)?, self.thresholds.thresholds());
-        let calls = watch(&mut immunities, &contacts, world, settings, &limits);
+        let calls = self.review(&mut immunities, &cycle.download(CONTACTS)?, world, settings);
         cycle.upload(IMMUNITIES, immunities.into())?;
-        for (index, call @ Call { offender, victim, reason }) in calls.iter().enumerate() {
+        for (index, (Call { offender, victim, reason }, kind)) in calls.into_iter().enumerate() {
             let [culprit, other] =
                 [offender, victim].map(|id| format!("{} {}", world[id.side()].name, id.number()));
             let text = format!("{culprit} charged {other}: it {reason}.");
@@ -62,7 +61,7 @@ impl Module for ChargingReferee {
             let remark =
                 Remark { clock: world.clock, text, side: Some(offender.side()), weight: 1 };
             cycle.upload(COMMENTARY, remark)?;
-            if let kind @ Some(_) = self.punishment(call, &calls, world) {
+            if kind.is_some() {
                 cycle.upload(REQUESTS, Request { sender: "charging".into(), ticket: 0, kind })?;
             }
         }
@@ -71,6 +70,19 @@ impl Module for ChargingReferee {
 }
 
 impl ChargingReferee {
+    /// The calls of one cycle, each with its punishment.
+    pub fn review(
+        &self,
+        immunities: &mut Immunities,
+        contacts: &[&Contact],
+        world: &World,
+        settings: &Settings,
+    ) -> Vec<(Call, Option<Kind>)> {
+        let calls = watch(immunities, contacts, world, settings, &self.thresholds.thresholds());
+        let punishments = Vec::from_iter(calls.iter().map(|it| self.punishment(it, &calls, world)));
+        calls.into_iter().zip(punishments).collect()
+    }
+
     fn punishment(&self, call: &Call, all: &[Call], world: &World) -> Option<Kind> {
         let (player, side, pos) = (call.offender, call.victim.side(), world[call.offender].pos);
         match self.penalty {
@@ -95,7 +107,7 @@ impl ChargingReferee {
 mod tests {
     use fuss_sdk::Harness;
     use fuss_soccer_model::events::{KICK, KICK_FAULT};
-    use fuss_soccer_model::{Contact, PlayMode, PlayerId, Settings, Side};
+    use fuss_soccer_model::{PlayMode, PlayerId, Side};
 
     use super::*;
 

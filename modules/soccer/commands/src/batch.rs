@@ -28,6 +28,9 @@ pub struct Soccer {
     /// How long a cycle waits for an outside team's (done) [default: 5s]
     #[arg(long, value_name = "TIME|forever", value_parser = crate::setup::time_or_forever)]
     synch_wait: Option<String>,
+    /// Add the modules of this scenario that a match does not have, such as one more referee
+    #[arg(long, value_name = "FILE")]
+    with: Option<String>,
     /// rcssserver's options, such as server::half_time=60
     #[arg(value_name = "GROUP::NAME=VALUE", allow_negative_numbers = true)]
     parameters: Vec<String>,
@@ -46,6 +49,10 @@ impl Game for Soccer {
     fn settle(&self, plan: &mut Plan, teams: &[&String]) -> Result {
         plan.set(NEED_PLAYERS, self.need_players, "11");
         plan.set(SYNCH_WAIT, self.synch_wait.as_ref(), "5s");
+        if let Some(file) = &self.with {
+            crate::setup::add_ons(file.as_ref())?;
+            plan.options.insert("--with".into(), file.clone());
+        }
         if !self.parameters.is_empty() {
             plan.parameters.clone_from(&self.parameters);
         }

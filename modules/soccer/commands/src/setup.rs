@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use fuss_soccer_model::PlayerId;
@@ -45,6 +46,9 @@ pub struct Setup {
     /// Fail if a team has fewer players than this during play
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=11))]
     pub need_players: Option<u8>,
+    /// Add the modules of this scenario that a match does not have, such as one more referee
+    #[arg(long, value_name = "FILE")]
+    with: Option<PathBuf>,
     #[command(flatten)]
     pub proxy: Proxy,
     #[command(flatten)]
@@ -121,20 +125,44 @@ impl Setup {
         let player_proxy = Table::try_from(&self.proxy)?;
         let mut monitor_proxy = player_proxy.clone();
         monitor_proxy.retain(|name, _| matches!(name, "listen" | "quiet"));
-        let scenario = toml::toml! {
-            pace = pace
-            [modules]
+        let mut modules = toml::toml! {
             field = { parameters = field }
             referee = {}
             coach = {}
             player-proxy = { parameters = player_proxy }
             monitor-proxy = { parameters = monitor_proxy }
         };
-        let steward =
-            self.need_players.map(|it| format!("[modules.steward]\nparameters.players = {it}"));
-        let text = toml::to_string(&scenario)? + &steward.unwrap_or_default();
-        Scenario::parse("the match's scenario", &text)
+        if let Some(players) = self.need_players {
+            modules.extend(toml::toml! { steward.parameters.players = players });
+        }
+        modules.extend(self.with.as_deref().map(add_ons).transpose()?.unwrap_or_default());
+        // Their commands run in the folder of their own scenario.
+        let name = self.with.clone().unwrap_or_default().with_file_name("the match's scenario");
+        let scenario = toml::toml! {
+            pace = pace
+            modules = modules
+        };
+        Scenario::parse(&name.to_string_lossy(), &toml::to_string(&scenario)?)
     }
+}
+
+/// The modules of a scenario, but for those that every match has.
+pub fn add_ons(path: &Path) -> Result<Table> {
+    let mut scenario: Table = Scenario::load(path)?.text().parse()?;
+    let mut modules: Table =
+        scenario.remove("modules").map(|it| it.try_into()).transpose()?.unwrap_or_default();
+    modules.retain(|name, module| {
+        let kind = module.get("kind").and_then(|it| it.as_str()).unwrap_or(name);
+        let is_users = module.get("command").or(module.get("python")).is_some();
+        is_users || !["field", "referee", "coach", "player-proxy", "monitor-proxy"].contains(&kind)
+    });
+    if modules.is_empty() {
+        Err(format!(
+            "{} adds no module to a match. Give --with a scenario that has one more.",
+            path.display()
+        ))?;
+    }
+    Ok(modules)
 }
 
 /// The parameters that differ from their defaults, in a table for each group.

@@ -19,6 +19,7 @@ use fuss_soccer_model::{Settings, World, phases};
 
 pub use crate::act::act;
 use crate::parameters::{Breakdown, Parameters};
+pub use crate::roster::serve;
 pub use crate::step::step;
 
 #[derive(serde::Deserialize)]
@@ -64,7 +65,7 @@ impl Module for Field {
         match cycle.phase() {
             phases::REQUEST => {
                 for request in cycle.download(REQUESTS)?.iter().filter_map(|r| r.kind.as_ref()) {
-                    if let Some(answer) = roster::serve(request, &mut world, settings, &mut plays) {
+                    if let Some(answer) = serve(request, &mut world, settings, &mut plays) {
                         cycle.upload(NEWS, world.answer(answer))?;
                     }
                 }

@@ -1,4 +1,4 @@
-//! Opening a game log, or saying what else the file is.
+//! Opening a game log or a command log, or saying what else the file is.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -6,7 +6,7 @@ use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 use fuss_sdk::Result;
-use fuss_soccer_wire::logs::reading::{LogReader, OtherFile};
+use fuss_soccer_wire::logs::reading::{LONGEST_RECORD, LogReader, OtherFile, Received};
 use lzma_rust2::XzReader;
 
 /// Enough to tell what a file is.
@@ -19,17 +19,33 @@ pub type Log = LogReader<Box<dyn BufRead + Send>>;
 
 /// Plain, or packed by gzip or xz, whatever its name says.
 pub fn open(path: &Path) -> Result<Log> {
-    let name = path.display();
-    let cannot_read = |error| format!("cannot read {name}: {error}");
-    let (start, file) = File::open(path).and_then(|f| peek(Box::new(f))).map_err(cannot_read)?;
-    let unpacked: Source = match infer::get(&start).map(|kind| kind.extension()) {
+    let (name, (start, text)) = (path.display(), unpack(path).map_err(cannot_read(path))?);
+    let log = LogReader::new(&start, Box::new(BufReader::with_capacity(1 << 16, text)) as _);
+    Ok(log.map_err(|other| format!("{name} {}", describe(&other, &start)))?)
+}
+
+/// Gives `take` what players have sent, from a command log. One that is cut off ends early.
+pub fn read_commands(path: &Path, mut take: impl FnMut(Received)) -> Result {
+    let (mut source, mut line) =
+        (BufReader::new(unpack(path).map_err(cannot_read(path))?.1), Vec::new());
+    while source.by_ref().take(LONGEST_RECORD).read_until(b'\n', &mut line).is_ok_and(|it| it > 0) {
+        String::from_utf8_lossy(&line).split('\r').filter_map(Received::read).for_each(&mut take);
+        line.clear();
+    }
+    Ok(())
+}
+
+fn cannot_read(path: &Path) -> impl Fn(io::Error) -> String {
+    move |error| format!("cannot read {}: {error}", path.display())
+}
+
+fn unpack(path: &Path) -> io::Result<(Vec<u8>, Source)> {
+    let (start, file) = peek(Box::new(File::open(path)?))?;
+    peek(match infer::get(&start).map(|kind| kind.extension()) {
         Some("gz") => Box::new(MultiGzDecoder::new(file)),
         Some("xz") => Box::new(XzReader::new_mem_limit(BufReader::new(file), true, MOST_XZ_KIB)),
         _ => file,
-    };
-    let (start, text) = peek(unpacked).map_err(cannot_read)?;
-    let log = LogReader::new(&start, Box::new(BufReader::with_capacity(1 << 16, text)) as _);
-    Ok(log.map_err(|other| format!("{name} {}", describe(&other, &start)))?)
+    })
 }
 
 /// The first bytes, and a source that still has them.

@@ -1,10 +1,12 @@
-//! The built-in players that live inside the proxy. They get the same text as any client.
+//! The built-in players that live inside the proxy. They perceive what any client would.
 
 use std::collections::BTreeMap;
 
 use fuss_sdk::Result;
 use fuss_soccer_model::{PlayerId, Thought};
 use fuss_soccer_wire::agent::{Agent, read_greeting};
+use fuss_soccer_wire::percept::Percept;
+use fuss_soccer_wire::player_command::PlayerCommand;
 
 use crate::outbox::{Line, LineAction};
 use crate::parameters::Parameters;
@@ -21,7 +23,7 @@ pub struct BuiltInPlayers<A: Agent> {
     agreements: [A::Agreement; 2],
     depth: u32,
     /// What they have sent, in order.
-    pub commands: Vec<(Line, String)>,
+    pub commands: Vec<(Line, Vec<PlayerCommand>)>,
     pub thoughts: Vec<(PlayerId, Thought)>,
 }
 
@@ -39,12 +41,18 @@ impl<A: Agent> BuiltInPlayers<A> {
         self.lines.insert(line, BuiltIn::AwaitsGreeting(team.into()));
     }
 
+    pub fn show(&mut self, line: Line, percept: &Percept) {
+        let Some(BuiltIn::Playing(id, agent)) = self.lines.get_mut(&line) else { return };
+        let commands = agent.perceive(percept);
+        if !commands.is_empty() {
+            self.commands.push((line, commands));
+            self.thoughts.extend(agent.thought().map(|thought| (*id, thought)));
+        }
+    }
+
     fn deliver(&mut self, line: Line, message: &str) -> Option<()> {
         match self.lines.get_mut(&line)? {
-            BuiltIn::Playing(id, agent) => {
-                self.commands.push((line, agent.receive(message)? + "\0"));
-                self.thoughts.push((*id, agent.thought()?));
-            }
+            BuiltIn::Playing(_, agent) => agent.learn(message),
             BuiltIn::AwaitsGreeting(team) => {
                 let (id, _) = read_greeting(message)?;
                 let agreement = &self.agreements[id.side().pick(0, 1)];

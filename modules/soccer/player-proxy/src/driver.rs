@@ -188,6 +188,7 @@ impl<A: Agent> Driver<A> {
                         network.answer(public_port, address, text)
                     }
                     (Effect::Host(line), _) => built_in_players.host(line, text),
+                    (Effect::Perceive(line, percept), _) => built_in_players.show(line, &percept),
                     (Effect::Remind(line, memory), _) => built_in_players.remind(line, &memory)?,
                     (Effect::Line(line, action), _) => {
                         if !built_in_players.act(line, action, text)
@@ -206,7 +207,7 @@ impl<A: Agent> Driver<A> {
             has_news |= !(dead_lines.is_empty() && built_in_players.commands.is_empty());
             dead_lines.into_iter().for_each(|line| sessions.hang_up(line));
             for (line, commands) in built_in_players.commands.drain(..) {
-                sessions.receive(Arrival::OnLine(line, commands.as_bytes()));
+                sessions.receive(Arrival::Commands(line, commands));
             }
         }
         Ok(has_news)

@@ -3,6 +3,8 @@
 use std::net::SocketAddr;
 
 use fuss_soccer_model::Request;
+use fuss_soccer_wire::percept::Percept;
+use fuss_soccer_wire::player_command::PlayerCommand;
 
 /// One of the three public ports.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +21,8 @@ pub struct Line(pub u64);
 pub enum Arrival<'a> {
     AtPort(PublicPort, SocketAddr, &'a [u8]),
     OnLine(Line, &'a [u8]),
+    /// From a built-in player.
+    Commands(Line, Vec<PlayerCommand>),
     /// Too long, or not compressed as it should be.
     Garbled(Line),
     Closed(Line),
@@ -31,6 +35,8 @@ pub enum Effect {
     Answer(PublicPort, SocketAddr),
     /// The line leads to a new built-in player of the team that the text names.
     Host(Line),
+    /// For a built-in player, in place of the text.
+    Perceive(Line, Percept<'static>),
     /// Gives a built-in player its memory back.
     Remind(Line, Vec<u8>),
     Request(Request),
@@ -94,6 +100,10 @@ impl Outbox {
 
     pub fn send(&mut self, line: Line, message: &str) {
         self.write(line, |out| out.push_str(message));
+    }
+
+    pub fn show(&mut self, line: Line, percept: Percept<'static>) {
+        self.post_text(Effect::Perceive(line, percept), "");
     }
 
     pub fn drain(

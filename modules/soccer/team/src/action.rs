@@ -1,8 +1,9 @@
 //! The commands of which a player may give one in a cycle.
 
-use fuss_soccer_model::{Vec2, wrap};
-use fuss_soccer_wire::put;
-use fuss_soccer_wire::text::Piece;
+use std::f64::consts::PI;
+
+use fuss_soccer_model::{Polar, Vec2, wrap};
+use fuss_soccer_wire::player_command::PlayerCommand;
 
 /// The one body command of a cycle. Angles are in radians, from the way the body faces, and powers
 /// go up to 100.
@@ -28,27 +29,51 @@ pub enum Action {
     Catch { angle: f64 },
 }
 
-#[doc(hidden)]
-impl Piece for Action {
-    fn put_in(&self, out: &mut String) {
-        match *self {
-            Self::Wait => {}
-            Self::Move(to) => put!(out, "(move ", rounded(to.x), ' ', rounded(to.y), ')'),
-            Self::Turn { moment } => put!(out, "(turn ", degrees(moment), ')'),
-            Self::Dash { power, angle } => {
-                put!(out, "(dash ", rounded(power), ' ', degrees(angle), ')');
+impl Action {
+    /// The nearest to a command, if that is for the body.
+    #[doc(hidden)]
+    pub fn of(command: &PlayerCommand) -> Option<Self> {
+        let ahead = |leg: Option<Polar>| {
+            leg.map_or(0.0, |it| Vec2::polar(it.length, it.direction.to_radians()).x)
+        };
+        Some(match *command {
+            PlayerCommand::Move(to) => Self::Move(to),
+            PlayerCommand::Turn(moment) => Self::Turn { moment: moment.to_radians() },
+            PlayerCommand::Dash(it) => {
+                Self::Dash { power: it.length, angle: it.direction.to_radians() }
             }
+            PlayerCommand::DashLegs { left, right } => {
+                Self::Stride { left: ahead(left), right: ahead(right) }
+            }
+            PlayerCommand::Kick(it) => {
+                Self::Kick { power: it.length, angle: it.direction.to_radians() }
+            }
+            PlayerCommand::Tackle { direction, .. } => {
+                Self::Tackle { angle: direction.to_radians() }
+            }
+            PlayerCommand::Catch(direction) => Self::Catch { angle: direction.to_radians() },
+            _ => return None,
+        })
+    }
+
+    /// Its numbers are such that text keeps them.
+    pub(crate) fn command(self) -> Option<PlayerCommand> {
+        let polar = |power, angle| Polar { length: rounded(power), direction: degrees(angle) };
+        let leg = |power: f64| Some(polar(power.abs(), if power < 0.0 { PI } else { 0.0 }));
+        Some(match self {
+            Self::Wait => return None,
+            Self::Move(to) => PlayerCommand::Move(Vec2::new(rounded(to.x), rounded(to.y))),
+            Self::Turn { moment } => PlayerCommand::Turn(degrees(moment)),
+            Self::Dash { power, angle } => PlayerCommand::Dash(polar(power, angle)),
             Self::Stride { left, right } => {
-                let angle = |power: f64| if power < 0.0 { 180 } else { 0 };
-                put!(out, "(dash (l ", rounded(left.abs()), ' ', angle(left), ") (r ");
-                put!(out, rounded(right.abs()), ' ', angle(right), "))");
+                PlayerCommand::DashLegs { left: leg(left), right: leg(right) }
             }
-            Self::Kick { power, angle } => {
-                put!(out, "(kick ", rounded(power), ' ', degrees(angle), ')');
+            Self::Kick { power, angle } => PlayerCommand::Kick(polar(power, angle)),
+            Self::Tackle { angle } => {
+                PlayerCommand::Tackle { direction: degrees(angle), foul: false }
             }
-            Self::Tackle { angle } => put!(out, "(tackle ", degrees(angle), ')'),
-            Self::Catch { angle } => put!(out, "(catch ", degrees(angle), ')'),
-        }
+            Self::Catch { angle } => PlayerCommand::Catch(degrees(angle)),
+        })
     }
 }
 

@@ -1,19 +1,22 @@
-//! One player, as a state machine: messages in, commands out.
+//! One player, as a state machine: percepts in, commands out.
 
 use std::sync::Arc;
 
-use fuss_soccer_model::{PlayMode, PlayerType, Thought};
+use fuss_soccer_model::{PlayMode, PlayerId, PlayerType, Thought, ViewWidth};
 use fuss_soccer_wire::agent::{Agent, read_greeting};
+use fuss_soccer_wire::percept::Percept;
+use fuss_soccer_wire::player_command::{PlayerCommand, TeamName};
 use fuss_soccer_wire::put;
 use fuss_soccer_wire::sexp::Reader;
 use prost::Message;
 
 use crate::action::{Action, degrees};
 use crate::agreement::{Agreement, Technique};
-use crate::call::Call;
 use crate::mind::{Layer, Mind, Wishes};
-use crate::perception::{BodySense, Sight, World, ball_error};
+use crate::perception::{Rules, World, ball_error};
 use crate::{gaze, line_up, speech, tactics};
+
+const USUAL_COMMANDS: usize = 5;
 
 /// The external behaviour: from what a player believes to its body command.
 pub type Behaviour<'a> = &'a mut dyn FnMut(&Mind) -> Action;
@@ -50,20 +53,26 @@ impl Agent for Brain {
         depth: u32,
     ) -> Option<Self> {
         let (id, mode) = read_greeting(greeting)?;
-        let (mut world, agreement) = (World::new(id, team), Arc::clone(agreement));
-        world.hear_referee(mode);
-        Some(Self {
-            world,
-            agreement,
-            depth,
-            thought: None,
-            owes_action: false,
-            sees_gaussian: false,
-        })
+        let mut brain = Self { depth, ..Self::seated(id, team, agreement, Rules::new()) };
+        brain.world.hear_referee(mode);
+        Some(brain)
     }
 
-    fn receive(&mut self, message: &str) -> Option<String> {
-        self.answer(message, &mut tactics::decide)
+    fn learn(&mut self, message: &str) {
+        let mut reader = Reader::new(message);
+        match reader.head() {
+            Some("hear") => {
+                let call = reader.integer().and(reader.keyword("referee")).and(reader.word());
+                call.into_iter().for_each(|call| self.world.hear_referee(call));
+            }
+            Some("ok") => self.sees_gaussian |= reader.keyword("gaussian_see").is_some(),
+            Some(name) => _ = self.world.rules.learn(name, reader),
+            None => {}
+        }
+    }
+
+    fn perceive(&mut self, percept: &Percept) -> Vec<PlayerCommand> {
+        self.react(percept, &mut tactics::decide)
     }
 
     fn thought(&mut self) -> Option<Thought> {
@@ -86,44 +95,54 @@ impl Brain {
         &self.world
     }
 
+    /// One that has been admitted before the kick-off, and told these rules.
+    pub fn seated(id: PlayerId, team: &str, agreement: &Arc<Agreement>, rules: Rules) -> Self {
+        let (world, agreement) = (World::new(id, team, rules), Arc::clone(agreement));
+        Self { world, agreement, depth: 0, thought: None, owes_action: false, sees_gaussian: false }
+    }
+
+    /// For a socket: any message in, and the text of the commands that are due out.
     pub fn answer(&mut self, message: &str, behaviour: Behaviour) -> Option<String> {
-        let mut reader = Reader::new(message);
-        match reader.head()? {
-            "think" => return Some(self.act(behaviour) + "(done)"),
-            "sense_body" => {
-                self.world.begin_cycle(&BodySense::read(reader)?);
+        let Some(percept) = Percept::read(message, &self.world.team) else {
+            self.learn(message);
+            return None;
+        };
+        as_text(&self.react(&percept, behaviour))
+    }
+
+    fn react(&mut self, percept: &Percept, behaviour: Behaviour) -> Vec<PlayerCommand> {
+        self.sense(percept);
+        match percept {
+            Percept::Cue => {
+                let mut commands = self.act(behaviour);
+                commands.push(PlayerCommand::Done);
+                commands
+            }
+            Percept::Sight(_) => self.act_if_due(behaviour),
+            Percept::Body(_) | Percept::Words(..) => Vec::new(),
+        }
+    }
+
+    pub fn sense(&mut self, percept: &Percept) {
+        match percept {
+            Percept::Body(body) => {
+                self.world.begin_cycle(body);
                 self.owes_action = true;
             }
-            "see" => {
-                self.world.see(&Sight::read(reader)?);
-                return self.act_if_due(behaviour);
-            }
-            "hear" => self.hear(reader)?,
-            "ok" => self.sees_gaussian |= reader.keyword("gaussian_see").is_some(),
-            name => self.world.learn(name, reader),
+            Percept::Sight(sight) => self.world.see(sight),
+            Percept::Words(speaker, words) => self.world.hear(*speaker, words),
+            Percept::Cue => {}
         }
-        None
     }
 
     /// In real time there is no `(think)`: we act on the cycle's sight or, failing that, without.
-    pub(crate) fn act_if_due(&mut self, behaviour: Behaviour) -> Option<String> {
+    pub(crate) fn act_if_due(&mut self, behaviour: Behaviour) -> Vec<PlayerCommand> {
         let is_due = self.owes_action && !self.world.rules.synch_mode;
-        is_due.then(|| self.act(behaviour)).filter(|commands| !commands.is_empty())
+        if is_due { self.act(behaviour) } else { Vec::new() }
     }
 
-    fn hear(&mut self, mut reader: Reader) -> Option<()> {
-        reader.integer()?;
-        if reader.keyword("referee").is_some() {
-            self.world.hear_referee(reader.word()?);
-        } else {
-            reader.number().and(reader.keyword("our")).and(reader.integer())?;
-            self.world.hear(&Call::read(reader.quoted()?)?);
-        }
-        Some(())
-    }
-
-    fn act(&mut self, behaviour: Behaviour) -> String {
-        let mut commands = String::new();
+    pub fn act(&mut self, behaviour: Behaviour) -> Vec<PlayerCommand> {
+        let mut commands = Vec::with_capacity(USUAL_COMMANDS);
         self.owes_action = false;
         if self.world.mode == PlayMode::TimeOver {
             return commands;
@@ -135,14 +154,19 @@ impl Brain {
         }
         let mind = Mind::new(&self.world, self.agreement.duty(&self.world), self.depth);
         let (action, ball_within) = (behaviour(&mind), mind.duty.tells_of_ball_within);
-        let attention = speech::attention(&mind, &mind.race);
-        put!(&mut commands, action);
-        mind.because(Layer::Detail, format_args!("so I send {commands}"));
+        commands.extend(action.command());
+        if mind.is_asked(Layer::Detail) {
+            mind.because(
+                Layer::Detail,
+                format!("so I send {}", as_text(&commands).unwrap_or_default()),
+            );
+        }
         let (reasons, wishes) = mind.conclude();
         self.thought = (self.depth > 0).then(|| self.world.disclose(reasons));
         self.world.ball.pos = seen;
-        self.world.expect(action, wishes.receiver);
-        self.use_head(&mut commands, &wishes, attention, ball_within);
+        let sent = wishes.commands.iter().find_map(Action::of);
+        self.world.expect(sent.unwrap_or(action), wishes.receiver);
+        self.use_head(&mut commands, wishes, ball_within);
         if self.world.mode == PlayMode::BeforeKickOff {
             // So that the match does not depend on how long we waited for it.
             self.world.forget();
@@ -151,33 +175,39 @@ impl Brain {
     }
 
     /// The voice, the ears and the eyes, all of which work beside the body.
-    fn use_head(
-        &self,
-        out: &mut String,
-        wishes: &Wishes,
-        attention: Option<u32>,
-        ball_within: f64,
-    ) {
+    fn use_head(&self, out: &mut Vec<PlayerCommand>, wishes: Wishes, ball_within: f64) {
+        use PlayerCommand::{AttentionTo, ChangeView, Say, TurnNeck};
         let world = &self.world;
-        if let Some(call) = speech::call(world, wishes, ball_within) {
-            put!(out, "(say \"", call.words(), "\")");
+        let is_free = |is_for: fn(&PlayerCommand) -> bool| !wishes.commands.iter().any(is_for);
+        if is_free(|it| matches!(it, Say(_))) {
+            out.extend(speech::call(world, &wishes, ball_within).map(|call| Say(call.words())));
         }
-        match attention {
-            _ if attention == world.attention || world.mode == PlayMode::BeforeKickOff => {}
-            Some(number) => put!(out, "(attentionto our ", number, ')'),
-            None => out.push_str("(attentionto off)"),
+        if is_free(|it| matches!(it, AttentionTo(_)))
+            && world.mode != PlayMode::BeforeKickOff
+            && let whom = speech::attention(world)
+            && whom != world.attention
+        {
+            out.push(AttentionTo(whom.map(|number| (TeamName::Our, number.cast_signed()))));
         }
-        let neck_turn = degrees(gaze::neck_angle(world, wishes) - world.me.neck).round();
-        if neck_turn != 0.0 {
-            put!(out, "(turn_neck ", neck_turn, ')');
+        if is_free(|it| matches!(it, TurnNeck(_))) {
+            let turn = degrees(gaze::neck_angle(world, &wishes) - world.me.neck).round();
+            out.extend((turn != 0.0).then_some(TurnNeck(turn)));
         }
-        if !world.has_narrow_view {
-            out.push_str("(change_view narrow high)");
+        if is_free(|it| matches!(it, ChangeView { .. })) && world.view != ViewWidth::Narrow {
+            out.push(ChangeView { width: ViewWidth::Narrow, low_quality: Some(false) });
         }
+        out.extend(wishes.commands);
         if !self.sees_gaussian {
-            out.push_str("(gaussian_see)");
+            out.push(PlayerCommand::GaussianSee);
         }
     }
+}
+
+/// `None` if there are no commands.
+pub fn as_text(commands: &[PlayerCommand]) -> Option<String> {
+    let mut text = String::new();
+    put!(&mut text, commands);
+    Some(text).filter(|text| !text.is_empty())
 }
 
 #[cfg(test)]
@@ -185,7 +215,7 @@ mod tests {
     use fuss_soccer_model::Vec2;
 
     use super::*;
-    use crate::call::BallNews;
+    use crate::call::{BallNews, Call};
 
     const CYCLE: [&str; 3] = [
         "(sense_body 0 (view_mode high narrow) (stamina 8000 1 130600) (speed 0 0) (head_angle 0))",
@@ -199,6 +229,12 @@ mod tests {
         let mut brain = Brain::admitted_by(&greeting, "A", &agreement, 2).unwrap();
         answers(&mut brain, &["(server_param (synch_mode 1))", "(ok gaussian_see)"]);
         brain
+    }
+
+    impl Brain {
+        fn receive(&mut self, message: &str) -> Option<String> {
+            self.answer(message, &mut tactics::decide)
+        }
     }
 
     fn answers(brain: &mut Brain, messages: &[&str]) -> Vec<String> {
@@ -219,9 +255,9 @@ mod tests {
         let mut goalie = brain(1, "before_kick_off");
         goalie.receive("(server_param (synch_mode 0))");
         assert_eq!(answers(&mut goalie, &[CYCLE[0], CYCLE[1], CYCLE[1]]), ["(move -50 0)"]);
-        assert_eq!(goalie.act_if_due(&mut tactics::decide), None);
+        assert_eq!(goalie.act_if_due(&mut tactics::decide), []);
         goalie.receive(CYCLE[0]);
-        assert_eq!(goalie.act_if_due(&mut tactics::decide).unwrap(), "(move -50 0)");
+        assert_eq!(as_text(&goalie.act_if_due(&mut tactics::decide)).unwrap(), "(move -50 0)");
         assert_eq!(answers(&mut goalie, &[CYCLE[1]]), [""; 0]);
     }
 
@@ -251,7 +287,7 @@ mod tests {
     #[test]
     fn a_player_believes_a_teammate_but_not_an_opponent_and_gives_its_reasons() {
         let ball = BallNews { pos: Vec2::new(-20.0, 8.0), vel: Vec2::ZERO, receiver: Some(7) };
-        let words = Call { ball: Some(ball), players: Vec::new() }.words();
+        let words = Call { ball: Some(ball), players: [None; 3] }.words();
         let thought_after = |speaker| {
             let mut brain = brain(7, "play_on");
             answers(&mut brain, &CYCLE);

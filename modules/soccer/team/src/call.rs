@@ -6,6 +6,14 @@ use fuss_soccer_model::Vec2;
 use crate::perception::Rumour;
 
 const DIGITS: &[u8; 64] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz+-";
+const VALUES: [Option<u8>; 256] = {
+    let (mut values, mut value) = ([None; 256], 0);
+    while value < DIGITS.len() {
+        values[DIGITS[value] as usize] = Some(value as u8);
+        value += 1;
+    }
+    values
+};
 const LENGTH: usize = 10;
 /// Nobody, or a number.
 const NUMBERS: u64 = 12;
@@ -30,14 +38,14 @@ pub struct BallNews {
 pub struct Call {
     pub ball: Option<BallNews>,
     /// Those for whom there is no room are left out.
-    pub players: Vec<Rumour>,
+    pub players: [Option<Rumour>; 3],
 }
 
 impl Call {
     pub fn words(&self) -> String {
         let mut packed = Packed(0);
         for index in (0..room(self.ball.is_some())).rev() {
-            let player = self.players.get(index);
+            let player = self.players[index];
             packed.push_vector(player.map_or(Vec2::ZERO, |it| it.pos), &PLAYER_PLACES);
             // A teammate with no number stands for nobody.
             packed.push(player.and_then(|it| it.number).unwrap_or(0).into(), NUMBERS);
@@ -55,22 +63,20 @@ impl Call {
     pub fn read(words: &str) -> Option<Self> {
         let mut packed = Packed(0);
         for digit in Some(words).filter(|it| it.len() == LENGTH)?.bytes().rev() {
-            packed.push(DIGITS.iter().position(|&known| known == digit)? as u64, 64);
+            packed.push(VALUES[usize::from(digit)]?.into(), 64);
         }
         let ball = (packed.pop(2) == 1).then(|| BallNews {
             pos: packed.pop_vector(&BALL_PLACES),
             vel: packed.pop_vector(&BALL_VELOCITIES),
             receiver: packed.pop_number(),
         });
-        let players = (0..room(ball.is_some())).map(|_| Rumour {
-            is_mate: packed.pop(2) == 1,
-            number: packed.pop_number(),
-            pos: packed.pop_vector(&PLAYER_PLACES),
-        });
-        Some(Self {
-            ball,
-            players: players.filter(|it| !it.is_mate || it.number.is_some()).collect(),
-        })
+        let mut players = [None; 3];
+        for player in &mut players[..room(ball.is_some())] {
+            let (is_mate, number) = (packed.pop(2) == 1, packed.pop_number());
+            let pos = packed.pop_vector(&PLAYER_PLACES);
+            *player = (!is_mate || number.is_some()).then_some(Rumour { pos, is_mate, number });
+        }
+        Some(Self { ball, players })
     }
 }
 
@@ -98,7 +104,7 @@ impl Packed {
 
     fn push_vector(&mut self, vector: Vec2, Grid([x, y]): &Grid) {
         for (value, &(size, steps)) in [(vector.y, y), (vector.x, x)] {
-            self.push(((value / size + 1.0) / 2.0 * (steps - 1) as f64).round() as u64, steps);
+            self.push(((value / size + 1.0) / 2.0 * (steps - 1) as f64 + 0.5) as u64, steps);
         }
     }
 
@@ -113,13 +119,14 @@ impl Packed {
 fn a_call_keeps_what_it_has_room_for() {
     let player = |is_mate, number| Rumour { pos: Vec2::new(55.0, 36.0), is_mate, number };
     let (pos, vel) = (Vec2::new(55.0, -36.0), Vec2::new(3.0, 0.0));
-    let players = vec![player(true, Some(11)), player(false, None), player(true, Some(11))];
+    let players = [player(true, Some(11)), player(false, None), player(true, Some(11))].map(Some);
     let of_players = Call { ball: None, players };
     let of_ball =
         Call { ball: Some(BallNews { pos, vel, receiver: Some(11) }), ..of_players.clone() };
     for (call, kept) in [(of_players, 3), (of_ball, 1), (Call::default(), 0)] {
         let heard = Call::read(&call.words()).unwrap();
-        assert_eq!((heard.ball, &heard.players[..]), (call.ball, &call.players[..kept]));
+        let players = std::array::from_fn(|index| call.players[index].filter(|_| index < kept));
+        assert_eq!(heard, Call { players, ..call });
     }
     assert_eq!(["", "b123", "b12345678?"].map(Call::read), [None, None, None]);
 }

@@ -1,11 +1,12 @@
 //! What tactics work with in one cycle, and the reasons that they give as they go.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::fmt::Display;
 use std::ops::Deref;
 
 use fuss_soccer_model::thought::Reason;
 use fuss_soccer_model::{PlayMode, Vec2};
+use fuss_soccer_wire::player_command::PlayerCommand;
 
 use crate::agreement::Duty;
 use crate::perception::World;
@@ -30,13 +31,16 @@ pub struct Wishes {
     pub receiver: Option<u32>,
     pub look_at: Option<Vec2>,
     pub watches_ball: bool,
+    /// They are sent as they are, in place of those of their kinds that the player would choose.
+    pub commands: Vec<PlayerCommand>,
 }
 
 /// A player in one cycle: its [`World`], to which it dereferences, and what follows from that.
 pub struct Mind<'a> {
     world: &'a World,
     pub(crate) duty: Duty<'a>,
-    pub(crate) race: Race,
+    /// It takes long, and a behaviour of the user's may not need it.
+    race: OnceCell<Race>,
     /// The deepest layer that anybody wants. Zero is none.
     depth: u32,
     reasons: RefCell<Vec<Reason>>,
@@ -54,16 +58,16 @@ impl<'a> Mind<'a> {
 
     /// Whether no outfield teammate can get to the ball sooner.
     pub fn is_first_to_ball(&self) -> bool {
-        self.race.me.cycles <= self.race.mate.cycles
+        self.race().me.cycles <= self.race().mate.cycles
     }
 
     /// Whether our team will be the next to play the ball.
     pub fn has_ball(&self) -> bool {
         let is_called = self.ball.receiver.is_some()
-            && self.race.ours().cycles < self.race.opponent.cycles + 2.0;
+            && self.race().ours().cycles < self.race().opponent.cycles + 2.0;
         self.mode
             .restarter()
-            .map_or(self.race.is_ours() || is_called, |side| side == self.id.side())
+            .map_or(self.race().is_ours() || is_called, |side| side == self.id.side())
     }
 
     /// Asks for the head to be turned there, unless the ball needs watching.
@@ -71,9 +75,18 @@ impl<'a> Mind<'a> {
         self.wishes.borrow_mut().look_at = Some(point);
     }
 
+    #[doc(hidden)]
+    pub fn send(&self, command: PlayerCommand) {
+        self.wishes.borrow_mut().commands.push(command);
+    }
+
     pub(crate) fn new(world: &'a World, duty: Duty<'a>, depth: u32) -> Self {
-        let (reasons, wishes) = Default::default();
-        Self { world, duty, race: Race::new(world), depth, reasons, wishes }
+        let (race, reasons, wishes) = Default::default();
+        Self { world, duty, race, depth, reasons, wishes }
+    }
+
+    pub(crate) fn race(&self) -> &Race {
+        self.race.get_or_init(|| Race::new(self.world))
     }
 
     pub(crate) fn is_asked(&self, layer: Layer) -> bool {

@@ -3,11 +3,13 @@
 use fuss_soccer_model::pitch::{self, PITCH};
 use fuss_soccer_model::{Side, Vec2, bound};
 
-use crate::perception::{Other, World};
+use crate::perception::{Ball, Other, World, least};
 
 const NEVER: f64 = 1000.0;
 /// Metres by which we grow less sure of a player in each cycle that we do not see it.
 const DOUBT_GROWTH: f64 = 0.22;
+/// Metres that a player gains at most by its reach and its drift.
+const HEAD_START: f64 = 2.0;
 
 /// What a forecast needs of a player.
 #[derive(Clone, Copy)]
@@ -46,6 +48,7 @@ impl Runner {
         }
     }
 
+    #[inline]
     pub fn of(other: &Other, world: &World) -> Self {
         let kind = world.rules.type_of(other.number.filter(|_| other.is_mate));
         let area = pitch::penalty_area(if other.is_mate { Side::Left } else { Side::Right });
@@ -105,20 +108,85 @@ impl Runner {
     }
 }
 
-/// When and where the first of them can have the ball, and its number. The fraction tells apart two
-/// who arrive in the same cycle.
-fn first_to_ball(runners: &[Runner], world: &World) -> (Meeting, Option<u32>) {
-    let mut last = (Meeting { cycles: NEVER, point: world.ball.pos }, None);
-    for (cycles, point) in world.ball_path().take_while(|&(_, it)| PITCH.grown(1.0).contains(it)) {
-        let cycles = f64::from(cycles);
-        let shortfalls = runners.iter().map(|it| (it.shortfall(point, cycles), it.number));
-        let Some((least, number)) = shortfalls.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-        if least <= 0.0 {
-            return (Meeting { cycles: cycles + 0.5 * least.max(-1.9), point }, number);
+/// Where the ball is in each cycle to come, for as long as it stays in play.
+struct Path {
+    points: [Vec2; Ball::CYCLES_FORESEEN],
+    length: usize,
+    /// The most that it rolls in a cycle.
+    speed: f64,
+}
+
+impl Path {
+    fn new(world: &World) -> Self {
+        let (mut points, mut length) = ([world.ball.pos; _], 0);
+        let is_in =
+            |it: Vec2| (it.x.abs() <= PITCH.max.x + 1.0) & (it.y.abs() <= PITCH.max.y + 1.0);
+        for (_, point) in world.ball_path().take_while(|&(_, it)| is_in(it)) {
+            points[length] = point;
+            length += 1;
         }
-        last = (Meeting { cycles: cycles + least, point }, number);
+        Self { points, length, speed: world.ball.vel.length() }
     }
-    last
+
+    /// The first cycle before `limit` in which it can have the ball, and its shortfall then.
+    fn first_chance(&self, runner: &Runner, limit: usize) -> Option<(usize, f64)> {
+        // No cycle makes up more than this. Until the runner is near, a rough gap will do.
+        let (pace, mut cycle) = (1.0 / (runner.speed.max(0.01) + self.speed), 0);
+        let head_start = runner.range + runner.vel.length() / 0.6;
+        while let Some(&point) = self.points[..limit].get(cycle as usize) {
+            let time = f64::from(cycle);
+            let gap = match point.distance(runner.pos) - head_start - runner.speed * time {
+                rough if rough > 0.0 => rough,
+                _ => runner.shortfall(point, time),
+            };
+            if gap <= 0.0 {
+                return Some((cycle as usize, gap));
+            }
+            cycle += (gap * pace).min(NEVER) as i32 + 1;
+        }
+        None
+    }
+
+    /// When and where one can have the ball. The fraction tells apart two who arrive in the same cycle.
+    fn meeting(&self, runner: &Runner, before: f64) -> Option<Meeting> {
+        let last = self.length.checked_sub(1)?;
+        let limit = self.length.min((before.min(NEVER) + 2.0) as usize);
+        let (cycles, point) = match self.first_chance(runner, limit) {
+            Some((cycle, shortfall)) => (cycle as f64 + 0.5 * shortfall.max(-1.9), cycle),
+            None if limit < self.length => return None,
+            None => (last as f64 + runner.shortfall(self.points[last], last as f64), last),
+        };
+        (cycles < before).then(|| Meeting { cycles, point: self.points[point] })
+    }
+
+    /// That of the first of those who `count`.
+    fn first_of(
+        &self,
+        world: &World,
+        counts: impl Fn(&Other) -> bool,
+        runner: impl Fn(&Other, &World) -> Runner,
+    ) -> Meeting {
+        // The likeliest goes first, and its time then rules most others out at a glance.
+        let ahead = self.points[self.length / 8];
+        let likeliest = least(&world.others, |it| (counts(it), (it.pos - ahead).length_squared()));
+        let (before, from) = world.others.split_at(likeliest.unwrap_or(0));
+        let (mut best, mut centre, mut reach) = (self.never(), Vec2::ZERO, f64::INFINITY);
+        for other in from.iter().chain(before) {
+            if counts(other) & ((other.pos - centre).length_squared() < reach * reach)
+                && let Some(meeting) = self.meeting(&runner(other, world), best.cycles)
+            {
+                let half_way = (meeting.point - self.points[0]) / 2.0;
+                let run = world.rules.player_speed_max * meeting.cycles.max(0.0);
+                (best, centre) = (meeting, self.points[0] + half_way);
+                reach = half_way.length() + run + HEAD_START;
+            }
+        }
+        best
+    }
+
+    fn never(&self) -> Meeting {
+        Meeting { cycles: NEVER, point: self.points[0] }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -131,23 +199,19 @@ pub struct Meeting {
 #[derive(Clone, Copy)]
 pub struct Race {
     pub me: Meeting,
-    /// The first of our other outfield players, and its number.
+    /// The first of our other outfield players.
     pub mate: Meeting,
-    pub mate_number: Option<u32>,
     pub opponent: Meeting,
 }
 
 impl Race {
     pub fn new(world: &World) -> Self {
-        let fresh = world.others.iter().filter(|other| other.age < 15);
-        let mates = fresh.clone().filter(|it| it.is_mate && !it.is_goalie);
-        let mates = Vec::from_iter(mates.map(|it| Runner::of_mate(it, world)));
-        let opponents =
-            Vec::from_iter(fresh.filter(|it| !it.is_mate).map(|it| Runner::of(it, world)));
-        let (mate, mate_number) = first_to_ball(&mates, world);
-        let [me, opponent] =
-            [&[Runner::me(world)], &opponents[..]].map(|it| first_to_ball(it, world).0);
-        Self { me, mate, mate_number, opponent }
+        let (path, is_fresh) = (Path::new(world), |it: &Other| it.age < 15);
+        let me = path.meeting(&Runner::me(world), NEVER).unwrap_or(path.never());
+        let is_outfield_mate = |it: &Other| is_fresh(it) & it.is_mate & !it.is_goalie;
+        let mate = path.first_of(world, is_outfield_mate, Runner::of_mate);
+        let opponent = path.first_of(world, |it| is_fresh(it) & !it.is_mate, Runner::of);
+        Self { me, mate, opponent }
     }
 
     pub fn ours(&self) -> Meeting {

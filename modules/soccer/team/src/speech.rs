@@ -1,14 +1,15 @@
 //! What to say, and whom to listen to. A player hears one teammate in a cycle.
 
-use fuss_soccer_model::PlayMode;
+use fuss_soccer_model::{PlayMode, Vec2};
 
 use crate::call::{BallNews, Call};
 use crate::mind::Wishes;
-use crate::perception::{Other, Rumour, World};
-use crate::race::Race;
+use crate::perception::{Other, Rumour, World, least};
 
 /// Beyond this, a player's place is seen too inexactly to pass on.
 const FARTHEST_NEWS: f64 = 30.0;
+/// So early we begin to listen to the one whom the ball is rolling to.
+const CYCLES_AHEAD: f64 = 3.0;
 
 /// `world` already expects this cycle's action.
 pub fn call(world: &World, wishes: &Wishes, ball_within: f64) -> Option<Call> {
@@ -25,31 +26,40 @@ pub fn call(world: &World, wishes: &Wishes, ball_within: f64) -> Option<Call> {
         vel: ball.vel * world.rules.ball_decay,
         receiver: wishes.receiver,
     });
-    let mut seen = Vec::from_iter(
-        world.others.iter().filter(|it| it.age == 0 && it.pos.distance(me.pos) < FARTHEST_NEWS),
-    );
-    let remoteness = |it: &Other| it.pos.distance(ball.pos) + if it.is_mate { 15.0 } else { 0.0 };
-    seen.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
+    let most_telling = |but: Option<usize>| {
+        least(&world.others, |it| {
+            let is_near = (it.pos - me.pos).length_squared() < FARTHEST_NEWS * FARTHEST_NEWS;
+            let is_told = but.is_some_and(|index| std::ptr::eq(it, &world.others[index]));
+            let remoteness = it.pos.distance(ball.pos) + 15.0 * f64::from(it.is_mate);
+            ((it.age == 0) & is_near & !is_told, remoteness)
+        })
+    };
+    let first = ball_news.is_none().then(|| most_telling(None)).flatten();
+    let second = first.and_then(|_| most_telling(first));
     let myself =
         Rumour { pos: me.pos + me.vel * 2.0, is_mate: true, number: Some(world.id.number()) };
-    let others = seen.iter().map(|it| Rumour {
-        pos: it.pos + it.vel * 2.0,
-        is_mate: it.is_mate,
-        number: it.number,
+    let [first, second] = [first, second].map(|index| {
+        index.map(|index| &world.others[index]).map(|it| Rumour {
+            pos: it.pos + it.vel * 2.0,
+            is_mate: it.is_mate,
+            number: it.number,
+        })
     });
-    Some(Call { ball: ball_news, players: [myself].into_iter().chain(others).take(3).collect() })
+    Some(Call { ball: ball_news, players: [Some(myself), first, second] })
 }
 
-/// The teammate who is first to the ball or, if that is us, those around it in turn.
-pub fn attention(world: &World, race: &Race) -> Option<u32> {
-    if race.mate.cycles < race.me.cycles {
-        return race.mate_number;
+/// The teammate who is nearest to where the ball is going or, if that is us, those around it in turn.
+pub fn attention(world: &World) -> Option<u32> {
+    let ball = world.ball.pos + world.ball.vel * CYCLES_AHEAD;
+    let remoteness = |pos: Vec2| (pos - ball).length_squared();
+    let counts = |it: &Other| it.is_mate & !it.is_goalie & it.number.is_some() & (it.age < 15);
+    let nearest = &world.others[least(&world.others, |it| (counts(it), remoteness(it.pos)))?];
+    if remoteness(nearest.pos) < remoteness(world.me.pos) {
+        return nearest.number;
     }
-    let near = world.mates().filter(|it| {
-        !it.is_goalie && it.pos.distance(race.me.point) < 30.0 && it.pos.x > race.me.point.x - 12.0
-    });
-    let turn = world.time as usize % near.clone().count().max(1);
-    let mut numbers = Vec::from_iter(near.map(|it| it.number));
+    let is_around = |it: &Other| it.pos.distance(ball) < FARTHEST_NEWS && it.pos.x > ball.x - 12.0;
+    let around = world.others.iter().filter(|it| counts(it) && is_around(it));
+    let mut numbers = Vec::from_iter(around.flat_map(|it| it.number));
     numbers.sort_unstable();
-    numbers.get(turn).copied().flatten()
+    numbers.get(world.time as usize % numbers.len().max(1)).copied()
 }

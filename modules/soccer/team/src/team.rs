@@ -13,7 +13,7 @@ use mio::{Events, Interest, Poll, Token};
 
 use crate::action::Action;
 use crate::agreement::Agreement;
-use crate::brain::{Behaviour, Brain};
+use crate::brain::{Behaviour, Brain, as_text};
 use crate::mind::Mind;
 use crate::{coach, line_up, tactics};
 
@@ -147,7 +147,9 @@ impl Team {
             }
         }
         for client in self.clients.iter_mut().filter(|it| it.last_heard.elapsed() > SIGHT_WAIT) {
-            if let Some(commands) = client.brain.as_mut().and_then(|it| it.act_if_due(behaviour)) {
+            if let Some(commands) =
+                client.brain.as_mut().and_then(|it| as_text(&it.act_if_due(behaviour)))
+            {
                 // A closed port is dealt with when we next listen.
                 let _ = client.socket.send((commands + "\0").as_bytes());
             }

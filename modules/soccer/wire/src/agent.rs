@@ -3,12 +3,14 @@
 use fuss_soccer_model::{PlayerId, PlayerType, Side, Thought};
 
 use crate::init::LONGEST_TEAM_NAME;
+use crate::percept::Percept;
+use crate::player_command::PlayerCommand;
 use crate::sexp::Reader;
 
 /// The protocol that an [`Agent`] speaks.
 pub const PROTOCOL: u32 = 19;
 
-/// Messages in, commands out.
+/// Percepts in, commands out.
 pub trait Agent: Sized + 'static {
     /// What the players of a team have settled before the match.
     type Agreement;
@@ -27,8 +29,11 @@ pub trait Agent: Sized + 'static {
         depth: u32,
     ) -> Option<Self>;
 
-    /// Takes in a message, and gives the answer if one is due.
-    fn receive(&mut self, message: &str) -> Option<String>;
+    /// Takes in any message that is no [`Percept`], such as the parameters or the referee's calls.
+    fn learn(&mut self, message: &str);
+
+    /// Gives the commands that are due, if any.
+    fn perceive(&mut self, percept: &Percept) -> Vec<PlayerCommand>;
 
     /// That behind its last action, once.
     fn thought(&mut self) -> Option<Thought>;

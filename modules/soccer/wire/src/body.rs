@@ -1,7 +1,7 @@
 //! `sense_body` and `fullstate`.
 
 use fuss_soccer_model::events::{HIT_BALL, HIT_PLAYER, HIT_POST};
-use fuss_soccer_model::{Head, PlayMode, Player, Settings, Vec2, ViewWidth, World, wrap};
+use fuss_soccer_model::{Head, PlayMode, Player, Settings, Vec2, World, wrap};
 
 use crate::names::put_marks;
 use crate::put;
@@ -23,13 +23,20 @@ impl Sensing<'_> {
     pub fn put_body(&self, out: &mut String, with_collisions: bool) {
         let Self { player, head, protocol, .. } = *self;
         let (stamina, counts) = (&player.stamina, &player.counts);
-        put!(out, "(sense_body ", self.world.clock.time, " (view_mode ", view_mode(head));
+        put!(
+            out,
+            "(sense_body ",
+            self.world.clock.time,
+            " (view_mode ",
+            quality(head),
+            head.view_width()
+        );
         put!(out, ") (stamina ", stamina.energy, ' ', stamina.effort);
         if protocol >= 13 {
             put!(out, ' ', stamina.capacity);
         }
-        let heading = degrees_cut(wrap(player.vel.angle() - player.body - player.neck));
-        put!(out, ") (speed ", quantize(player.vel.length(), 0.01), ' ', heading);
+        let (speed, course) = self.motion();
+        put!(out, ") (speed ", speed, ' ', course);
         put!(out, ") (head_angle ", degrees_cut(player.neck), ") (kick ", counts.kicks);
         put!(out, ") (dash ", counts.dashes, ") (turn ", counts.turns, ") (say ", head.says);
         put!(out, ") (turn_neck ", counts.neck_turns, ") (catch ", counts.catches);
@@ -68,6 +75,12 @@ impl Sensing<'_> {
         out.push(')');
     }
 
+    /// Its speed, and the degrees from its head to the way that it moves.
+    pub(crate) fn motion(&self) -> (f64, i32) {
+        let Player { vel, body, neck, .. } = *self.player;
+        (quantize(vel.length(), 0.01), degrees_cut(wrap(vel.angle() - body - neck)))
+    }
+
     pub fn put_fullstate(&self, out: &mut String) {
         let Self { world, player, head, protocol, .. } = *self;
         put!(out, "(fullstate ", world.clock.time, " (pmode ");
@@ -77,7 +90,7 @@ impl Sensing<'_> {
             }
             mode => put!(out, mode),
         }
-        put!(out, ") (vmode ", view_mode(head), ')');
+        put!(out, ") (vmode ", quality(head), head.view_width(), ')');
         if protocol < 8 {
             return self.put_old_fullstate(out);
         }
@@ -154,15 +167,8 @@ impl Sensing<'_> {
     }
 }
 
-fn view_mode(head: &Head) -> &'static str {
-    match (head.low_quality, head.view_width()) {
-        (false, ViewWidth::Narrow) => "high narrow",
-        (false, ViewWidth::Normal) => "high normal",
-        (false, ViewWidth::Wide) => "high wide",
-        (true, ViewWidth::Narrow) => "low narrow",
-        (true, ViewWidth::Normal) => "low normal",
-        (true, ViewWidth::Wide) => "low wide",
-    }
+fn quality(head: &Head) -> &'static str {
+    if head.low_quality { "low " } else { "high " }
 }
 
 /// What the player points at, from its own face.

@@ -8,7 +8,7 @@ use crate::player_command::PlayerCommand;
 
 /// The first body command uses up the cycle, except that each leg can still be given a dash of its
 /// own after a kick, a catch or the other leg's dash.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Intent {
     pub orders: Orders,
     pub action: Option<action::Kind>,

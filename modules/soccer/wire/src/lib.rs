@@ -17,6 +17,7 @@ pub mod monitor;
 pub mod names;
 pub mod overview;
 pub mod parameters;
+pub mod percept;
 pub mod player_command;
 pub mod see;
 pub mod sexp;

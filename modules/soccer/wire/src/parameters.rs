@@ -207,6 +207,27 @@ fn spell(value: Setting, style: Style, longest_text: usize) -> String {
     out
 }
 
+/// One part of a `player_type` message. A name that is unknown changes nothing.
+pub fn set_in_type(kind: &mut PlayerType, name: &str, value: f64) {
+    *match name {
+        "player_speed_max" => &mut kind.player_speed_max,
+        "stamina_inc_max" => &mut kind.stamina_inc_max,
+        "player_decay" => &mut kind.player_decay,
+        "inertia_moment" => &mut kind.inertia_moment,
+        "dash_power_rate" => &mut kind.dash_power_rate,
+        "player_size" => &mut kind.player_size,
+        "kickable_margin" => &mut kind.kickable_margin,
+        "kick_rand" => &mut kind.kick_rand,
+        "effort_max" => &mut kind.effort_max,
+        "kick_power_rate" => &mut kind.kick_power_rate,
+        "extra_stamina" => &mut kind.extra_stamina,
+        "effort_min" => &mut kind.effort_min,
+        "foul_detect_probability" => &mut kind.foul_detect_probability,
+        "catchable_area_l_stretch" => &mut kind.catchable_area_l_stretch,
+        _ => return,
+    } = value;
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

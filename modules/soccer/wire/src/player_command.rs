@@ -1,6 +1,7 @@
 //! What a player can send.
 
 mod tokens;
+mod writing;
 
 use fuss_soccer_model::{Polar, Side, Vec2, ViewWidth};
 

@@ -1,6 +1,6 @@
 //! `see`: what a player has made out.
 
-use fuss_soccer_model::Player;
+use fuss_soccer_model::{Player, Side};
 
 use crate::names::put_player;
 use crate::put;
@@ -21,10 +21,12 @@ pub struct Sighting<'a> {
 }
 
 pub enum Name<'a> {
-    /// Such as `b`, `f c t`, or `P` for a player who is only felt.
+    /// With its index among the pitch's.
+    Landmark(usize, &'a str),
+    /// Such as `b`, `l t`, or `P` for a player who is only felt.
     Plain(&'a str),
     /// Of this team.
-    Somebody(&'a str),
+    Somebody(Side, &'a str),
     Player(&'a Player, &'a str),
 }
 
@@ -38,8 +40,8 @@ pub fn put_see(out: &mut String, time: u32, look: impl FnOnce(&mut dyn FnMut(&Si
 impl Sighting<'_> {
     fn put(&self, out: &mut String) {
         match self.name {
-            Name::Plain(name) => put!(out, " ((", name, ')'),
-            Name::Somebody(team) => put!(out, " ((p \"", team, "\")"),
+            Name::Landmark(_, name) | Name::Plain(name) => put!(out, " ((", name, ')'),
+            Name::Somebody(_, team) => put!(out, " ((p \"", team, "\")"),
             Name::Player(player, team) => {
                 out.push_str(" (");
                 put_player(out, player, team);

@@ -74,7 +74,6 @@ impl Piece for Vec2 {
 /// As C's `%g`: six significant digits, and no trailing zeros.
 impl Piece for f64 {
     fn put_in(&self, out: &mut String) {
-        const SCALES: [f64; 10] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
         let size = self.abs();
         if self.is_sign_negative() {
             out.push('-');
@@ -82,14 +81,9 @@ impl Piece for f64 {
         if size == 0.0 {
             return out.push('0');
         }
-        let Some(decimals) = SCALES.iter().position(|scale| size * scale >= 99_999.95) else {
-            return put_with_exponent(size, out);
-        };
-        if size >= 999_999.5 {
-            return put_with_exponent(size, out);
-        }
+        let Some(decimals) = decimals_for(size) else { return put_with_exponent(size, out) };
         let mut buffer = itoa::Buffer::new();
-        let digits = buffer.format((size * SCALES[decimals]).round_ties_even() as u32);
+        let digits = buffer.format(nearest_whole(size * SCALES[decimals]) as u32);
         let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
         let leading_zeros = &"000"[..decimals - fraction.len()];
         out.push_str(if whole.is_empty() { "0" } else { whole });
@@ -97,6 +91,39 @@ impl Piece for f64 {
             "" => {}
             fraction => put!(out, '.', leading_zeros, fraction),
         }
+    }
+}
+
+const SCALES: [f64; 10] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
+
+/// `None` if it needs an exponent.
+#[inline]
+fn decimals_for(size: f64) -> Option<usize> {
+    // Its binary exponent gives the count or one less, with no search.
+    let exponent = (size.to_bits() >> 52) as i32 - 1022;
+    let least = (5 - ((exponent * 1233) >> 12)).clamp(0, 9) as usize;
+    let decimals = least + usize::from(size * SCALES[least] < 99_999.95);
+    (decimals < SCALES.len() && size < 999_999.5).then_some(decimals)
+}
+
+/// The number that a reader gets, when this one is written in a message.
+#[inline]
+pub fn as_written(number: f64) -> f64 {
+    match decimals_for(number.abs()) {
+        // Both are exact, so their quotient is rounded as a parser would round it.
+        Some(decimals) => nearest_whole(number * SCALES[decimals]) / SCALES[decimals],
+        None if number == 0.0 => number,
+        None => format!("{number:.5e}").parse().unwrap_or(number),
+    }
+}
+
+/// As `round_ties_even`, which the first processors of x86-64 need a call for.
+#[inline]
+fn nearest_whole(number: f64) -> f64 {
+    const NO_FRACTION: f64 = (1_u64 << 52) as f64;
+    match number.abs() {
+        size if size < NO_FRACTION => (size + NO_FRACTION - NO_FRACTION).copysign(number),
+        _ => number,
     }
 }
 
@@ -108,13 +135,15 @@ fn put_with_exponent(size: f64, out: &mut String) {
 }
 
 /// To the nearest multiple of `step`, with ties to even as in rcssserver. A step of zero is exact.
+#[inline]
 pub fn quantize(value: f64, step: f64) -> f64 {
-    if step < EPSILON { value } else { (value / step).round_ties_even() * step }
+    if step < EPSILON { value } else { nearest_whole(value / step) * step }
 }
 
 /// An angle in whole degrees, rounded.
+#[inline]
 pub fn degrees(angle: f64) -> i32 {
-    angle.to_degrees().round_ties_even() as i32
+    nearest_whole(angle.to_degrees()) as i32
 }
 
 /// An angle in whole degrees, cut towards zero, as some messages have it.
@@ -124,6 +153,13 @@ pub fn degrees_cut(angle: f64) -> i32 {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_number_of_any_size_keeps_six_digits() {
+        for number in std::iter::successors(Some(1e-9), |it| Some(it * 1.01)).take(4000) {
+            assert_eq!(Ok(super::as_written(number)), format!("{number:.5e}").parse());
+        }
+    }
+
     #[test]
     fn numbers_are_written_as_c_writes_them() {
         for (number, expected) in [
@@ -145,6 +181,7 @@ mod tests {
             let mut out = String::new();
             put!(&mut out, number);
             assert_eq!(out, expected);
+            assert_eq!(Ok(super::as_written(number).to_bits()), out.parse().map(f64::to_bits));
         }
     }
 }

@@ -2,40 +2,61 @@
 
 from __future__ import annotations
 
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from .._extras import extra
 from . import tasks
+from ._actions import COMMANDS
+from ._demonstrations import Demonstrations, read_demonstrations
 from ._logs import read_states
 from ._remote import play
 from ._schema import CONTACTS, NEWS, ORDERS, PLAYS, REQUESTS, WORLD, message
 from ._state import PLAY_MODES, STATE_COLUMNS, frame
-from ._worlds import Step, Worlds
+from ._step import ENDINGS, EVENTS, PLAYERS, Step
+from ._team import Ball, Me, Mind, Other, play_team
+from ._worlds import Worlds
 
 if TYPE_CHECKING:
     from ._gymnasium import SingleEnv, VectorEnv
     from ._pettingzoo import ParallelEnv
 
 __all__ = [
+    "COMMANDS",
     "CONTACTS",
+    "ENDINGS",
+    "EVENTS",
     "NEWS",
     "ORDERS",
+    "PLAYERS",
     "PLAYS",
     "PLAY_MODES",
     "REQUESTS",
     "STATE_COLUMNS",
     "WORLD",
+    "Ball",
+    "Demonstrations",
+    "Me",
+    "Mind",
+    "Other",
     "Step",
     "Worlds",
     "frame",
     "message",
     "parallel_env",
     "play",
+    "play_team",
+    "read_demonstrations",
     "read_states",
     "single_env",
     "tasks",
     "vector_env",
 ]
+
+if find_spec("gymnasium"):
+    from ._gymnasium import register
+
+    register()
 
 
 def parallel_env(

@@ -1,30 +1,19 @@
 """The worlds behind Gymnasium's interfaces."""
 
+import secrets
 from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium import spaces
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from . import tasks
-from ._actions import split
-from ._worlds import Step, Worlds
+from . import _spaces, tasks
+from ._step import ENDINGS, Step
+from ._worlds import Worlds
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 10}
-# Far beyond anything on a pitch.
-BOUND = 1000.0
-
-
-def observation_space(worlds: Worlds) -> spaces.Box:
-    return spaces.Box(-BOUND, BOUND, (worlds.observation_size,), np.float32)
-
-
-def action_space(worlds: Worlds) -> spaces.Space[Any]:
-    choice: spaces.Space[Any] = spaces.Discrete(worlds.action_count)
-    return choice if worlds._flat else spaces.Tuple([choice, spaces.Box(-1, 1, (2,), np.float32)])
 
 
 def known_mode(render_mode: str | None) -> str | None:
@@ -34,22 +23,35 @@ def known_mode(render_mode: str | None) -> str | None:
 
 
 def info(worlds: Worlds, agent: int) -> dict[str, Any]:
-    """Of the first world. The mask is as the action space's `sample` takes it."""
-    mask = worlds.latest.masks[0, agent].astype(np.int8)
-    return {"action_mask": mask if worlds._flat else (mask, None)}
+    """Of the first world."""
+    step = worlds.latest
+    ending = {"ending": ENDINGS[step.endings[0]]} if step.ended[0] else {}
+    return {"action_mask": _spaces.sampling_mask(worlds, step.masks[0, agent]), **ending}
 
 
-def reset(worlds: Worlds, seed: Any, options: dict[str, Any] | None) -> Step:
-    """The option `state` is one for all worlds, or one for each. `reset_mask` is by place."""
-    states, where = map((options or {}).get, ["state", "reset_mask"])
-    if where is not None:
-        where = np.reshape(where, (worlds.count, -1)).any(axis=1)
-    if states is not None and np.ndim(states) == 1:
-        states = np.tile(states, (worlds.count, 1))
-    return worlds.reset(seed, states=states, where=where)
+class Resetting:
+    """What the environments have in common."""
+
+    worlds: Worlds
+    _is_seeded = False
+
+    def _reset(self, seed: Any, options: dict[str, Any] | None) -> Step:
+        """The option `state` is one for all worlds, or one for each. `reset_mask` is by place."""
+        worlds, (states, where) = self.worlds, map((options or {}).get, ["state", "reset_mask"])
+        if where is not None:
+            where = np.reshape(where, (worlds.count, -1)).any(axis=1)
+        if states is not None and np.ndim(states) == 1:
+            states = np.tile(states, (worlds.count, 1))
+        if np.ndim(seed) == 1 and len(seed) == worlds.count * len(worlds.agents):
+            seed = seed[:: len(worlds.agents)]
+        # Drawn only now, so that copies of a new environment do not all play the same episodes.
+        first = None if self._is_seeded else secrets.randbits(52)
+        step = worlds.reset(first if seed is None else seed, states=states, where=where)
+        self._is_seeded = True
+        return step
 
 
-class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
+class VectorEnv(Resetting, gymnasium.vector.VectorEnv[Any, Any, Any]):
     """Its places go world by world, and within a world agent by agent."""
 
     def __init__(
@@ -59,23 +61,20 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         self.metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
         self.render_mode = known_mode(render_mode)
         self.num_envs = count * len(self.worlds.agents)
-        self.single_observation_space = observation_space(self.worlds)
-        self.single_action_space = action_space(self.worlds)
+        self.single_observation_space = _spaces.observation_space(self.worlds)
+        self.single_action_space = _spaces.action_space(self.worlds)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.action_space = _spaces.batched_action_space(self.worlds, self.num_envs)
 
     def reset(
         self, *, seed: Any = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        step = reset(self.worlds, seed, options)
+        step = self._reset(seed, options)
         return step.observations.reshape(self.num_envs, -1), self._info(step)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        if self.worlds._flat:
-            step = self.worlds.step(self._by_world(actions))
-        else:
-            step = self.worlds.step([self._by_world(part) for part in split(actions)])
-        agents = len(self.worlds.agents)
+        form, agents = self.worlds._form, len(self.worlds.agents)
+        step = self.worlds.step(form.join([self._by_world(it) for it in form.split(actions)]))
         return (
             step.observations.reshape(self.num_envs, -1),
             step.rewards.ravel(),
@@ -84,9 +83,14 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             self._info(step),
         )
 
+    def action_masks(self) -> NDArray[np.bool_]:
+        """A row for each place, as `MaskablePPO` takes them."""
+        return _spaces.joined_masks(self.worlds)
+
     def render(self) -> tuple[Any, ...] | None:
+        """A frame for each place."""
         images = (self.worlds.render(world) for world in range(self.worlds.count))
-        return tuple(images) if self.render_mode else None
+        return tuple(it for it in images for _ in self.worlds.agents) if self.render_mode else None
 
     def _by_world(self, part: Any) -> NDArray[Any]:
         array = np.asarray(part)
@@ -96,33 +100,60 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
 
     def _info(self, step: Step) -> dict[str, Any]:
         masks = step.masks.reshape(self.num_envs, -1).astype(np.int8)
-        return {"action_mask": masks, "_action_mask": np.ones(self.num_envs, bool)}
+        endings = step.endings.repeat(len(self.worlds.agents))
+        return {
+            "action_mask": masks,
+            "_action_mask": np.ones(self.num_envs, bool),
+            "ending": np.array(ENDINGS, object)[endings],
+            "_ending": endings > 0,
+        }
 
 
-class SingleEnv(gymnasium.Env[Any, Any]):
+def by_places(
+    task: tasks.Task, num_envs: int = 1, render_mode: str | None = None, **options: Any
+) -> VectorEnv:
+    """For `gymnasium.make_vec`, which counts places and not worlds."""
+    agents = len(Worlds(task, **options).agents)
+    if num_envs % agents:
+        raise ValueError(f"num_envs is {num_envs}. Give a multiple of the task's {agents} agents.")
+    return VectorEnv(task, num_envs // agents, render_mode, **options)
+
+
+class SingleEnv(Resetting, gymnasium.Env[Any, Any]):
     metadata = METADATA
 
-    def __init__(self, task: tasks.Task, render_mode: str | None, **options: Any) -> None:
+    def __init__(self, task: tasks.Task, render_mode: str | None = None, **options: Any) -> None:
         self.worlds = Worlds(task, 1, **options)
         if len(self.worlds.agents) > 1:
             raise ValueError("this task has several agents. Use parallel_env or vector_env.")
         self.render_mode = known_mode(render_mode)
-        self.observation_space = observation_space(self.worlds)
-        self.action_space = action_space(self.worlds)
+        self.observation_space = _spaces.observation_space(self.worlds)
+        self.action_space = _spaces.action_space(self.worlds)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        step = reset(self.worlds, seed, options)
-        return step.observations[0, 0], info(self.worlds, 0)
+        return self._reset(seed, options).observations[0, 0], info(self.worlds, 0)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        step = self.worlds.step(
-            [[action]] if self.worlds._flat else [[[it]] for it in split(action)]
-        )
+        form = self.worlds._form
+        step = self.worlds.step(form.join([[[part]] for part in form.split(action)]))
         ends = bool(step.terminated[0]), bool(step.truncated[0])
         return step.observations[0, 0], float(step.rewards[0, 0]), *ends, info(self.worlds, 0)
 
+    def action_masks(self) -> NDArray[np.bool_]:
+        """As `MaskablePPO` takes it."""
+        return _spaces.joined_masks(self.worlds).ravel()
+
     def render(self) -> Any:
         return self.worlds.render() if self.render_mode else None
+
+
+def register() -> None:
+    named = {"Shoot": "shoot", "Keepaway": "keepaway", "HalfFieldOffence": "half_field_offence"}
+    for name, task in (named | {"Match": "match"}).items():
+        single, vector = f"{__name__}:SingleEnv", f"{__name__}:by_places"
+        gymnasium.register(
+            f"fuss/{name}-v0", single, vector_entry_point=vector, kwargs={"task": task}
+        )

@@ -1,8 +1,7 @@
 """A trained policy as ordinary UDP clients."""
 
-import json
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +9,8 @@ from numpy.typing import NDArray
 from .. import _native
 from .._numbers import whole
 from . import tasks
-from ._actions import Actions, FlatActions, split
-from ._arrays import checked
-from ._task_content import task_content
+from ._actions import ActionForm, Actions
+from ._task_content import task_json
 
 
 def play(
@@ -24,21 +22,22 @@ def play(
     name: str = "Learners",
     actions: Actions = "commands",
     flat: bool = False,
+    head: bool = False,
+    layout: Literal["basic", "full"] = "basic",
+    team_size: int = 0,
 ) -> None:
     """Joins any server as the task's left team, and plays until that has gone.
 
     In each cycle `policy` is given an agent's name, noisy observation and mask, and returns its
     action. Numbers that the task leaves out below its highest are filled by players who stand still.
+    The last five options are those of `Worlds`.
     """
-    table = FlatActions(actions)
+    form = ActionForm(actions, flat=flat, head=head)
 
-    def ask(agent: str, observation: Any, mask: Any) -> tuple[int, float, float]:
-        action = policy(agent, observation, mask[table.kinds] if flat else mask)
-        if flat:
-            action = table.expand(checked("actions", action, (), np.int64))
-        kind, arguments = split(action)
-        first, second = checked("arguments", arguments, (2,), np.float64)
-        return int(checked("kinds", kind, (), np.int64)), first, second
+    def ask(agent: str, observation: Any, mask: Any) -> tuple[int, list[float], list[int]]:
+        kind, arguments, heads = form.parts(policy(agent, observation, form.masks(mask)), ())
+        return int(kind), arguments.tolist(), [0] * 4 if heads is None else heads.tolist()
 
     server = host, whole(port, range(1, 2**16), "`port`")
-    _native.play_soccer(json.dumps(task_content(task)), actions == "skills", server, name, ask)
+    how = form.interface("noisy", layout, whole(team_size, range(12), "`team_size`"))
+    _native.play_soccer(task_json(task), how, server, name, ask)

@@ -2,60 +2,39 @@
 
 from __future__ import annotations
 
-import json
 import secrets
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _native
 from .._command import StrPath
+from .._module import Module
 from .._numbers import whole
 from . import tasks
-from ._actions import Actions, FlatActions, split
+from ._actions import ActionForm, Actions
 from ._arrays import checked
 from ._picture import draw
+from ._referees import Referees
 from ._state import STATE_COLUMNS
-from ._task_content import task_content
+from ._step import EVENTS, Step, ends
+from ._task_content import task_json
 
 MOST_WORLDS = 65_536
 MOST_THREADS = 1024
 
 
-@dataclass(frozen=True)
-class Step:
-    """All the worlds at one moment. Its arrays are yours: no later step changes them."""
-
-    observations: NDArray[np.float32]
-    """[worlds, agents, observation_size]"""
-    masks: NDArray[np.bool_]
-    """[worlds, agents, kinds or flat actions]: those that can have any effect."""
-    rewards: NDArray[np.float32]
-    """[worlds, agents]"""
-    terminated: NDArray[np.bool_]
-    """[worlds]: the episode has come to its end."""
-    truncated: NDArray[np.bool_]
-    """[worlds]: it was cut off after the task's `cycles`."""
-    states: NDArray[np.float64]
-    """[worlds, len(STATE_COLUMNS)]: the true, global state."""
-    seeds: NDArray[np.uint64]
-    """[worlds]: those of the episodes."""
-
-    @property
-    def ended(self) -> NDArray[np.bool_]:
-        """[worlds]: terminated or truncated."""
-        return self.terminated | self.truncated
-
-
 class Worlds:
     """Soccer on the server's own field and referee, for arrays of worlds and agents.
 
-    `reward` takes the steps before and after an action, and gives [worlds, agents] in place of the
-    task's own. `threads` is one for each core by default. `keep_episodes` allows `save_episode`.
+    `task` may be a list, whose tasks are dealt out to the worlds in turn. `reward` and `ends` take the
+    steps before and after an action. The first gives [worlds, agents] in place of the task's own rewards,
+    and the second the [worlds] whose episodes are to end. `opponent` plays the right team's agents: it takes
+    their `Step`, and gives their actions. `docs/learning.md` has the other options.
 
     >>> worlds = Worlds("keepaway", 4, flat=True)
     >>> worlds.agents
@@ -78,35 +57,51 @@ class Worlds:
     latest: Step
     """What the last `reset`, `step` or `restore` gave."""
 
+    _theirs: Step
+
+    opponent: Callable[[Step], Any] | None
+    """That of the right team. It may be replaced by another at any time."""
+
     def __init__(
         self,
-        task: tasks.Task,
+        task: tasks.Task | Sequence[tasks.Task],
         count: int = 1,
         *,
         observations: Literal["true", "noisy"] = "true",
+        layout: Literal["basic", "full"] = "basic",
+        team_size: int = 0,
         actions: Actions = "commands",
         flat: bool = False,
+        head: bool = False,
         reward: Callable[[Step, Step], ArrayLike] | None = None,
+        ends: Callable[[Step, Step], ArrayLike] | None = None,
+        opponent: Callable[[Step], Any] | None = None,
+        referees: Sequence[Module] = (),
         threads: int | None = None,
         keep_episodes: bool = False,
     ) -> None:
-        if observations not in ("true", "noisy"):
-            raise ValueError(f"observations is {observations!r}. Give 'true' or 'noisy'.")
         self.count = whole(count, range(1, MOST_WORLDS + 1), "`count`")
         threads = 0 if threads is None else whole(threads, range(1, MOST_THREADS + 1), "`threads`")
-        table = FlatActions(actions)
-        self._flat = table if flat else None
-        self._reward, self._keeps_episodes = reward, keep_episodes
-        noisy, skills = observations == "noisy", actions == "skills"
-        self._arena = _native.Arena(
-            json.dumps(task_content(task)), noisy, skills, self.count, threads, keep_episodes
-        )
-        self.agents = tuple(self._arena.agents)
-        self.kinds = tuple(self._arena.kinds)
-        self.action_count = len(table.kinds if flat else self.kinds)
+        self._form = ActionForm(actions, flat=flat, head=head)
+        self._reward, self._ends, self.opponent = reward, ends, opponent
+        self._referees = Referees(referees)
+        self._threads, self._keeps_episodes = threads, keep_episodes
+        self._observations, self._layout = observations, layout
+        several = [task] if isinstance(task, str) or not isinstance(task, Sequence) else task
+        given = [task_json(it) for it in several]
+        if not 1 <= len(given) <= self.count:
+            raise ValueError(
+                f"there are {len(given)} tasks. Give from 1 to `count`, which is {count}."
+            )
+        dealt = [given[world % len(given)] for world in range(self.count)]
+        self._open(dealt, whole(team_size, range(12), "`team_size`"))
+        everybody = tuple(self._arena.agents)
+        self.agents = tuple(it for it in everybody if not opponent or it.startswith("l"))
+        if opponent and len(self.agents) in (0, len(everybody)):
+            raise ValueError("with an `opponent`, the task needs agents on both teams")
+        self.kinds, self.action_count = self._form.names, self._form.count
         self.observation_size = self._arena.observation_size
-        first = self._arena.reset(self._chosen(None), self._seeds(secrets.randbits(52)), None)
-        self._take(first)
+        self._take(self._arena.reset(self._chosen(None), self._seeds(secrets.randbits(52)), None))
 
     def reset(
         self,
@@ -118,7 +113,8 @@ class Worlds:
         """Begins new episodes, in all worlds or `where` a mask is true.
 
         `seed` is one for each world, or the first of a row. With none, each episode's seed gives
-        the next. `states` give the places, velocities, bodies and stamina to begin with.
+        the next. `states` give the places, velocities, bodies and stamina to begin with, and in a match
+        the play mode.
         """
         seeds = None if seed is None else self._seeds(seed)
         if states is not None:
@@ -129,16 +125,18 @@ class Worlds:
     def step(self, actions: Any) -> Step:
         """Takes (kinds [worlds, agents], arguments [worlds, agents, 2]), or flat [worlds, agents].
 
+        With `head`, heads [worlds, agents, 4] are a third part, and flat actions are [worlds, agents, 5].
         A world whose episode ended in the last step ignores its actions, and begins the next.
         """
         before, shape = self.latest, (self.count, len(self.agents))
-        if self._flat:
-            kinds, arguments = self._flat.expand(checked("actions", actions, shape, np.int64))
-        else:
-            kinds, arguments = split(actions)
-            kinds = checked("kinds", kinds, shape, np.int64)
-            arguments = checked("arguments", arguments, (*shape, 2), np.float64)
-        after = self._take(self._arena.step(kinds.ravel(), arguments.ravel()))
+        after = self._take(self._arena.step(*self._with_opponents(actions)))
+        if self._ends or self._referees.all:
+            chosen = self._hear_referees(before, after)
+            if self._ends:
+                chosen |= checked("`ends`'s values", self._ends(before, after), shape[:1], bool)
+            endings = ends(self._arena.end(chosen & ~before.ended))
+            self.latest = after = replace(after, **endings)
+            self._theirs = replace(self._theirs, **endings)
         if self._reward:
             rewards = checked("rewards", self._reward(before, after), shape, np.float32)
             if not np.isfinite(rewards).all():
@@ -146,14 +144,28 @@ class Worlds:
             self.latest = replace(after, rewards=np.where(before.ended[:, None], 0, rewards))
         return self.latest
 
+    def set_task(self, task: tasks.Task, *, where: ArrayLike | None = None) -> None:
+        """From their next episodes on, all worlds or those `where` a mask is true have this task.
+
+        It must have the same agents, and no team that is larger than the observations have room for.
+        """
+        self._arena.set_task(task_json(task), self._chosen(where))
+
     def snapshot(self, world: int = 0) -> bytes:
         """All of one world, chance and the players' beliefs included."""
+        self._referees.check_forgetful([self._index(world)])
         return self._arena.snapshot(self._index(world))
 
-    def restore(self, snapshot: bytes, *, where: ArrayLike | None = None) -> Step:
-        """Makes all worlds, or those `where` a mask is true, copies of the one that was saved."""
-        chosen = self._chosen(where)
-        return self._take_part(self._arena.restore(snapshot, chosen), chosen)
+    def restore(
+        self, snapshot: bytes, *, where: ArrayLike | None = None, seed: ArrayLike | None = None
+    ) -> Step:
+        """Makes all worlds, or those `where` a mask is true, copies of the one that was saved.
+
+        With a `seed`, as for `reset`, each goes on with other chance.
+        """
+        chosen, seeds = self._chosen(where), None if seed is None else self._seeds(seed)
+        snapshots = [snapshot if is_chosen else None for is_chosen in chosen]
+        return self._take_part(self._arena.restore(snapshots, seeds), chosen)
 
     def render(self, world: int = 0) -> NDArray[np.uint8]:
         """An image of one world: [height, width, 3]."""
@@ -167,8 +179,50 @@ class Worlds:
             raise ValueError(f"{path} would be a plain game log. Give a name that ends in .rcg.")
         Path(path).write_text(self._arena.game_log(self._index(world)))
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("worlds cannot be pickled or copied. Use snapshot() and restore().")
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy goes on as the original would. Its kept episodes begin where it was made."""
+        self._referees.check_forgetful(range(self.count))
+        worlds = [(*self._arena.tasks(it), self._arena.snapshot(it)) for it in range(self.count)]
+        return vars(self) | {"_arena": (worlds, self._arena.team_size)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        worlds, team_size = state["_arena"]
+        present, following, snapshots = zip(*worlds, strict=True)
+        self._open(present, team_size)
+        self._arena.restore(list(snapshots), None)
+        for task in set(following):
+            self._arena.set_task(task, np.array([it == task for it in following]))
+
+    def _open(self, dealt: Sequence[str], team_size: int) -> None:
+        """`dealt` has each world's task."""
+        distinct = {task: index for index, task in enumerate(dict.fromkeys(dealt))}
+        how = self._form.interface(self._observations, self._layout, team_size)
+        choices = [distinct[task] for task in dealt]
+        self._arena = _native.Arena(
+            list(distinct), choices, how, self._threads, self._keeps_episodes
+        )
+
+    def _hear_referees(self, before: Step, after: Step) -> NDArray[np.bool_]:
+        """Gives the worlds whose episodes they end."""
+        are_over = np.zeros(self.count, bool)
+        if self._referees.all:
+            self._referees.dismiss(np.flatnonzero(before.ended).tolist())
+            for world in np.flatnonzero(~before.ended & ~after.ended).tolist():
+                are_over[world] = self._referees.review(self._arena, world, int(after.seeds[world]))
+        return are_over
+
+    def _with_opponents(self, actions: Any) -> list[Any]:
+        """The parts of all agents' actions, as the arena takes them."""
+        teams = [self._form.parts(actions, (self.count, len(self.agents)))]
+        if self._theirs.rewards.size:
+            if not self.opponent:
+                raise ValueError("these worlds were made with an `opponent`. Give them one again.")
+            teams.append(self._form.parts(self.opponent(self._theirs), self._theirs.rewards.shape))
+        return [
+            None if it[0] is None else (np.hstack(it) if it[1:] else it[0]).ravel()
+            for it in zip(*teams, strict=True)
+        ]
 
     def _index(self, world: int) -> int:
         return whole(world, range(self.count), "`world`")
@@ -192,21 +246,25 @@ class Worlds:
 
     def _take_part(self, arrays: tuple[NDArray[Any], ...], chosen: NDArray[np.bool_]) -> Step:
         """The other worlds keep their rewards, which may be the user's own."""
+        self._referees.dismiss(np.flatnonzero(chosen).tolist())
         rewards = np.where(chosen[:, None], 0, self.latest.rewards)
         self.latest = replace(self._take(arrays), rewards=rewards)
         return self.latest
 
     def _take(self, arrays: tuple[NDArray[Any], ...]) -> Step:
-        observations, masks, rewards, terminated, truncated, states, seeds = arrays
-        shape = (self.count, len(self.agents))
-        masks = masks.reshape(*shape, -1)
-        self.latest = Step(
-            observations.reshape(*shape, -1),
-            masks[..., self._flat.kinds] if self._flat else masks,
-            rewards.reshape(shape),
-            terminated,
-            truncated,
-            states.reshape(self.count, -1),
-            seeds,
+        observations, masks, rewards, endings, states, seeds, events, last_touch, commands = arrays
+        shape = (self.count, rewards.size // self.count)
+        step = Step(
+            observations=observations.reshape(*shape, -1),
+            masks=self._form.masks(masks.reshape(*shape, -1)),
+            rewards=rewards.reshape(shape),
+            states=states.reshape(self.count, -1),
+            seeds=seeds,
+            events=events.reshape(self.count, -1, len(EVENTS)),
+            last_touch=last_touch,
+            commands=commands.reshape(*shape, -1),
+            **ends(endings),
         )
+        self.latest = step._of_agents(slice(len(self.agents)))
+        self._theirs = step._of_agents(slice(len(self.agents), None))
         return self.latest

@@ -177,14 +177,14 @@ impl Sessions {
             // A monitor, which the monitor proxy answers.
             _ => return,
         }
-        self.transcribe(line, &applicant.text);
+        self.transcribe(line, |out| out.push_str(&applicant.text));
     }
 
     /// librcsc ignores the play mode in its greeting, so the referee calls that once more.
     fn seat_newcomer(&mut self, applicant: &Applicant, player: PlayerId) {
         let line = self.new_line();
         self.seat_player(line, player, Some(applicant.address), applicant.protocol);
-        self.transcribe(line, &applicant.text);
+        self.transcribe(line, |out| out.push_str(&applicant.text));
         let world = &self.scene.world;
         self.outbox.send(line, &format!("(hear {} referee {})", world.clock.time, world.mode));
     }

@@ -3,14 +3,12 @@
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 
-use fuss_soccer_model::settings::ServerOptions;
-use fuss_soccer_model::{Head, PlayerId, Side, World};
+use fuss_soccer_model::{PlayerId, Side, World};
+pub use fuss_soccer_senses::Seat as PlayerSeat;
 use fuss_soccer_wire::Refusal;
 use fuss_soccer_wire::coach_command::{CoachCommand, Role};
-use fuss_soccer_wire::intent::Intent;
 use fuss_soccer_wire::player_command::PlayerCommand;
 
-use super::ears::Ears;
 use crate::outbox::PublicPort;
 
 /// How many commands a client may send in a cycle. Real players send about six, and a coach that
@@ -38,15 +36,6 @@ pub struct Client {
 pub enum Seat {
     Player(Box<PlayerSeat>),
     Coach(CoachSeat),
-}
-
-pub struct PlayerSeat {
-    pub id: PlayerId,
-    pub head: Head,
-    pub intent: Intent,
-    pub ears: Ears,
-    pub gaussian_see: bool,
-    pub beats_since_see: u32,
 }
 
 pub struct CoachSeat {
@@ -115,13 +104,6 @@ impl Seat {
             Self::Player(seat) => Some(seat.id.side()),
             Self::Coach(seat) => seat.side(),
         }
-    }
-}
-
-impl PlayerSeat {
-    pub fn new(id: PlayerId, head: Head, server: &ServerOptions) -> Self {
-        let (intent, ears) = (Intent::default(), Ears::new(server));
-        Self { id, head, intent, ears, gaussian_see: false, beats_since_see: 0 }
     }
 }
 

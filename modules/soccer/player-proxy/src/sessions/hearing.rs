@@ -1,10 +1,12 @@
 //! Who hears what is said.
 
 use std::mem;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use fuss_soccer_model::Speech;
+use fuss_soccer_model::{PlayerId, Speech};
+use fuss_soccer_senses::{Heard, is_in_earshot};
 use fuss_soccer_wire::names::{put_player, team_name};
+use fuss_soccer_wire::percept::Percept;
 use fuss_soccer_wire::put;
 use fuss_soccer_wire::text::{degrees, degrees_cut};
 
@@ -43,11 +45,11 @@ impl Sessions {
         }
         let Scene { world, settings, .. } = &self.scene;
         let (server, time) = (&settings.server, world.clock.time);
-        for speech in speech.into_iter().cloned().map(Rc::new) {
+        for speech in speech.into_iter().cloned().map(Arc::new) {
             let (speaker, text) = (&world[speech.speaker], &speech.text);
             for (&line, client) in &mut self.clients {
                 let Seat::Player(seat) = &mut client.seat else { continue };
-                if world[seat.id].pos.distance(speaker.pos) > server.audio_cut_dist {
+                if !is_in_earshot(seat.id, speaker.id, world, server) {
                     continue;
                 }
                 let ear = seat.ears.toward(speaker.side());
@@ -67,10 +69,7 @@ impl Sessions {
         }
         for client in self.clients.values_mut() {
             if let Seat::Player(seat) = &mut client.seat {
-                for ear in [&mut seat.ears.left, &mut seat.ears.right] {
-                    ear.capacity =
-                        ear.capacity.saturating_add(server.hear_inc).min(server.hear_max);
-                }
+                seat.ears.rest(server);
             }
         }
     }
@@ -95,56 +94,43 @@ impl Sessions {
     }
 }
 
-impl PlayerSeat {
-    /// The trainer first, then itself, then whom it attends to, and then the others by lot.
-    pub(super) fn hear(
-        &mut self,
-        Scene { world, settings, .. }: &Scene,
-        line: Line,
-        outbox: &mut Outbox,
-    ) {
-        let time = world.clock.time;
-        for text in self.ears.from_trainer.drain(..) {
+impl Scene {
+    /// The trainer comes before the players.
+    pub(super) fn hear(&self, seat: &mut PlayerSeat, line: Line, outbox: &mut Outbox) {
+        let (Self { world, settings, .. }, me, time) = (self, seat.id, self.world.clock.time);
+        for text in seat.ears.from_trainer.drain(..) {
             outbox.send(line, &format!("(hear {time} coach \"{text}\")"));
         }
-        if self.ears.from_players.is_empty() {
-            return;
-        }
-        let (own, mut others): (Vec<_>, Vec<_>) = mem::take(&mut self.ears.from_players)
-            .into_iter()
-            .partition(|speech| speech.speaker == self.id);
-        for speech in own {
-            outbox.write(line, |out| put!(out, "(hear ", time, " self \"", speech.text, "\")"));
-        }
-        world.sensory_noise(settings, "hear", self.id).shuffle(&mut others);
-        others.sort_by_key(|speech| Some(speech.speaker) != self.head.attention);
-        for Speech { speaker, text } in others.iter().map(Rc::as_ref) {
-            let put_speaker = |out: &mut String| match speaker.side() == self.id.side() {
-                true => put!(out, " our ", speaker.number()),
-                false => put!(out, " opp"),
-            };
-            let ear = self.ears.toward(speaker.side());
-            let has_capacity = ear.capacity >= settings.server.hear_decay;
-            if has_capacity && ear.complete {
-                ear.capacity -= settings.server.hear_decay;
-                outbox.write(line, |out| {
-                    put!(
-                        out,
-                        "(hear ",
-                        time,
-                        ' ',
-                        degrees_cut(world[self.id].bearing(world[*speaker].pos))
-                    );
-                    put_speaker(out);
-                    put!(out, " \"", text, "\")");
-                });
-            } else if !has_capacity && ear.partial {
-                outbox.write(line, |out| {
-                    put!(out, "(hear ", time);
-                    put_speaker(out);
-                    out.push(')');
-                });
+        let put_speaker = |out: &mut String, speaker: PlayerId| match speaker.side() == me.side() {
+            true => put!(out, " our ", speaker.number()),
+            false => put!(out, " opp"),
+        };
+        let put_heard = |out: &mut String, heard: Heard| {
+            put!(out, "(hear ", time);
+            match heard {
+                Heard::Own(Speech { text, .. }) => put!(out, " self \"", text, '"'),
+                Heard::Words(Speech { speaker, text }) => {
+                    put!(out, ' ', degrees_cut(world[me].bearing(world[*speaker].pos)));
+                    put_speaker(out, *speaker);
+                    put!(out, " \"", text, '"');
+                }
+                Heard::Murmur(speaker) => put_speaker(out, speaker),
             }
-        }
+            out.push(')');
+        };
+        let said = mem::take(&mut seat.ears.from_players);
+        let tell = |heard| outbox.write(line, |out| put_heard(out, heard));
+        seat.hear(&mut said.iter().map(Arc::as_ref).collect(), world, settings, tell);
+    }
+
+    pub(super) fn hear_built_in(&self, seat: &mut PlayerSeat, line: Line, outbox: &mut Outbox) {
+        seat.ears.from_trainer.clear();
+        let (said, side) = (mem::take(&mut seat.ears.from_players), seat.id.side());
+        let tell = |heard: Heard| {
+            if let Some(Speech { speaker, text }) = heard.words_from(side) {
+                outbox.show(line, Percept::Words(speaker.number(), text.clone().into()));
+            }
+        };
+        seat.hear(&mut said.iter().map(Arc::as_ref).collect(), &self.world, &self.settings, tell);
     }
 }

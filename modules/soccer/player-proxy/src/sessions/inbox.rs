@@ -1,7 +1,7 @@
 //! From a datagram to commands, which are obeyed in their order and within their allowance.
 
 use fuss_soccer_model::request;
-use fuss_soccer_wire::{ILLEGAL_FORM, coach_command, player_command, text_of};
+use fuss_soccer_wire::{ILLEGAL_FORM, coach_command, player_command, put, text_of};
 
 use super::client::{Client, Command, Seat};
 use super::{Sessions, Waiter};
@@ -14,6 +14,10 @@ impl Sessions {
     pub fn receive(&mut self, arrival: Arrival) {
         match arrival {
             Arrival::OnLine(line, bytes) => self.read(line, bytes),
+            Arrival::Commands(line, commands) => {
+                self.transcribe(line, |out| put!(out, commands[..]));
+                commands.into_iter().all(|command| self.queue(line, Command::Player(command)));
+            }
             Arrival::Garbled(line) => _ = self.queue(line, Command::Faulty(ILLEGAL_FORM)),
             Arrival::Closed(line) => self.hang_up(line),
             Arrival::AtPort(public_port, address, bytes) => {
@@ -43,7 +47,7 @@ impl Sessions {
             self.queue(line, Command::Faulty("(warning message_not_null_terminated)"));
         }
         let text = text_of(bytes);
-        self.transcribe(line, &text);
+        self.transcribe(line, |out| out.push_str(&text));
         match role {
             Some(role) => {
                 self.queue(

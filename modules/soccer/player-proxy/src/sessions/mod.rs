@@ -5,7 +5,6 @@ mod admission;
 mod built_in;
 mod client;
 mod coach;
-mod ears;
 mod hearing;
 mod inbox;
 mod news;
@@ -126,9 +125,7 @@ impl Sessions {
         let mut stale_rows = mem::take(&mut self.rows_written);
         for client in self.clients.values_mut() {
             let Seat::Player(seat) = &mut client.seat else { continue };
-            let (player, (orders, action)) = (seat.id, mem::take(&mut seat.intent).outstanding());
-            let head = Some(seat.head).filter(|head| *head != self.scene.world[player].head);
-            let orders = Orders { head, ..orders };
+            let (player, (orders, action)) = (seat.id, seat.hand_in(&self.scene.world));
             if orders != Orders::default() {
                 cycle.upload(ORDERS, (player.index() as u64, orders))?;
                 self.rows_written.push(player);
@@ -180,12 +177,14 @@ impl Sessions {
     }
 
     /// Adds a client's datagram to the command log, if there is one.
-    fn transcribe(&mut self, line: Line, text: &str) {
+    fn transcribe(&mut self, line: Line, write: impl FnOnce(&mut String)) {
         let server = &self.scene.settings.server;
         if let Some(client) =
             self.clients.get(&line).filter(|_| server.text_logging || server.record_messages)
         {
-            self.transcript.push([&client.name, ": ", text].concat());
+            let mut entry = [&client.name, ": "].concat();
+            write(&mut entry);
+            self.transcript.push(entry);
         }
     }
 }

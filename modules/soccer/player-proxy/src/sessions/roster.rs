@@ -1,13 +1,11 @@
 //! The clients as another instance needs them, and taking them over from one.
 
 use std::net::SocketAddr;
-use std::rc::Rc;
 
 use fuss_soccer_model::request::Kind;
-use fuss_soccer_model::roster::{self, Moment};
-use fuss_soccer_model::{Action, Language, Nothing, PlayerId, Roster, Settings, Side, Speech};
+use fuss_soccer_model::roster;
+use fuss_soccer_model::{Language, Nothing, PlayerId, Roster, Settings, Side};
 use fuss_soccer_wire::coach_command::Role;
-use fuss_soccer_wire::intent::Intent;
 
 use super::Sessions;
 use super::client::{Client, CoachSeat, PlayerSeat, Seat};
@@ -169,29 +167,5 @@ impl Sessions {
         };
         let teams: Vec<_> = Side::BOTH.into_iter().filter_map(of_side).collect();
         format!("players have yet to connect: {}", teams.join(", "))
-    }
-}
-
-impl PlayerSeat {
-    fn moment(&self, memory: Vec<u8>) -> Moment {
-        let (orders, kind) = self.intent.outstanding();
-        Moment {
-            head: self.head,
-            orders,
-            action: Action { player: self.id, kind },
-            unheard_announcements: self.ears.from_trainer.clone(),
-            unheard_speech: self.ears.from_players.iter().map(|said| Speech::clone(said)).collect(),
-            beats_since_see: self.beats_since_see,
-            memory,
-        }
-    }
-
-    /// Returns what is the player's own to remember.
-    fn return_to(&mut self, moment: Moment) -> Vec<u8> {
-        (self.head, self.beats_since_see) = (moment.head, moment.beats_since_see);
-        self.intent = Intent { orders: moment.orders, action: moment.action.kind, is_spent: false };
-        self.ears.from_trainer = moment.unheard_announcements;
-        self.ears.from_players = moment.unheard_speech.into_iter().map(Rc::new).collect();
-        moment.memory
     }
 }

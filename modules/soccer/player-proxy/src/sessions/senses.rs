@@ -1,16 +1,17 @@
 //! The messages that a cycle brings each client.
 
-use fuss_soccer_model::{Head, Side, ViewWidth};
-use fuss_soccer_senses::Gaze;
-use fuss_soccer_wire::body::Sensing;
+use fuss_soccer_model::Side;
 use fuss_soccer_wire::coach_command::Role;
 use fuss_soccer_wire::overview::Overview;
-use fuss_soccer_wire::see::put_see;
+use fuss_soccer_wire::percept::{Body, Percept};
+use fuss_soccer_wire::see::{Sighting, put_see};
 
-use super::client::{Client, CoachSeat, PlayerSeat, Seat};
+use super::client::{Client, CoachSeat, Seat};
 use super::{Scene, Sessions};
 use crate::agenda::Item;
 use crate::outbox::{Line, Outbox};
+
+const USUAL_SIGHTINGS: usize = 32;
 
 impl Sessions {
     /// Client by client, so that the first can think while the last is still being told.
@@ -35,11 +36,6 @@ impl Sessions {
 }
 
 impl Scene {
-    pub(super) fn sensing<'a>(&'a self, seat: &'a PlayerSeat, protocol: u32) -> Sensing<'a> {
-        let (world, settings) = (&self.world, &self.settings);
-        Sensing { world, settings, player: &world[seat.id], head: &seat.head, protocol }
-    }
-
     pub(super) fn overview(&self, seat: &CoachSeat, protocol: u32) -> Overview<'_> {
         Overview { world: &self.world, settings: &self.settings, side: seat.side(), protocol }
     }
@@ -50,26 +46,33 @@ impl Scene {
     }
 
     fn send(&self, item: Item, line: Line, client: &mut Client, outbox: &mut Outbox) {
-        let (protocol, server) = (client.protocol, &self.settings.server);
+        let (Self { world, settings, landmarks }, protocol) = (self, client.protocol);
+        let (server, is_built_in) = (&settings.server, client.address.is_none());
         match (item, &mut client.seat) {
+            (Item::Body, Seat::Player(seat)) if is_built_in => {
+                outbox
+                    .show(line, Percept::Body(Body::of(&seat.sensing(world, settings, protocol))));
+                self.hear_built_in(seat, line, outbox);
+            }
             (Item::Body, Seat::Player(seat)) => {
-                outbox.write(line, |out| self.sensing(seat, protocol).put_body(out, true));
+                let sensing = seat.sensing(world, settings, protocol);
+                outbox.write(line, |out| sensing.put_body(out, true));
                 if seat.id.side().pick(server.fullstate_l, server.fullstate_r) {
-                    outbox.write(line, |out| self.sensing(seat, protocol).put_fullstate(out));
+                    outbox.write(line, |out| sensing.put_fullstate(out));
                 }
-                seat.hear(self, line, outbox);
+                self.hear(seat, line, outbox);
             }
             (Item::Beat | Item::SynchSee, Seat::Player(seat))
                 if seat.head.synchronised == (item == Item::SynchSee) =>
             {
-                seat.beats_since_see += 1;
-                if seat.beats_since_see >= beats_between_sees(&seat.head) {
-                    seat.beats_since_see = 0;
-                    let random = self.world.sensory_noise(&self.settings, "see", seat.id);
-                    let gaze = Gaze::new(self.sensing(seat, protocol), seat.gaussian_see, random);
-                    outbox.write(line, |out| {
-                        put_see(out, self.world.clock.time, |see| gaze.look(&self.landmarks, see))
-                    });
+                let Some(gaze) = seat.look(world, settings, protocol) else { return };
+                if is_built_in {
+                    let mut sight = Vec::with_capacity(USUAL_SIGHTINGS);
+                    gaze.percept(landmarks, &mut sight);
+                    outbox.show(line, Percept::Sight(sight.into()));
+                } else {
+                    let look = |see: &mut dyn FnMut(&Sighting)| gaze.look(landmarks, see);
+                    outbox.write(line, |out| put_see(out, world.clock.time, look));
                 }
             }
             (Item::CoachSee, Seat::Coach(seat)) if seat.eye => {
@@ -84,7 +87,10 @@ impl Scene {
             }
             (Item::Think, Seat::Player(_) | Seat::Coach(CoachSeat { eye: true, .. })) => {
                 client.owes_done = client.allowance > 0;
-                outbox.send(line, "(think)");
+                match is_built_in {
+                    true => outbox.show(line, Percept::Cue),
+                    false => outbox.send(line, "(think)"),
+                }
             }
             (Item::CoachThink, Seat::Coach(seat)) if seat.awaits_cue => {
                 seat.awaits_cue = false;
@@ -93,14 +99,4 @@ impl Scene {
             _ => {}
         }
     }
-}
-
-/// A wider view comes less often. A synchronised one has one beat to a cycle.
-fn beats_between_sees(head: &Head) -> u32 {
-    let (synchronised, own_rhythm) = match head.view_width() {
-        ViewWidth::Narrow => (1, 2),
-        ViewWidth::Normal => (2, 4),
-        ViewWidth::Wide => (3, 8),
-    };
-    if head.synchronised { synchronised } else { own_rhythm / if head.low_quality { 2 } else { 1 } }
 }

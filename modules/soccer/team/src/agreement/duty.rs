@@ -1,10 +1,13 @@
 //! From the agreement and the state of the match to one player's duty. All players work it out
 //! from what the referee has said, so they agree without talking.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use fuss_soccer_model::Vec2;
 
 use super::values::{Number, Occasion, Technique};
-use super::{Agreement, Place, Role, Switch};
+use super::{Agreement, Place, Position, Role, Switch, TeamFile};
 use crate::perception::World;
 
 /// Cycles in which the others take their places for a set play, and the taker looks for them.
@@ -14,25 +17,25 @@ const PAUSE: u32 = 25;
 pub struct Duty<'a> {
     pub formation: &'a str,
     /// Our own, which for the goalie is empty.
-    pub post: Post<'a>,
+    pub post: &'a Post,
     /// Those of all outfield players.
-    pub posts: Vec<Post<'a>>,
+    pub posts: &'a [Post],
     pub set_play_place: Option<Vec2>,
     pub set_play_pause: u32,
     pub tells_of_ball_within: f64,
     agreement: &'a Agreement,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Post<'a> {
+#[derive(Clone, Debug, Default)]
+pub struct Post {
     pub number: u32,
-    pub role_name: &'a str,
+    pub role_name: String,
     pub role: Role,
     pub home: Vec2,
     pub kick_off: Vec2,
 }
 
-impl Post<'_> {
+impl Post {
     pub fn is_back(&self) -> bool {
         self.role.behind_ball.is_some()
     }
@@ -43,18 +46,35 @@ impl Duty<'_> {
         self.agreement.uses(technique)
     }
 
-    pub fn post_of(&self, number: Option<u32>) -> Option<&Post<'_>> {
+    pub fn post_of(&self, number: Option<u32>) -> Option<&Post> {
         self.posts.iter().find(|post| Some(post.number) == number)
+    }
+}
+
+impl TeamFile {
+    pub(super) fn posts(&self) -> BTreeMap<String, Vec<Post>> {
+        let post = |(&Number(number), position): (_, &Position)| Post {
+            number,
+            role_name: position.role.get_ref().clone(),
+            role: self.roles.get(&position.role).copied().unwrap_or_default(),
+            home: position.home.into(),
+            kick_off: (*position.kick_off.get_ref()).into(),
+        };
+        let formations = self.formations.iter();
+        formations
+            .map(|(name, it)| (name.clone(), it.get_ref().iter().map(post).collect()))
+            .collect()
     }
 }
 
 impl Agreement {
     pub(crate) fn uses(&self, technique: Technique) -> bool {
-        self.0.techniques.get(&technique) == Some(&true)
+        self.file.techniques.get(&technique) == Some(&true)
     }
 
     pub(crate) fn duty(&self, world: &World) -> Duty<'_> {
-        let Self(file) = self;
+        static NONE: LazyLock<Post> = LazyLock::new(Post::default);
+        let file = &self.file;
         let applies = |switch: &&Switch| {
             world.time >= switch.from_cycle
                 && switch.least_lead.is_none_or(|least| world.lead() >= least)
@@ -66,17 +86,10 @@ impl Agreement {
         let set_play =
             Occasion::of(world.mode, world.id.side()).and_then(|it| file.set_plays.get(&it));
         let mirrored = |spot: Vec2| Vec2::new(spot.x, spot.y * world.ball.pos.y.signum());
-        let positions = file.formations.get(formation).into_iter().flat_map(|it| it.get_ref());
-        let posts = Vec::from_iter(positions.map(|(&Number(number), position)| Post {
-            number,
-            role_name: position.role.get_ref(),
-            role: file.roles.get(&position.role).copied().unwrap_or_default(),
-            home: position.home.into(),
-            kick_off: (*position.kick_off.get_ref()).into(),
-        }));
+        let posts = self.posts.get(formation).map_or(&[][..], Vec::as_slice);
         Duty {
             formation,
-            post: posts.iter().find(|post| post.number == number.0).copied().unwrap_or_default(),
+            post: posts.iter().find(|post| post.number == number.0).unwrap_or(&NONE),
             posts,
             set_play_place: set_play.and_then(|it| it.places.get(&number)).map(
                 |place| match *place {
@@ -104,11 +117,12 @@ mod tests {
     #[test]
     fn the_score_the_clock_and_the_referee_decide_a_duty() {
         let agreement = Agreement::read("", FILE).unwrap();
-        let mut world = World::new(PlayerId::new(Side::Right, 6).unwrap(), "Us");
+        let mut world =
+            World::new(PlayerId::new(Side::Right, 6).unwrap(), "Us", crate::Rules::new());
         let mut role_after = |time, call| {
             world.time = time;
             world.hear_referee(call);
-            agreement.duty(&world).post.role_name
+            agreement.duty(&world).post.role_name.clone()
         };
         let calls = [(10, "goal_r_1"), (20, "goal_r_2"), (4000, "play_on"), (4100, "goal_l_1")];
         assert_eq!(

@@ -1,9 +1,10 @@
 //! Following the ball from one sight to the next.
 
 use fuss_soccer_model::Vec2;
+use fuss_soccer_wire::percept::Seen;
 
-use super::senses::Sighting;
-use super::{FEELING_RANGE, Me, STALE, confidence};
+use super::view::{FEELING_RANGE, View};
+use super::{Me, STALE, confidence};
 
 /// The deviation of a distance that is seen, as a share of it.
 pub const DISTANCE_NOISE: f64 = 0.025;
@@ -36,6 +37,8 @@ pub struct Ball {
 }
 
 impl Ball {
+    pub(crate) const CYCLES_FORESEEN: usize = 60;
+
     /// From 1 while it is seen, down to 0.
     pub fn confidence(&self) -> f64 {
         confidence(self.age)
@@ -51,7 +54,7 @@ impl Ball {
         let states = std::iter::successors(Some((self.pos, self.vel)), move |&(pos, vel)| {
             Some((pos + vel, vel * decay))
         });
-        (0..60).zip(states.map(|(pos, _)| pos))
+        (0..Self::CYCLES_FORESEEN as u32).zip(states.map(|(pos, _)| pos))
     }
 
     pub(super) fn roll(&mut self, decay: f64) {
@@ -74,19 +77,18 @@ impl Ball {
         (self.pos, self.vel, self.age, self.vel_age) = (pos, vel, 1, 1);
     }
 
-    pub(super) fn follow(&mut self, seen: Option<&Sighting>, me: &Me, decay: f64) {
+    pub(super) fn follow(&mut self, seen: Option<&Seen>, view: &View, decay: f64) {
         let Some(seen) = seen else {
-            if me.would_notice(self.pos, 1.0 + 0.05 * self.pos.distance(me.pos)) {
+            if view.would_notice(self.pos, 1.0 + 0.05 * self.pos.distance(view.pos)) {
                 self.age = self.age.saturating_add(4);
             }
             return;
         };
-        let surprise = me.pos + seen.offset(me.facing()) - self.pos;
+        let surprise = view.place_of(seen) - self.pos;
         let noise = 0.01 + DISTANCE_NOISE * seen.distance;
         let is_expected = surprise.length() < 3.0 * (noise * noise + self.doubt).sqrt();
         let mut is_on_course = is_expected;
-        if let Some(vel) = seen.vel {
-            let vel = me.vel + vel.rotated(me.facing() + seen.direction);
+        if let Some(vel) = view.velocity_of(seen) {
             is_on_course = vel.distance(self.vel) < 0.3;
             // A kick in the last cycle has moved it by as much as it has changed its speed.
             self.doubt += (vel - self.vel).length_squared() * f64::from(self.age.min(5));
@@ -98,7 +100,7 @@ impl Ball {
         }
         let gain = if is_expected { self.doubt / (self.doubt + noise * noise) } else { 1.0 };
         // The direction in which it lies is far surer than its distance.
-        let sight_line = Vec2::polar(1.0, me.facing() + seen.direction);
+        let sight_line = view.direction(seen.direction);
         let along = sight_line * surprise.dot(sight_line);
         self.pos += along * gain + (surprise - along) * gain.max(0.7);
         (self.age, self.doubt) = (0, gain * noise * noise);

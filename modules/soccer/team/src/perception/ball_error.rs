@@ -1,6 +1,7 @@
 //! RobôCIn's network, which guesses by how much a player's belief of the ball is off.
 //! `experiments/ball_error.py` trains it.
 
+use std::array;
 use std::sync::LazyLock;
 
 use fuss_soccer_model::Vec2;
@@ -9,14 +10,27 @@ use serde::Deserialize;
 /// Metres to an input of 1.
 const SCALE: f64 = 50.0;
 
+/// The hidden units that are worked out side by side.
+const LANES: usize = 4;
+
 static NETWORK: LazyLock<Network> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("../../ball-error.json")).unwrap_or_default()
+    let Trained { units, bias } =
+        serde_json::from_str(include_str!("../../ball-error.json")).unwrap_or_default();
+    let side_by_side = |group: &[[f32; 8]]| {
+        array::from_fn(|weight| array::from_fn(|lane| group.get(lane).map_or(0.0, |it| it[weight])))
+    };
+    Network { groups: units.chunks(LANES).map(side_by_side).collect(), bias }
 });
 
 #[derive(Default, Deserialize)]
-struct Network {
+struct Trained {
     /// For each hidden unit: the weights of the five inputs, its bias, and those of the two outputs.
-    units: Vec<[f64; 8]>,
+    units: Vec<[f32; 8]>,
+    bias: [f64; 2],
+}
+
+struct Network {
+    groups: Vec<[[f32; LANES]; 8]>,
     bias: [f64; 2],
 }
 
@@ -24,13 +38,19 @@ struct Network {
 /// that it cannot spoil a kick.
 pub fn correction(ball: Vec2, me: Vec2) -> Vec2 {
     let distance = ball.distance(me);
-    let inputs = [ball.x, ball.y, me.x, me.y, distance].map(|it| it / SCALE);
-    let Network { units, bias: [x, y] } = &*NETWORK;
-    let share = units.iter().fold(Vec2::new(*x, *y), |sum, [weights @ .., bias, x, y]| {
-        let activation = bias + weights.iter().zip(inputs).map(|(a, b)| a * b).sum::<f64>();
-        sum + Vec2::new(*x, *y) * activation.max(0.0)
-    });
-    share * (distance / SCALE)
+    let inputs = [ball.x, ball.y, me.x, me.y, distance].map(|it| (it / SCALE) as f32);
+    let (Network { groups, bias }, mut sums) = (&*NETWORK, [[0.0; LANES]; 2]);
+    for [weights @ .., bias, x, y] in groups {
+        let mut activation = *bias;
+        for (weight, input) in weights.iter().zip(inputs) {
+            activation = array::from_fn(|lane| activation[lane] + weight[lane] * input);
+        }
+        for (sum, weight) in sums.iter_mut().zip([x, y]) {
+            *sum = array::from_fn(|lane| sum[lane] + weight[lane] * activation[lane].max(0.0));
+        }
+    }
+    let [x, y] = [0, 1].map(|it| bias[it] + f64::from(sums[it].iter().sum::<f32>()));
+    Vec2::new(x, y) * (distance / SCALE)
 }
 
 #[test]
@@ -41,5 +61,5 @@ fn the_network_gives_what_its_trainer_got() {
         serde_json::from_value(file["sample"].clone()).unwrap();
     let guess = correction(Vec2::new(ball_x, ball_y), Vec2::new(x, y));
     assert!(guess != Vec2::ZERO && guess.distance(Vec2::new(error_x, error_y)) < 1e-4);
-    assert_eq!(NETWORK.units.len(), 100);
+    assert_eq!(NETWORK.groups.len() * LANES, 100);
 }

@@ -8,7 +8,7 @@ use super::World;
 impl World {
     /// From our picture's coordinates to the pitch's own, or back.
     pub(crate) fn on_pitch(&self, point: Vec2) -> Vec2 {
-        point * self.map.home.forward()
+        point * self.home.forward()
     }
 
     pub(crate) fn disclose(&self, reasons: Vec<Reason>) -> Thought {

@@ -1,12 +1,9 @@
 //! Finding our own place and heading from the flags and lines in view.
 
-use std::collections::BTreeMap;
-use std::f64::consts::{FRAC_PI_2, PI};
-use std::sync::Arc;
+use fuss_soccer_model::{Side, Vec2};
+use fuss_soccer_wire::percept::{Seen, What};
 
-use fuss_soccer_model::{Side, Vec2, pitch, wrap};
-
-use super::senses::Sight;
+use super::view::{direction, turned};
 
 /// One over the variance of the face that a line gives, and of the one that we reckon without.
 const LINE_WEIGHT: f64 = 40_000.0;
@@ -15,80 +12,69 @@ const GUESS_WEIGHT: f64 = 100.0;
 pub struct Fix {
     pub pos: Vec2,
     /// The way the head faces.
-    pub face: f64,
+    pub face: Vec2,
     /// The variance of `pos`.
     pub doubt: f64,
 }
 
 /// The pitch, turned so that the goal of `home` is at negative x.
-#[derive(Clone, Debug)]
-pub struct Map {
+pub struct Map<'a> {
     pub home: Side,
-    landmarks: Arc<BTreeMap<String, Vec2>>,
+    /// Where they are before it is turned.
+    pub landmarks: &'a [Vec2],
 }
 
-impl Map {
-    pub fn new(home: Side, goal_width: f64) -> Self {
-        let landmarks = pitch::landmarks(goal_width).into_iter();
-        Self {
-            home,
-            landmarks: Arc::new(landmarks.map(|l| (l.name, l.pos * home.forward())).collect()),
-        }
-    }
-
+impl Map<'_> {
     /// Lays the landmarks that we see over the true ones. `face` is our guess before looking.
-    pub fn fix(&self, sight: &Sight, face: f64) -> Option<Fix> {
-        let pairs = Vec::from_iter(sight.landmarks.iter().filter_map(|seen| {
+    pub fn fix(&self, sight: &[Seen], face: Vec2) -> Option<Fix> {
+        let (mut total, [mut seen_sum, mut true_sum, mut pull]) = (0.0, [Vec2::ZERO; 3]);
+        for seen in sight {
+            let What::Landmark(index) = seen.what else { continue };
             // Errors grow with distance, so near landmarks count for more.
             let noise = 0.02 + 0.004 * seen.distance;
-            Some((seen.offset(0.0), *self.landmarks.get(seen.name)?, 1.0 / (noise * noise)))
-        }));
-        let total: f64 = pairs.iter().map(|pair| pair.2).sum();
-        let (seen_centre, true_centre) =
-            pairs.iter().fold((Vec2::ZERO, Vec2::ZERO), |sum, &(seen, pos, weight)| {
-                (sum.0 + seen * (weight / total), sum.1 + pos * (weight / total))
-            });
-        // Each witness pulls the face its way, as hard as it is sure.
-        let by_line = self.face_by_line(sight).map(|it| Vec2::polar(LINE_WEIGHT, it));
-        let mut pull = by_line.unwrap_or(Vec2::polar(GUESS_WEIGHT, face));
-        for &(seen, pos, weight) in &pairs {
-            let (seen, pos) = (seen - seen_centre, pos - true_centre);
-            pull += Vec2::new(seen.dot(pos), seen.cross(pos)) * weight;
+            let (weight, pos) =
+                (1.0 / (noise * noise), *self.landmarks.get(index)? * self.home.forward());
+            let offset = direction(seen.direction) * (seen.distance * weight);
+            (total, seen_sum, true_sum) =
+                (total + weight, seen_sum + offset, true_sum + pos * weight);
+            pull += Vec2::new(offset.dot(pos), offset.cross(pos));
         }
+        // Each witness pulls the face its way, as hard as it is sure: the landmarks about their centre.
+        let (seen_centre, true_centre) = (seen_sum / total, true_sum / total);
+        let of_centres = Vec2::new(seen_sum.dot(true_centre), seen_sum.cross(true_centre));
+        let by_line = self.face_by_line(sight).map(|it| it * LINE_WEIGHT);
+        let pull = pull - of_centres + by_line.unwrap_or(face * GUESS_WEIGHT);
         let (face, doubt) =
-            (pull.angle(), 1.0 / total + seen_centre.length_squared() / pull.length());
-        let pos = true_centre - seen_centre.rotated(face);
+            (pull.with_length(1.0), 1.0 / total + seen_centre.length_squared() / pull.length());
+        let pos = true_centre - turned(seen_centre, face);
         (total > 0.0 && doubt.is_finite()).then_some(Fix { pos, face, doubt })
     }
 
-    fn face_by_line(&self, sight: &Sight) -> Option<f64> {
+    fn face_by_line(&self, sight: &[Seen]) -> Option<Vec2> {
         // From off the pitch we see two lines, and only the farther one from its inner side.
-        let line = sight.lines.iter().max_by(|a, b| a.distance.total_cmp(&b.distance))?;
-        let outward = match line.name {
-            "l r" => 0.0,
-            "l b" => FRAC_PI_2,
-            "l l" => PI,
-            "l t" => -FRAC_PI_2,
-            _ => return None,
-        };
-        let face = outward - line.direction + FRAC_PI_2.copysign(line.direction);
+        let lines = sight.iter().filter(|it| matches!(it.what, What::Line(_)));
+        let line = lines.max_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        let What::Line(outward) = line.what else { return None };
+        let face = outward - line.direction + 90 * line.direction.signum();
         // Seen exactly end on, a line does not tell one way along it from the other.
-        (line.direction != 0.0).then(|| wrap(face + self.home.pick(0.0, PI)))
+        (line.direction != 0).then(|| direction(face) * self.home.forward())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use fuss_soccer_wire::sexp::Reader;
+    use fuss_soccer_model::{pitch, wrap};
+    use fuss_soccer_wire::percept::Percept;
 
     use super::*;
 
     #[track_caller]
     fn check(home: Side, objects: &str, pos: Vec2, degrees: f64) {
-        let (map, text) = (Map::new(home, 14.02), format!("0 {objects})"));
-        let sight = Sight::read(Reader::new(&text)).unwrap();
-        let fix = map.fix(&sight, 0.0).unwrap();
-        assert!(wrap(fix.face - degrees.to_radians()).abs() < 0.02, "{}", fix.face.to_degrees());
+        let landmarks = Vec::from_iter(pitch::landmarks(14.02).iter().map(|it| it.pos));
+        let text = format!("(see 0 {objects})");
+        let Some(Percept::Sight(sight)) = Percept::read(&text, "") else { panic!("{text}") };
+        let fix = Map { home, landmarks: &landmarks }.fix(&sight, direction(0)).unwrap();
+        assert!(wrap(fix.face.angle() - degrees.to_radians()).abs() < 0.02, "{:?}", fix.face);
         assert!(fix.pos.distance(pos) < 0.3);
     }
 

@@ -1,14 +1,10 @@
 //! What a player knows of its own body.
 
 use fuss_soccer_model::{Vec2, wrap};
+use fuss_soccer_wire::percept::Body;
 
 use super::map::Fix;
-use super::senses::BodySense;
-
-/// Half the width of the narrow view, the only one that gives a sight in every cycle.
-pub const HALF_VIEW: f64 = std::f64::consts::FRAC_PI_6;
-/// Within this distance things are felt even when out of view.
-pub const FEELING_RANGE: f64 = 3.0;
+use super::view::{View, direction, turned};
 
 /// A player's own body. Angles are in radians.
 #[derive(Clone, Copy, prost::Message)]
@@ -54,29 +50,31 @@ impl Me {
         wrap((point - self.pos).angle() - self.body)
     }
 
-    pub(super) fn feel(&mut self, sense: &BodySense, decay: f64) {
-        (self.neck, self.down) = (sense.neck, sense.down);
+    pub(super) fn feel(&mut self, sense: &Body, decay: f64) {
+        // It is cut short, and we only ever aim for a multiple of three degrees.
+        self.neck = f64::from((sense.neck + 1).div_euclid(3) * 3).to_radians();
         (self.stamina, self.effort, self.capacity) = (sense.stamina, sense.effort, sense.capacity);
-        self.vel = sense.vel.rotated(self.facing());
+        self.down = sense.down;
+        self.vel = turned(direction(sense.course), Vec2::polar(sense.speed, self.facing()));
         // The speed that we feel has already decayed.
         self.pos += self.vel / decay.max(0.1);
         self.doubt += if sense.has_collided { 1.0 } else { 0.0005 };
     }
 
-    pub(super) fn take_fix(&mut self, fix: Fix, decay: f64) {
-        let vel = self.vel.rotated(fix.face - self.facing());
+    pub(super) fn view(&self) -> View {
+        View { pos: self.pos, vel: self.vel, face: Vec2::polar(1.0, self.facing()) }
+    }
+
+    /// `view` is what we thought before, and is set right too.
+    pub(super) fn take_fix(&mut self, fix: Fix, decay: f64, view: &mut View) {
+        let correction = Vec2::new(view.face.dot(fix.face), view.face.cross(fix.face));
+        let vel = turned(self.vel, correction);
         let reckoned = self.pos + (vel - self.vel) / decay.max(0.1);
-        (self.vel, self.body) = (vel, wrap(fix.face - self.neck));
+        (self.vel, self.body) = (vel, wrap(fix.face.angle() - self.neck));
         // The referee may have put us elsewhere.
         let is_plausible = reckoned.distance(fix.pos) < 0.1 + 4.0 * fix.doubt.sqrt();
         let gain = if is_plausible { self.doubt / (self.doubt + fix.doubt) } else { 1.0 };
         (self.pos, self.doubt) = (reckoned + (fix.pos - reckoned) * gain, gain * fix.doubt);
-    }
-
-    /// Whether all within `margin` of a place would have been in the latest sight.
-    pub(super) fn would_notice(&self, place: Vec2, margin: f64) -> bool {
-        let offset = (place - self.pos).rotated(-self.facing());
-        let inside_rim = offset.x * libm::sin(HALF_VIEW) - offset.y.abs() * libm::cos(HALF_VIEW);
-        inside_rim > margin || offset.length() + margin < FEELING_RANGE
+        *view = View { pos: self.pos, vel, face: fix.face };
     }
 }

@@ -1,8 +1,8 @@
 //! A player's picture of the match, as a checkpoint keeps it.
 
-use fuss_soccer_model::{PlayMode, Side};
+use fuss_soccer_model::{PlayMode, Side, ViewWidth};
 
-use super::{Ball, Map, Me, Other, World};
+use super::{Ball, Me, Other, World};
 
 /// A field's tag must never change, since checkpoints are kept for ever.
 #[derive(prost::Message)]
@@ -37,6 +37,11 @@ pub struct Memory {
     goals: Vec<u32>,
     #[prost(uint32, optional, tag = 15)]
     attention: Option<u32>,
+    #[prost(bool, tag = 16)]
+    has_wide_view: bool,
+    /// The speaker and the word, if any.
+    #[prost(uint32, repeated, tag = 17)]
+    heard: Vec<u32>,
 }
 
 impl World {
@@ -51,9 +56,10 @@ impl World {
             catcher,
             touch_ban,
             our_penalties,
-            has_narrow_view,
+            view,
+            heard,
             shoot_out_end,
-            ref map,
+            home,
             unseen,
             time,
             goals,
@@ -71,9 +77,11 @@ impl World {
             catcher,
             touch_ban,
             our_penalties,
-            has_narrow_view,
+            has_narrow_view: view == ViewWidth::Narrow,
+            has_wide_view: view == ViewWidth::Wide,
+            heard: heard.into_iter().flat_map(|(speaker, word)| [speaker, word.into()]).collect(),
             shoot_out_end,
-            home: map.home,
+            home,
             unseen: unseen.into(),
             time,
             goals: goals.into(),
@@ -85,8 +93,13 @@ impl World {
         (self.mode, self.mode_age, self.catcher) = (memory.mode, memory.mode_age, memory.catcher);
         (self.me, self.ball, self.others) = (memory.me, memory.ball, memory.others);
         (self.touch_ban, self.our_penalties) = (memory.touch_ban, memory.our_penalties);
-        (self.has_narrow_view, self.shoot_out_end) = (memory.has_narrow_view, memory.shoot_out_end);
-        self.map = Map::new(memory.home, self.rules.goal_width);
+        (self.home, self.shoot_out_end) = (memory.home, memory.shoot_out_end);
+        self.view = match (memory.has_narrow_view, memory.has_wide_view) {
+            (true, _) => ViewWidth::Narrow,
+            (_, true) => ViewWidth::Wide,
+            _ => ViewWidth::Normal,
+        };
+        self.heard = memory.heard.first_chunk().map(|&[speaker, word]| (speaker, word as u8));
         (self.time, self.goals) = (memory.time, memory.goals.try_into().unwrap_or_default());
         self.unseen = memory.unseen.try_into().unwrap_or_default();
         self.attention = memory.attention;

@@ -10,19 +10,19 @@ mod memory;
 mod others;
 mod referee;
 mod rules;
-mod senses;
+mod view;
 
 use std::f64::consts::TAU;
 
-use fuss_soccer_model::{PlayMode, PlayerId, REBOUND, Side, Vec2, pitch, wrap};
-use fuss_soccer_wire::sexp::Reader;
+use fuss_soccer_model::{PlayMode, PlayerId, REBOUND, Side, Vec2, ViewWidth, pitch, wrap};
+use fuss_soccer_wire::percept::{Body, Seen, What};
 
 pub use self::ball::Ball;
 use self::map::Map;
-pub use self::me::{FEELING_RANGE, HALF_VIEW, Me};
-pub use self::others::{Other, Rumour};
+pub use self::me::Me;
+pub use self::others::{Other, Rumour, least};
 pub use self::rules::Rules;
-pub use self::senses::{BodySense, Sight};
+pub use self::view::{FEELING_RANGE, HALF_VIEW, direction, turned};
 use crate::action::Action;
 use crate::call::Call;
 
@@ -62,14 +62,19 @@ pub struct World {
     pub(crate) touch_ban: u32,
     /// How many of our shoot-out kicks have been called.
     pub(crate) our_penalties: u32,
-    pub(crate) has_narrow_view: bool,
+    #[doc(hidden)]
+    pub view: ViewWidth,
+    /// A teammate's number and its word, if that was heard in this cycle.
+    #[doc(hidden)]
+    pub heard: Option<(u32, u8)>,
     /// The teammate whom we listen to.
     pub(crate) attention: Option<u32>,
     /// Ours and theirs.
     goals: [u32; 2],
-    team: String,
+    pub(crate) team: String,
     shoot_out_end: Side,
-    map: Map,
+    /// The side whose goal is at negative x.
+    home: Side,
     /// For each direction, the cycles since we looked there.
     unseen: [u32; SECTORS],
 }
@@ -123,11 +128,17 @@ impl World {
         self.unseen[sector(direction)]
     }
 
-    pub(crate) fn new(id: PlayerId, team: &str) -> Self {
-        let rules = Rules::new();
+    /// The same for each sector, from that of `direction` on.
+    pub(crate) fn cycles_unseen_from(&self, direction: f64) -> [u32; SECTORS] {
+        let mut unseen = self.unseen;
+        unseen.rotate_left(sector(direction));
+        unseen
+    }
+
+    pub(crate) fn new(id: PlayerId, team: &str, rules: Rules) -> Self {
         Self {
             id,
-            map: Map::new(id.side(), rules.goal_width),
+            home: id.side(),
             rules,
             time: 0,
             goals: [0; 2],
@@ -139,17 +150,12 @@ impl World {
             catcher: None,
             touch_ban: 0,
             our_penalties: 0,
-            has_narrow_view: false,
+            view: ViewWidth::Normal,
+            heard: None,
             attention: None,
             team: team.to_owned(),
             shoot_out_end: Side::Left,
             unseen: [0; SECTORS],
-        }
-    }
-
-    pub(crate) fn learn(&mut self, message: &str, reader: Reader) {
-        if self.rules.learn(message, reader).is_some() && message == "server_param" {
-            self.map = Map::new(self.map.home, self.rules.goal_width);
         }
     }
 
@@ -162,8 +168,8 @@ impl World {
     }
 
     /// Moves everything on by a cycle, as best we can without looking.
-    pub(crate) fn begin_cycle(&mut self, sense: &BodySense) {
-        (self.time, self.has_narrow_view) = (sense.time, sense.has_narrow_view);
+    pub(crate) fn begin_cycle(&mut self, sense: &Body) {
+        (self.time, self.view, self.heard) = (sense.time, sense.view, None);
         self.attention = sense.attention;
         self.me.feel(sense, self.player_type().player_decay);
         self.ball.roll(self.rules.ball_decay);
@@ -178,17 +184,20 @@ impl World {
         self.touch_ban = self.touch_ban.saturating_sub(1);
     }
 
-    pub(crate) fn see(&mut self, sight: &Sight) {
-        if let Some(fix) = self.map.fix(sight, self.me.facing()) {
+    pub(crate) fn see(&mut self, sight: &[Seen]) {
+        let (map, mut view) =
+            (Map { home: self.home, landmarks: self.rules.landmarks() }, self.me.view());
+        if let Some(fix) = map.fix(sight, view.face) {
             let (before, decay) = (self.me.pos, self.player_type().player_decay);
-            self.me.take_fix(fix, decay);
+            self.me.take_fix(fix, decay, &mut view);
             // To kick the ball, what counts is where it is from us.
             if self.ball.pos.distance(before) < FEELING_RANGE {
                 self.ball.pos += self.me.pos - before;
             }
         }
-        others::follow(&mut self.others, &sight.players, &self.me, &self.team);
-        self.ball.follow(sight.ball.as_ref(), &self.me, self.rules.ball_decay);
+        others::follow(&mut self.others, sight, &view);
+        let ball = sight.iter().rfind(|seen| seen.what == What::Ball);
+        self.ball.follow(ball, &view, self.rules.ball_decay);
         let may_roll = matches!(self.mode, PlayMode::PlayOn | PlayMode::GoalKick(_));
         if !may_roll && !self.mode.is_shoot_out() {
             self.ball.vel = Vec2::ZERO;
@@ -199,7 +208,11 @@ impl World {
         }
     }
 
-    pub(crate) fn hear(&mut self, call: &Call) {
+    pub(crate) fn hear(&mut self, speaker: u32, words: &str) {
+        let Some(call) = Call::read(words) else {
+            self.heard = words.parse().ok().map(|word| (speaker, word));
+            return;
+        };
         // What is said before the kick-off must not make the match depend on the wait for it.
         if self.mode == PlayMode::BeforeKickOff || self.mode.is_shoot_out() {
             return;
@@ -209,7 +222,7 @@ impl World {
             self.ball.hear(ball.pos, ball.vel, ball.receiver, &self.me);
         }
         let is_me = |it: &&Rumour| it.is_mate && it.number == Some(self.id.number());
-        for &rumour in call.players.iter().filter(|it| !is_me(it)) {
+        for &rumour in call.players.iter().flatten().filter(|it| !is_me(it)) {
             others::hear(&mut self.others, rumour);
         }
     }
@@ -247,19 +260,22 @@ impl World {
 }
 
 fn sector(direction: f64) -> usize {
-    (direction.rem_euclid(TAU) / TAU * SECTORS as f64) as usize % SECTORS
+    // Whole turns are added, since a remainder takes long and no direction is further below zero.
+    ((direction / TAU + 4.0) * SECTORS as f64) as i32 as usize % SECTORS
 }
 
 #[cfg(test)]
 impl World {
     /// The picture of one who stands on the centre spot and has had a sight in each cycle.
     fn after(sights: &[&str]) -> Self {
-        let mut world = Self::new(PlayerId::default(), "Us");
+        let mut world = Self::new(PlayerId::default(), "Us", Rules::new());
         world.mode = PlayMode::PlayOn;
         for objects in sights {
-            let text = format!("0 {objects})");
-            world.begin_cycle(&BodySense::default());
-            world.see(&Sight::read(Reader::new(&text)).unwrap());
+            use fuss_soccer_wire::percept::Percept;
+            let text = format!("(see 0 {objects})");
+            let Some(Percept::Sight(sight)) = Percept::read(&text, "Us") else { panic!("{text}") };
+            world.begin_cycle(&Body::default());
+            world.see(&sight);
         }
         world
     }

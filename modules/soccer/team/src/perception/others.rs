@@ -1,10 +1,11 @@
 //! Following the other players, whose numbers often cannot be read.
 
 use fuss_soccer_model::{PlayerId, Vec2, pitch};
+use fuss_soccer_wire::percept::{Seen, Somebody, What};
 
 use super::ball::DISTANCE_NOISE;
-use super::senses::Sighting;
-use super::{Me, STALE, confidence};
+use super::view::View;
+use super::{STALE, confidence};
 
 /// Another player, as one believes it to be.
 #[derive(Clone, Copy, prost::Message)]
@@ -52,10 +53,6 @@ impl Other {
         (self.age, self.down) = (self.age.saturating_add(1), self.down.saturating_sub(1));
         self.heading.take_if(|_| self.age > 3);
     }
-
-    fn could_be_at(&self, pos: Vec2, blur: f64) -> bool {
-        self.pos.distance(pos) < 0.5 + 3.0 * (blur + self.blur) + 0.9 * f64::from(self.age)
-    }
 }
 
 /// Where a player was said to be.
@@ -67,45 +64,60 @@ pub struct Rumour {
 }
 
 /// Replaces what we remember with what we see, and keeps the rest for a while.
-pub fn follow(others: &mut Vec<Other>, seen: &[Sighting], me: &Me, our_team: &str) {
-    let mut remembered = std::mem::take(others);
-    // Those whom we are surest of get the first choice of our memories.
-    let mut seen: Vec<_> = seen.iter().map(|it| (it, it.number())).collect();
-    seen.sort_by(|a, b| {
-        b.1.is_some().cmp(&a.1.is_some()).then(a.0.distance.total_cmp(&b.0.distance))
+pub fn follow(others: &mut Vec<Other>, sight: &[Seen], view: &View) {
+    let players = sight.iter().filter_map(|seen| match &seen.what {
+        What::Player(somebody) => Some((seen, somebody)),
+        _ => None,
     });
-    for (sighting, number) in seen {
-        let (pos, blur) =
-            (me.pos + sighting.offset(me.facing()), DISTANCE_NOISE * sighting.distance);
-        let is_mate = sighting.team().map(|team| team == our_team);
-        let old =
-            recognise(&remembered, pos, blur, is_mate, number).map(|it| remembered.remove(it));
-        // From afar the shirt cannot be read, but the goalie is the one in the goal.
-        let in_goal = pos.x.abs() > pitch::HALF_LENGTH - 4.5 && pos.y.abs() < 7.0;
-        let is_home = is_mate == Some(pos.x < 0.0);
-        let known = old.unwrap_or(Other { is_goalie: in_goal && is_home, ..Other::default() });
-        let vel = sighting.vel.map(|it| me.vel + it.rotated(me.facing() + sighting.direction));
-        others.push(Other {
+    // Those whose numbers we read get the first choice of our memories. All that are seen move to the front.
+    let named = players.clone().filter(|(_, who)| who.number.is_some());
+    let in_turn = named.chain(players.filter(|(_, who)| who.number.is_none()));
+    for (count, (seen, &somebody)) in in_turn.enumerate() {
+        let Somebody { is_mate, number, is_goalie, body, is_tackling } = somebody;
+        let (pos, blur) = (view.place_of(seen), DISTANCE_NOISE * seen.distance);
+        let index = recognise(&others[count..], pos, blur, is_mate, number).map(|it| count + it);
+        let index = index.unwrap_or_else(|| {
+            // From afar the shirt cannot be read, but the goalie is the one in the goal.
+            let in_goal = pos.x.abs() > pitch::HALF_LENGTH - 4.5 && pos.y.abs() < 7.0;
+            others.push(Other {
+                is_goalie: in_goal && is_mate == Some(pos.x < 0.0),
+                ..Other::default()
+            });
+            others.len() - 1
+        });
+        let known = others[index];
+        others[index] = others[count];
+        others[count] = Other {
             pos,
             blur,
             age: 0,
             is_mate: is_mate.unwrap_or(known.is_mate),
-            is_goalie: number.map_or(known.is_goalie, |_| sighting.name.ends_with("goalie")),
+            is_goalie: number.map_or(known.is_goalie, |_| is_goalie),
             number: number.or(known.number),
-            vel: vel.unwrap_or(known.vel),
-            heading: sighting.body.map(|it| Vec2::polar(1.0, me.facing() + it)),
-            down: match (sighting.is_tackling, known.down) {
+            vel: view.velocity_of(seen).unwrap_or(known.vel),
+            heading: body.map(|degrees| view.direction(degrees)),
+            down: match (is_tackling, known.down) {
                 (false, _) => 0,
                 (true, 0) => 7,
                 (true, left) => left,
             },
-        });
+        };
     }
-    remembered.sort_by_key(|old| old.age);
-    for old in remembered {
-        let is_gone = me.would_notice(old.pos, 1.0 + 2.0 * old.blur + 0.2 * f64::from(old.age));
-        if old.age < STALE && !is_gone && has_room(others, old.is_mate) {
-            others.push(old);
+    forget(others, view);
+}
+
+/// Those who are long unseen, or not where we have just looked, or too many for a team.
+fn forget(others: &mut Vec<Other>, view: &View) {
+    others.retain(|it| {
+        let is_gone = view.would_notice(it.pos, 1.0 + 2.0 * it.blur + 0.2 * f64::from(it.age));
+        (it.age == 0) | (it.age < STALE) & !is_gone
+    });
+    let mates = others.iter().filter(|other| other.is_mate).count();
+    // We are one of our own eleven.
+    for (is_mate, count) in [(true, mates + 1), (false, others.len() - mates)] {
+        for _ in PlayerId::PER_SIDE.into()..count {
+            let team = (0..others.len()).filter(|&it| others[it].is_mate == is_mate);
+            team.max_by_key(|&it| others[it].age).map(|oldest| others.swap_remove(oldest));
         }
     }
 }
@@ -133,21 +145,29 @@ fn recognise(
     is_mate: Option<bool>,
     number: Option<u32>,
 ) -> Option<usize> {
-    let team = known.iter().enumerate().filter(|(_, it)| is_mate.is_none_or(|m| m == it.is_mate));
-    let by_number = team.clone().find(|(_, it)| number.is_some() && it.number == number);
-    let misfit = |it: &Other| it.pos.distance(pos) + 0.1 * f64::from(it.age);
-    let by_place = || {
-        team.filter(|(_, it)| {
-            (number.is_none() || it.number.is_none()) && it.could_be_at(pos, blur)
+    let is_of_team = |it: &Other| is_mate.is_none() | (is_mate == Some(it.is_mate));
+    let named =
+        number.and_then(|_| known.iter().position(|it| (it.number == number) & is_of_team(it)));
+    named.or_else(|| {
+        least(known, |it| {
+            let (squared, age) = ((it.pos - pos).length_squared(), f64::from(it.age));
+            let reach = 0.5 + 3.0 * (blur + it.blur) + 0.9 * age;
+            let may_be = is_of_team(it) & (number.is_none() | it.number.is_none());
+            (may_be & (squared < reach * reach), squared + 0.3 * age)
         })
-        .min_by(|a, b| misfit(a.1).total_cmp(&misfit(b.1)))
-    };
-    by_number.or_else(by_place).map(|(index, _)| index)
+    })
 }
 
-fn has_room(others: &[Other], is_mate: bool) -> bool {
-    let count = others.iter().filter(|other| other.is_mate == is_mate).count();
-    count + usize::from(is_mate) < PlayerId::PER_SIDE.into()
+/// The index of the one with the least rank, of those who count. No rank is negative.
+///
+/// Who counts is more than the processor can foresee, so this has no branch, and callers use `&`.
+#[inline]
+pub fn least(others: &[Other], judge: impl Fn(&Other) -> (bool, f64)) -> Option<usize> {
+    let keys = others.iter().zip(0..0xff).map(|(other, index)| {
+        let (counts, rank) = judge(other);
+        rank.to_bits() & !0xff | index | u64::from(counts).wrapping_sub(1)
+    });
+    Some(keys.fold(u64::MAX, u64::min)).filter(|&key| key < u64::MAX).map(|key| key as usize & 0xff)
 }
 
 #[cfg(test)]

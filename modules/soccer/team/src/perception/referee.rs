@@ -2,7 +2,7 @@
 
 use fuss_soccer_model::{PlayMode, Side, Vec2};
 
-use super::{Ball, Map, World};
+use super::{Ball, World};
 
 impl World {
     pub(crate) fn hear_referee(&mut self, call: &str) {
@@ -38,8 +38,7 @@ impl World {
     fn prepare_penalty(&mut self, taker: Side) {
         let is_ours = taker == self.id.side();
         self.our_penalties += u32::from(is_ours);
-        let home = if is_ours { self.shoot_out_end.other() } else { self.shoot_out_end };
-        self.map = Map::new(home, self.rules.goal_width);
+        self.home = if is_ours { self.shoot_out_end.other() } else { self.shoot_out_end };
         self.forget();
     }
 }

@@ -27,7 +27,7 @@ pub struct Block {
 }
 
 pub fn soonest(mind: &Mind) -> Option<Block> {
-    let start = mind.race.opponent;
+    let start = mind.race().opponent;
     let goal = Vec2::new(4.0 - HALF_LENGTH, bound(0.4 * start.point.y, -5.0, 5.0));
     let mates = mind.mates().filter(|it| it.age < 15).map(|it| Runner::of_mate(it, mind));
     let blockers = Vec::from_iter(mates.chain([Runner::me(mind)]).filter(|it| !it.is_goalie));
@@ -57,7 +57,7 @@ pub fn soonest(mind: &Mind) -> Option<Block> {
 pub fn block(mind: &Mind, at: Vec2) -> Action {
     mind.because(Aim, format_args!("Block the way at {}", mind.spot(at)));
     mind.because(Choice, "of us all, I can stop a dribble soonest");
-    let ball = mind.race.opponent.point;
+    let ball = mind.race().opponent.point;
     if mind.me.pos.distance(at) > 1.2 {
         skills::run_to(mind, at, 0.7, FULL_POWER)
     } else if mind.me.bearing(ball).abs() > 0.4 {
@@ -69,7 +69,7 @@ pub fn block(mind: &Mind, at: Vec2) -> Action {
 
 /// A tackler is out of play for ten cycles, so the chance must be good or the danger great.
 pub fn tackle(mind: &Mind) -> Option<Action> {
-    let (chance, race) = (skills::tackle_chance(mind), &mind.race);
+    let (chance, race) = (skills::tackle_chance(mind), mind.race());
     let is_going_in = super::is_shot(mind) && race.ours().cycles > 3.0;
     let is_theirs = race.opponent.cycles <= 0.0 || race.opponent.cycles + 1.0 < race.ours().cycles;
     let least = if is_going_in {

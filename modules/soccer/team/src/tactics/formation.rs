@@ -32,7 +32,7 @@ pub fn place(mind: &Mind) -> Vec2 {
                 Choice,
                 format_args!("my role is {} in the {}", duty.post.role_name, duty.formation),
             );
-            place_of(&duty.post, mind.race.focus(), mind.has_ball())
+            place_of(duty.post, mind.race().focus(), mind.has_ball())
         }
     };
     let place = if duty.uses(Technique::Repulsion) { repelled(mind, place) } else { place };
@@ -51,7 +51,7 @@ fn repelled(mind: &Mind, place: Vec2) -> Vec2 {
 }
 
 pub fn last_onside(mind: &Mind) -> f64 {
-    mind.offside_line().max(mind.race.focus().x.min(mind.ball.pos.x + 5.0)) - 0.8
+    mind.offside_line().max(mind.race().focus().x.min(mind.ball.pos.x + 5.0)) - 0.8
 }
 
 pub fn place_of(Post { role, home, .. }: &Post, ball: Vec2, has_ball: bool) -> Vec2 {

@@ -30,7 +30,7 @@ pub fn keepaway(mind: &Mind) -> Action {
 
 fn get_open(mind: &Mind) -> Action {
     let half = Vec2::new(mind.rules.keepaway_length, mind.rules.keepaway_width) / 2.0;
-    let (region, ball) = (Rect { min: -half, max: half }.grown(-2.0), mind.race.focus());
+    let (region, ball) = (Rect { min: -half, max: half }.grown(-2.0), mind.race().focus());
     let appeal = |spot: &Vec2| {
         let room = mind.mates().map(|it| it.pos.distance(*spot)).fold(10.0, f64::min);
         support::openness(mind, ball, *spot) + 0.08 * room - 0.02 * spot.distance(mind.me.pos)

@@ -20,7 +20,7 @@ pub fn spot(mind: &Mind, blocker: Option<u32>) -> Option<Vec2> {
     if is_set_play && !mind.duty.uses(Technique::SetPlayMarking) {
         return None;
     }
-    let (ball, targets) = (mind.race.focus(), targets(mind));
+    let (ball, targets) = (mind.race().focus(), targets(mind));
     let markers = mind.duty.posts.iter().filter(|post| Some(post.number) != blocker);
     let markers = Vec::from_iter(markers.filter(|post| post.role.marks_within.is_some()));
     let me = markers.iter().position(|post| post.number == mind.id.number())?;
@@ -47,7 +47,7 @@ pub fn spot(mind: &Mind, blocker: Option<u32>) -> Option<Vec2> {
 
 /// All but the one who has the ball, and those whom the referee would not let us get near.
 fn targets<'a>(mind: &'a Mind) -> Vec<&'a Other> {
-    let distance = |other: &Other| other.pos.distance(mind.race.focus());
+    let distance = |other: &Other| other.pos.distance(mind.race().focus());
     let radius = match mind.mode {
         PlayMode::PlayOn => mind.opponents().map(distance).fold(f64::INFINITY, f64::min),
         PlayMode::GoalKick(_) => PENALTY_AREA_LENGTH,

@@ -25,7 +25,7 @@ pub fn decide(mind: &Mind) -> Action {
     if should_chase(mind) {
         mind.because(Aim, "Go for the ball");
         mind.watch_ball();
-        return skills::intercept_within(mind, mind.kick_range(), mind.race.opponent.cycles);
+        return skills::intercept_within(mind, mind.kick_range(), mind.race().opponent.cycles);
     }
     if mind.has_ball() {
         return support(mind);
@@ -36,7 +36,7 @@ pub fn decide(mind: &Mind) -> Action {
             blocking::block(mind, block.at.point)
         }
         _ if mind.is_first_to_ball()
-            && mind.race.me.cycles < mind.race.opponent.cycles + PRESSING_CYCLES =>
+            && mind.race().me.cycles < mind.race().opponent.cycles + PRESSING_CYCLES =>
         {
             mind.because(Aim, "Press the one who has the ball");
             mind.watch_ball();
@@ -48,7 +48,7 @@ pub fn decide(mind: &Mind) -> Action {
 
 fn should_chase(mind: &Mind) -> bool {
     let (mine, mate, theirs) =
-        (mind.race.me.cycles, mind.race.mate.cycles, mind.race.opponent.cycles);
+        (mind.race().me.cycles, mind.race().mate.cycles, mind.race().opponent.cycles);
     mind.because(
         Detail,
         format_args!(
@@ -81,14 +81,14 @@ pub fn support(mind: &Mind) -> Action {
     let place = if seeks_space { support::find_space(mind, place) } else { place };
     // Stamina is spent freely to be in an attack near their goal, or to get onside.
     let is_urgent =
-        mind.race.focus().x > 20.0 && place.x > 25.0 || mind.me.pos.x > mind.offside_line();
+        mind.race().focus().x > 20.0 && place.x > 25.0 || mind.me.pos.x > mind.offside_line();
     take_place(mind, place, 1.0 + 0.04 * mind.ball_distance(), is_urgent)
 }
 
 pub fn defend(mind: &Mind, blocker: Option<u32>) -> Action {
     let place = formation::place(mind);
     let mark = marking::spot(mind, blocker).filter(|_| mind.duty.set_play_place.is_none());
-    let (spot, ball) = (permitted(mind, mark.unwrap_or(place)), mind.race.focus());
+    let (spot, ball) = (permitted(mind, mark.unwrap_or(place)), mind.race().focus());
     let is_back = mind.duty.post.is_back();
     // And to keep the line behind the ball, or near our own goal.
     let is_urgent = is_back && spot.x < mind.me.pos.x - 1.0 || spot.x < -25.0 && ball.x < -15.0;

@@ -15,7 +15,7 @@ pub fn ours(mind: &Mind) -> Action {
         skills::turn_to(mind, ball)
     } else if is_rolling
         && mind.touch_ban == 0
-        && !pitch::penalty_area(Side::Left).contains(mind.race.me.point)
+        && !pitch::penalty_area(Side::Left).contains(mind.race().me.point)
     {
         off_ball::decide(mind)
     } else if mind.catcher.is_some() || mind.touch_ban > 0 || is_rolling || !mind.is_first_to_ball()

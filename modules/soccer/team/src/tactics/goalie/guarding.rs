@@ -18,7 +18,7 @@ const NEAR_POST: f64 = 10.0;
 
 /// Stands side on to the ball, since legs are quickest lengthwise.
 pub fn guard(mind: &Mind) -> Action {
-    let ball = if mind.race.opponent.cycles < 12.0 { mind.race.focus() } else { mind.ball.pos };
+    let ball = if mind.race().opponent.cycles < 12.0 { mind.race().focus() } else { mind.ball.pos };
     let spot = spot(mind, ball);
     mind.because(Aim, format_args!("Guard the goal from {}", mind.spot(spot)));
     let to_ball = (ball - mind.me.pos).with_length(1.0);

@@ -92,16 +92,16 @@ fn save(mind: &Mind) -> Action {
 }
 
 fn last_resort(mind: &Mind) -> Option<Action> {
-    let is_going_in = is_shot(mind) && mind.race.me.point.x < -HALF_LENGTH;
+    let is_going_in = is_shot(mind) && mind.race().me.point.x < -HALF_LENGTH;
     let least = if is_going_in { 0.05 } else { 0.8 };
-    let is_needed = is_going_in || mind.race.opponent.cycles <= 0.0;
+    let is_needed = is_going_in || mind.race().opponent.cycles <= 0.0;
     let angle = bound(mind.me.bearing(mind.me.pos + Vec2::new(1.0, 0.0)), -1.2, 1.2);
     (is_needed && skills::tackle_chance(mind) > least).then_some(Action::Tackle { angle })
 }
 
 /// A plain goalie leaves alone all that is outside the goal area.
 fn wins_race(mind: &Mind) -> bool {
-    let (race, is_bold) = (&mind.race, mind.duty.uses(Technique::Goalie));
+    let (race, is_bold) = (mind.race(), mind.duty.uses(Technique::Goalie));
     let lead = if safe_area().contains(race.me.point) { 0.0 } else { 3.0 };
     (is_bold || pitch::goal_area(Side::Left).contains(race.me.point))
         && race.me.cycles + lead < race.opponent.cycles

@@ -23,6 +23,7 @@ struct Item {
     team: Option<Box<Item>>,
     msg: Option<Box<Item>>,
     server_param: Option<Map<String, Value>>,
+    player_type: Option<Map<String, Value>>,
     params: Option<Map<String, Value>>,
     time: u32,
     ball: Option<Motion>,
@@ -72,14 +73,14 @@ pub fn read(source: &mut impl BufRead, text: &mut Vec<u8>) -> io::Result<Option<
 
 impl Item {
     fn into_record(mut self) -> Option<Record> {
-        let parameters =
-            self.server_param.take().map(|params| Self { params: Some(params), ..Self::default() });
+        let listed = |params| Box::new(Self { params: Some(params), ..Self::default() });
         let nested = [
             ("show", self.show.take()),
             ("playmode", self.playmode.take()),
             ("team", self.team.take()),
             ("msg", self.msg.take()),
-            ("server_param", parameters.map(Box::new)),
+            ("server_param", self.server_param.take().map(listed)),
+            ("player_type", self.player_type.take().map(listed)),
         ];
         match (self.r#type.take(), nested.into_iter().find_map(|(kind, item)| Some((kind, item?))))
         {
@@ -94,14 +95,15 @@ impl Item {
         let mode = mode.as_deref().and_then(PlayMode::from_name);
         let (l, r) = team.map_or((l, r), |team| (team.l, team.r));
         let teams = teams.or(l.zip(r).map(Into::into));
+        let as_text =
+            |params: Map<_, _>| params.into_iter().map(|(k, v)| (k, v.to_string())).collect();
         Some(match kind {
             "show" => Record::Show(Show { time, ball: ball?, players, mode, teams }),
             "playmode" => Record::Mode(mode?),
             "team" => Record::Teams(teams?),
             "msg" => Record::Message(message),
-            "server_param" => {
-                Record::Parameters(params?.into_iter().map(|(k, v)| (k, v.to_string())).collect())
-            }
+            "server_param" => Record::Parameters(as_text(params?)),
+            "player_type" => Record::PlayerType(as_text(params.unwrap_or_default())),
             _ => Record::Other,
         })
     }

@@ -1,5 +1,6 @@
 //! Reading a game log back, frame by frame: text of versions 4 to 6, or JSON.
 
+mod commands;
 mod json;
 mod record;
 mod text;
@@ -9,10 +10,11 @@ use std::io::{self, BufRead, Read};
 use fuss_soccer_model::settings::Options;
 use fuss_soccer_model::{News, PlayMode, Settings, Speech, World};
 
+pub use self::commands::Received;
 use self::record::Record;
 
 /// The longest records, the parameters and a frame in JSON, have under 20 kB.
-const LONGEST_RECORD: u64 = 1 << 20;
+pub const LONGEST_RECORD: u64 = 1 << 20;
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// Why a file is not read.
@@ -36,6 +38,8 @@ pub struct LogReader<R> {
     /// As of the last frame.
     pub world: World,
     pub settings: Settings,
+    /// With all the parameters and player types that the log has, whatever their units were then.
+    pub told: Settings,
     /// What has been said, until it is taken from here.
     pub news: Vec<News>,
     pub speech: Vec<Speech>,
@@ -64,8 +68,20 @@ impl<R: BufRead> LogReader<R> {
         source.read_exact(&mut start[rest.len()..].to_vec()).map_err(|_| OtherFile::Unknown)?;
         let settings = Settings::new(Options::default(), 0);
         let (buffer, news, speech, frames, skipped, failure) = Default::default();
-        let world = World::new(&settings);
-        Ok(Self { source, syntax, buffer, world, settings, news, speech, frames, skipped, failure })
+        let (world, told) = (World::new(&settings), Settings::default());
+        Ok(Self {
+            source,
+            syntax,
+            buffer,
+            world,
+            settings,
+            told,
+            news,
+            speech,
+            frames,
+            skipped,
+            failure,
+        })
     }
 
     /// Moves `world` on to the next frame, and says whether there was one.

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::LogReader;
 use crate::monitor::show::{GOALIE, RED_CARD, STANDING, YELLOW_CARD};
+use crate::parameters;
 use crate::sexp::Reader;
 
 /// Those that the analysis and the picture go by. Others have had other units over the years.
@@ -18,6 +19,7 @@ pub enum Record {
     Teams([Team; 2]),
     Message(String),
     Parameters(Vec<(String, String)>),
+    PlayerType(Vec<(String, String)>),
     /// Nothing that is shown or counted.
     Other,
     Unreadable,
@@ -92,12 +94,21 @@ impl<R> LogReader<R> {
             Record::Message(text) => self.overhear(&text),
             Record::Parameters(parameters) => {
                 let mut options = self.settings.options.clone();
-                for (name, value) in
-                    parameters.iter().filter(|(name, _)| PARAMETERS.contains(&&**name))
-                {
-                    options.set(&format!("server::{name}"), value).ok();
+                for (name, value) in &parameters {
+                    let full_name = format!("server::{name}");
+                    self.told.options.set(&full_name, value).ok();
+                    PARAMETERS.contains(&&**name).then(|| options.set(&full_name, value));
                 }
                 self.settings = Settings::new(options, 0);
+            }
+            Record::PlayerType(parameters) => {
+                let numbers = parameters
+                    .iter()
+                    .filter_map(|(name, value)| Some((&**name, value.parse().ok()?)));
+                let id = numbers.clone().find(|it| it.0 == "id").map(|it: (_, f64)| it.1 as usize);
+                if let Some(kind) = id.and_then(|id| self.told.types.get_mut(id)) {
+                    numbers.for_each(|(name, value)| parameters::set_in_type(kind, name, value));
+                }
             }
             Record::Unreadable => self.skipped.get_or_insert((0, self.world.clock.time)).0 += 1,
             Record::Show(_) | Record::Other => {}

@@ -49,12 +49,15 @@ fn parse(line: &str) -> Option<Record> {
         }
         "team" => Record::Teams(reader.integer().and(teams(reader.rest().strip_suffix(')')?))?),
         "msg" => Record::Message(line.split_once('"')?.1.rsplit_once('"')?.0.into()),
-        "server_param" => {
-            let parameter = || Some((reader.head()?.into(), reader.finish_list()?.trim().into()));
-            Record::Parameters(std::iter::from_fn(parameter).collect())
-        }
+        "server_param" => Record::Parameters(parameters(reader)),
+        "player_type" => Record::PlayerType(parameters(reader)),
         _ => Record::Other,
     })
+}
+
+fn parameters(reader: &mut Reader) -> Vec<(String, String)> {
+    std::iter::from_fn(|| Some((reader.head()?.into(), reader.finish_list()?.trim().into())))
+        .collect()
 }
 
 /// Two names, two scores, and maybe each side's penalties scored and missed.

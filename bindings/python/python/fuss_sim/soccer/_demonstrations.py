@@ -1,0 +1,78 @@
+"""Logged matches, as examples for a policy to learn from."""
+
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _native
+from .._command import StrPath
+from .._numbers import U64, whole
+from ._actions import ActionForm
+
+
+@dataclass(frozen=True)
+class Demonstrations:
+    """Each cycle of a match, but for the waits for kick-off."""
+
+    players: tuple[str, ...]
+    """Their names, in the order of the arrays."""
+    observations: NDArray[np.float32]
+    """[cycles, players, observation_size]"""
+    masks: NDArray[np.bool_]
+    """[cycles, players, kinds or flat actions]"""
+    actions: Any
+    """What they did next, as `Worlds.step` takes commands: kinds and arguments, or the nearest flat actions."""
+    states: NDArray[np.float64]
+    """[cycles, len(STATE_COLUMNS)]"""
+
+
+def read_demonstrations(
+    game_log: StrPath,
+    command_log: StrPath | None = None,
+    *,
+    team: str | None = None,
+    observations: Literal["true", "noisy"] = "noisy",
+    layout: Literal["basic", "full"] = "basic",
+    flat: bool = False,
+    seed: int = 0,
+) -> Demonstrations:
+    """From an .rcg and its .rcl, which by default lies beside it. Either may be packed.
+
+    `team` is a name, "l" or "r"; without it there are both. Logs do not hold what players saw, so noisy
+    observations are sensed anew, with the noise of `seed`. A damaged log gives what can be read, and a warning.
+    """
+    form = ActionForm("commands", flat=flat, head=False)
+    logs = [Path(game_log), Path(command_log or _command_log_of(Path(game_log)))]
+    how = form.interface(observations, layout, 11)
+    players, seen, masks, commands, states, flaws = _native.read_demonstrations(
+        list(logs), team, how, whole(seed, U64, "`seed`")
+    )
+    for flaw in flaws:
+        warnings.warn(flaw, stacklevel=2)
+    if not states.size:
+        raise ValueError(f"{logs[0]} and {logs[1]} have no cycle of play in common")
+    commands = commands.reshape(-1, len(players), 3)
+    shape = commands.shape[:2]
+    return Demonstrations(
+        players=tuple(players),
+        observations=seen.reshape(*shape, -1),
+        masks=form.masks(masks.reshape(*shape, -1)),
+        actions=form.nearest(commands),
+        states=states.reshape(shape[0], -1),
+    )
+
+
+def _command_log_of(game_log: Path) -> Path:
+    stem = game_log.name[: game_log.name.lower().rfind(".rcg")]
+    names = [f"{stem}.rcl{packing}".lower() for packing in ("", ".gz", ".xz")]
+    for beside in sorted(game_log.parent.iterdir()):
+        if beside.name.lower() in names:
+            return beside
+    raise ValueError(
+        f"there is no {stem}.rcl beside {game_log}. Give the match's command log too. A server writes "
+        "it with server::text_logging=on."
+    )
