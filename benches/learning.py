@@ -16,18 +16,19 @@ from compare.figures import heading, row, spread
 from compare.setting import cycle_rates
 from fuss_sim.soccer import Worlds, tasks
 
-WORLDS, ROUNDS = 256, 5
-# With the steps that are timed.
-CASES = {"Noisy": 200, "True": 2000, "True, against the built-in team": 200}
+ROUNDS = 5
+# Their worlds and steps. The built-in team has little to do until it has the ball, which takes a while.
+CASES = {"Noisy": (256, 100), "True": (256, 1000), "True, against the built-in team": (64, 600)}
 
 
 def work(case: str, threads: int) -> None:
     """Says that it is ready, waits for a line, and prints its steps of single worlds in a second."""
+    count, steps = CASES[case]
     task = tasks.match(right_by="builtin" if "built-in" in case else "agent")
     worlds = Worlds(
-        task, WORLDS, observations="noisy" if case == "Noisy" else "true", threads=threads
+        task, count, observations="noisy" if case == "Noisy" else "true", threads=threads
     )
-    random, shape = np.random.default_rng(1), (97, WORLDS, len(worlds.agents))
+    random, shape = np.random.default_rng(1), (97, count, len(worlds.agents))
     kinds, arguments = (
         random.integers(len(worlds.kinds), size=shape),
         random.uniform(-1, 1, (*shape, 2)),
@@ -35,9 +36,9 @@ def work(case: str, threads: int) -> None:
     worlds.reset(seed=1)
     input("\n")
     start = time.perf_counter()
-    for step in range(CASES[case]):
+    for step in range(steps):
         worlds.step((kinds[step % len(kinds)], arguments[step % len(kinds)]))
-    print(CASES[case] * WORLDS / (time.perf_counter() - start))
+    print(steps * count / (time.perf_counter() - start))
 
 
 def rate(python: str, case: str, *, threads: int = 1, processes: int = 1) -> float:

@@ -88,6 +88,10 @@ def test_demonstrations_are_what_the_players_did_and_could_have_sensed(sandbox):
             true.states
         )
     other = play(sandbox, "other", "--single-process", "--seed=2")[1]
-    for mistake, words in [((game, other), "lacks most kicks"), ((game, game), "has no commands")]:
+    for mistake, words in [
+        ((game, other), "lacks most kicks"),
+        ((game, game), "has no commands"),
+        ((commands,), "is no .rcg file"),
+    ]:
         with pytest.raises(ValueError, match=words):
             read_demonstrations(*mistake)

@@ -171,6 +171,9 @@ def test_an_opponent_plays_as_its_agents_would():
     assert np.array_equal(ours.step(actions[:, :2]).states, both.step(actions).states)
     assert np.array_equal(seen[0].observations, first.observations[:, 2:])
     assert ours.agents == ("l1", "l11")
+    both.opponent = ours.opponent
+    with pytest.raises(ValueError, match="can only be replaced"):
+        both.step(actions)
 
 
 def test_an_opponent_follows_its_team_file(tmp_path):
@@ -302,6 +305,7 @@ def test_gymnasium_makes_it_by_its_id_and_samples_with_its_masks(options):
     ("change", "words"),
     [
         ({"mode": "offside_l"}, "cannot begin in the mode"),
+        ({"mode": "corner_kick_l", "ball": None}, "Give the task a `ball`"),
         ({"time": 9000}, "time must be from 0 to 5999"),
         ({"players": {"l2": {"type": 18}}}, "players.l2.type must be from 0 to 17"),
         ({"charging": {"penalti": "beam"}}, "there is no charging.penalti"),

@@ -103,8 +103,7 @@ struct Written {
     #[serde(default)]
     time: Range,
     score: Option<Score>,
-    #[serde(default)]
-    ball: BallStart,
+    ball: Option<BallStart>,
     players: BTreeMap<String, Start>,
     #[serde(default)]
     types: Types,
@@ -185,7 +184,7 @@ impl Task {
             mode,
             time,
             score,
-            ball,
+            ball: ball.unwrap_or_default(),
             players,
             types,
             agreements,
@@ -256,6 +255,14 @@ impl Written {
         if mode == Some(PlayMode::BeforeKickOff) && !self.time.is_within(1) {
             return Err("a task that begins before the kick-off can have no `time`.".into());
         }
+        let needs_spot =
+            |mode: &PlayMode| mode.taker().is_some() && !matches!(mode, PlayMode::KickOff(_));
+        if let Some(mode) = mode.filter(needs_spot).filter(|_| self.ball.is_none()) {
+            Err(format!(
+                "a {} is taken where the ball lies. Give the task a `ball`.",
+                mode.name()
+            ))?;
+        }
         let Score { left, right } = self.score.unwrap_or_default();
         check("score.left", left, MOST_GOALS).and(check("score.right", right, MOST_GOALS))?;
         for (name, start) in &self.players {
@@ -275,8 +282,8 @@ fn opening(name: &str, game: Game) -> Result<PlayMode, String> {
     };
     PlayMode::from_name(name).filter(is_possible).ok_or_else(|| {
         format!(
-            "this game cannot begin in the mode {name:?}. Give play_on or, but for keepaway, a set play \
-             such as corner_kick_l. A match may also begin with before_kick_off."
+            "this game cannot begin in the mode {name:?}. Give play_on or, but for keepaway, a kick-off, \
+             kick-in, corner, goal kick or free kick, as in corner_kick_l. A match may also begin with before_kick_off."
         )
     })
 }

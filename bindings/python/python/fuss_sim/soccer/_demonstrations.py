@@ -42,14 +42,17 @@ def read_demonstrations(
 ) -> Demonstrations:
     """From an .rcg and its .rcl, which by default lies beside it. Either may be packed.
 
-    `team` is a name, "l" or "r"; without it there are both. Logs do not hold what players saw, so noisy
+    `team` is a name, "left" or "right"; without it there are both. Logs do not hold what players saw, so noisy
     observations are sensed anew, with the noise of `seed`. A damaged log gives what can be read, and a warning.
     """
     form = ActionForm("commands", flat=flat, head=False)
     logs = [Path(game_log), Path(command_log or _command_log_of(Path(game_log)))]
     how = form.interface(observations, layout, 11)
     players, seen, masks, commands, states, flaws = _native.read_demonstrations(
-        list(logs), team, how, whole(seed, U64, "`seed`")
+        list(logs),
+        {"left": "l", "right": "r"}.get(team or "", team),
+        how,
+        whole(seed, U64, "`seed`"),
     )
     for flaw in flaws:
         warnings.warn(flaw, stacklevel=2)
@@ -67,6 +70,8 @@ def read_demonstrations(
 
 
 def _command_log_of(game_log: Path) -> Path:
+    if not game_log.is_file() or ".rcg" not in game_log.name.lower():
+        raise ValueError(f"{game_log} is no .rcg file. Give a match's game log.")
     stem = game_log.name[: game_log.name.lower().rfind(".rcg")]
     names = [f"{stem}.rcl{packing}".lower() for packing in ("", ".gz", ".xz")]
     for beside in sorted(game_log.parent.iterdir()):

@@ -65,6 +65,10 @@ class Referee:
 
 class Referees:
     def __init__(self, modules: Sequence[Module]) -> None:
+        if not isinstance(modules, Sequence) or not all(isinstance(it, Module) for it in modules):
+            raise TypeError(
+                f"`referees` is {modules!r}. Give a list such as [SpeedLimit(limit=2.4)]."
+            )
         self.all = [Referee(module) for module in modules]
 
     def review(self, arena: _native.Arena, world: int, seed: int) -> bool:

@@ -215,10 +215,14 @@ class Worlds:
     def _with_opponents(self, actions: Any) -> list[Any]:
         """The parts of all agents' actions, as the arena takes them."""
         teams = [self._form.parts(actions, (self.count, len(self.agents)))]
-        if self._theirs.rewards.size:
-            if not self.opponent:
-                raise ValueError("these worlds were made with an `opponent`. Give them one again.")
-            teams.append(self._form.parts(self.opponent(self._theirs), self._theirs.rewards.shape))
+        if bool(self._theirs.rewards.size) != bool(self.opponent):
+            raise ValueError("`opponent` can only be replaced. To add or drop it, make new worlds.")
+        if self.opponent:
+            theirs = self.opponent(self._theirs)
+            try:
+                teams.append(self._form.parts(theirs, self._theirs.rewards.shape))
+            except ValueError as error:
+                raise ValueError(f"of what the `opponent` gave, {error}") from None
         return [
             None if it[0] is None else (np.hstack(it) if it[1:] else it[0]).ravel()
             for it in zip(*teams, strict=True)
