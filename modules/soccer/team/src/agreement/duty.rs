@@ -69,12 +69,12 @@ impl TeamFile {
 
 impl Agreement {
     pub(crate) fn uses(&self, technique: Technique) -> bool {
-        self.file.techniques.get(&technique) == Some(&true)
+        self.0.file.techniques.get(&technique) == Some(&true)
     }
 
     pub(crate) fn duty(&self, world: &World) -> Duty<'_> {
         static NONE: LazyLock<Post> = LazyLock::new(Post::default);
-        let file = &self.file;
+        let file = &self.0.file;
         let applies = |switch: &&Switch| {
             world.time >= switch.from_cycle
                 && switch.least_lead.is_none_or(|least| world.lead() >= least)
@@ -86,7 +86,7 @@ impl Agreement {
         let set_play =
             Occasion::of(world.mode, world.id.side()).and_then(|it| file.set_plays.get(&it));
         let mirrored = |spot: Vec2| Vec2::new(spot.x, spot.y * world.ball.pos.y.signum());
-        let posts = self.posts.get(formation).map_or(&[][..], Vec::as_slice);
+        let posts = self.0.posts.get(formation).map_or(&[][..], Vec::as_slice);
         Duty {
             formation,
             post: posts.iter().find(|post| post.number == number.0).unwrap_or(&NONE),

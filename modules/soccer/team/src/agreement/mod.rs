@@ -21,7 +21,10 @@ const FORMAT: u32 = 1;
 /// What a team's players have settled before the match: formations, roles, set plays, calls and
 /// techniques. The default is the built-in team's.
 #[derive(Clone, Debug)]
-pub struct Agreement {
+pub struct Agreement(Settled);
+
+#[derive(Clone, Debug)]
+struct Settled {
     file: TeamFile,
     /// By formation.
     posts: BTreeMap<String, Vec<Post>>,
@@ -103,10 +106,12 @@ impl Agreement {
                 .map_err(|e| (e.span().unwrap_or_default(), e.message().into()))
         };
         let merged = parse(DEFAULT).and_then(|default| parse(text)?.over(default));
-        merged.map(|file| Self { posts: file.posts(), file }).map_err(|(span, fault): Mistake| {
-            let line = text.get(..span.start).unwrap_or_default().matches('\n').count() + 1;
-            format!("{origin}:{line}: {fault}")
-        })
+        merged.map(|file| Self(Settled { posts: file.posts(), file })).map_err(
+            |(span, fault): Mistake| {
+                let line = text.get(..span.start).unwrap_or_default().matches('\n').count() + 1;
+                format!("{origin}:{line}: {fault}")
+            },
+        )
     }
 }
 
