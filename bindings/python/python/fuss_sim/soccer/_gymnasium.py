@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from . import _spaces, tasks
 from ._step import ENDINGS, Step
+from ._task_content import NAMED
 from ._worlds import Worlds
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 10}
@@ -151,9 +152,9 @@ class SingleEnv(Resetting, gymnasium.Env[Any, Any]):
 
 
 def register() -> None:
-    named = {"Shoot": "shoot", "Keepaway": "keepaway", "HalfFieldOffence": "half_field_offence"}
-    for name, task in (named | {"Match": "match"}).items():
-        single, vector = f"{__name__}:SingleEnv", f"{__name__}:by_places"
+    single, vector = f"{__name__}:SingleEnv", f"{__name__}:by_places"
+    for task in NAMED:
+        name = task.title().replace("_", "")
         gymnasium.register(
             f"fuss/{name}-v0", single, vector_entry_point=vector, kwargs={"task": task}
         )

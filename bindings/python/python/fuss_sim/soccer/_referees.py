@@ -11,6 +11,7 @@ from .._module import Module
 from ._schema import CONTACTS, NEWS, ORDERS, PLAYS, REQUESTS, WORLD, message
 
 CYCLE = timedelta(milliseconds=100)
+WORLD_MESSAGE = message("World")
 # In the order in which the arena gives them.
 CHANNELS = [(PLAYS, message("Play")), (CONTACTS, message("Contact")), (NEWS, message("News"))]
 
@@ -46,7 +47,7 @@ class Referee:
         harness = self.copies.get(world) or self.begin(world, seed)
         harness.set_time(step, step * CYCLE)
         if WORLD.name in self.reads:
-            harness.upload(WORLD, message("World").FromString(arena.world(world)))
+            harness.upload(WORLD, WORLD_MESSAGE.FromString(arena.world(world)))
         for (block, kind), messages in zip(CHANNELS, sent, strict=True):
             for encoded in messages if block.name in self.reads else ():
                 harness.upload(block, kind.FromString(encoded))

@@ -57,7 +57,8 @@ class Worlds:
     latest: Step
     """What the last `reset`, `step` or `restore` gave."""
 
-    _theirs: Step
+    _theirs: Step | None = None
+    """The opponent's part of the latest step, if there is one."""
 
     opponent: Callable[[Step], Any] | None
     """That of the right team. It may be replaced by another at any time."""
@@ -136,7 +137,7 @@ class Worlds:
                 chosen |= checked("`ends`'s values", self._ends(before, after), shape[:1], bool)
             endings = ends(self._arena.end(chosen & ~before.ended))
             self.latest = after = replace(after, **endings)
-            self._theirs = replace(self._theirs, **endings)
+            self._theirs = self._theirs and replace(self._theirs, **endings)
         if self._reward:
             rewards = checked("rewards", self._reward(before, after), shape, np.float32)
             if not np.isfinite(rewards).all():
@@ -215,9 +216,9 @@ class Worlds:
     def _with_opponents(self, actions: Any) -> list[Any]:
         """The parts of all agents' actions, as the arena takes them."""
         teams = [self._form.parts(actions, (self.count, len(self.agents)))]
-        if bool(self._theirs.rewards.size) != bool(self.opponent):
+        if bool(self._theirs) != bool(self.opponent):
             raise ValueError("`opponent` can only be replaced. To add or drop it, make new worlds.")
-        if self.opponent:
+        if self.opponent and self._theirs:
             theirs = self.opponent(self._theirs)
             try:
                 teams.append(self._form.parts(theirs, self._theirs.rewards.shape))
@@ -269,6 +270,7 @@ class Worlds:
             commands=commands.reshape(*shape, -1),
             **ends(endings),
         )
-        self.latest = step._of_agents(slice(len(self.agents)))
-        self._theirs = step._of_agents(slice(len(self.agents), None))
-        return self.latest
+        if (ours := len(self.agents)) < shape[1]:
+            step, self._theirs = step._of_agents(slice(ours)), step._of_agents(slice(ours, None))
+        self.latest = step
+        return step
