@@ -58,7 +58,7 @@ pub const LOAD: &str = "load-state";
 
 /// It goes up when a correction to one of our modules would change most of their stored runs. The
 /// module keeps its old way for a run of an earlier edition. `docs/compatibility.md` lists them.
-pub const EDITION: u32 = 1;
+pub const EDITION: u32 = 2;
 /// The same for the module that runs its `fmu`.
 pub const FMU_KIND: &str = "fuss.fmu";
 /// How the name of the phase begins in which FMUs find their first values. The kernel repeats it until

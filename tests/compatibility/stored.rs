@@ -25,12 +25,17 @@ fn a_stored_match_and_a_stored_disaster_open_whole_and_go_on() {
 }
 
 #[test]
-fn a_recorded_match_of_edition_0_replays_as_it_was() {
-    let sandbox = Sandbox::new("");
-    let stored = format!("{ROOT}/compatibility/recordings/soccer-edition-0.mcap");
-    fs::copy(stored, sandbox.path().join("stored")).unwrap();
-    let report = sandbox.fuss("replay stored --verify --single-process --json").json();
-    assert_eq!(report["digest"], "1fd9571548eb9e3eb4afde7fd32807c2");
+fn a_recorded_match_and_a_recorded_disaster_of_edition_0_replay_as_they_were() {
+    for (domain, digest) in [
+        ("soccer", "1fd9571548eb9e3eb4afde7fd32807c2"),
+        ("rescue", "e104f440e65c748c33c9e9809ee7659b"),
+    ] {
+        let sandbox = Sandbox::new("");
+        let stored = format!("{ROOT}/compatibility/recordings/{domain}-edition-0.mcap");
+        fs::copy(stored, sandbox.path().join("stored")).unwrap();
+        let report = sandbox.fuss("replay stored --verify --single-process --json").json();
+        assert_eq!(report["digest"], digest);
+    }
 }
 
 #[test]

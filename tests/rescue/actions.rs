@@ -13,14 +13,14 @@ const ACROSS: [f64; 2] = [0.0, 6.0];
 
 #[test]
 fn only_the_first_action_of_a_step_counts_from_step_3_and_not_for_the_buried() {
-    let drill = Drill::with(1, "policeforce@5 policeforce@5", "", "");
+    let drill = Drill::with(1, "policeforce@5 policeforce@7", "", "");
     for _ in 1..=2 {
         drill.step([(A, go([6]))]);
         assert_eq!(drill.x(A), 135.0);
     }
     drill.hurt(B, 10_000, 5, [0.0; 2]);
-    drill.step([(A, go([4])), (A, go([6])), (B, go([4]))]);
-    assert!(drill.x(A) < 110.0 && drill.x(B) == 135.0);
+    drill.step([(A, go([4])), (A, go([6])), (B, go([6]))]);
+    assert!(drill.x(A) < 110.0 && drill.x(B) == 195.0);
 }
 
 #[test]
@@ -38,51 +38,64 @@ fn buildings_break_in_step_1_and_bury_in_step_2_but_not_in_a_refuge() {
 
 #[test]
 fn platoons_go_42_m_a_step_and_civilians_12_and_92_percent_of_that_from_rest() {
-    let drill = Drill::new(&format!("civilian@1 {}", "policeforce@1 ".repeat(200)));
-    let walk = || {
-        let before = drill.trial.download(PEOPLE).unwrap();
-        drill.step((A..=A + 200).map(|id| (id, go(before[&id.into()].area..=10))));
-        let after = drill.trial.download(PEOPLE).unwrap();
-        Vec::from_iter(before.iter().map(|(id, it)| it.at.distance(after[id].at) / 1000.0))
+    let two_steps = |seed, cast| {
+        let drill = Drill::with(seed, cast, "", "").after(2);
+        [(); 2].map(|()| {
+            let before = drill.x(A);
+            drill.step([(A, go(drill.person(A).area..=10))]);
+            drill.x(A) - before
+        })
     };
-    let (first, second) = (walk(), walk());
-    let mean = first[1..].iter().sum::<f64>() / 200.0;
-    let variance = first[1..].iter().map(|it| (it - mean) * (it - mean)).sum::<f64>() / 200.0;
-    assert!((mean - 38.6).abs() < 1.2 && (variance.sqrt() - 5.5).abs() < 0.8, "{mean} {variance}");
-    assert!(first.iter().zip(&second).all(|(first, second)| (first / second - 0.92).abs() < 0.001));
-    assert!((11.6..12.4).contains(&second[0]));
+    let walks = Vec::from_iter((0..100).map(|seed| two_steps(seed, "policeforce@1")));
+    let mean = walks.iter().map(|it| it[0]).sum::<f64>() / 100.0;
+    let variance = walks.iter().map(|it| (it[0] - mean) * (it[0] - mean)).sum::<f64>() / 100.0;
+    assert!((mean - 38.6).abs() < 1.5 && (variance.sqrt() - 5.5).abs() < 1.0, "{mean} {variance}");
+    assert!(walks.iter().all(|[first, second]| (first / second - 0.92).abs() < 0.005));
+    assert!((11.6..12.4).contains(&two_steps(1, "civilian@1")[1]));
 }
 
 #[test]
 fn a_move_ends_at_its_point_or_the_centre_and_a_path_that_jumps_leads_nowhere() {
     let drill = Drill::new("policeforce@1");
-    drill.step([(A, go([1, 2, 4]))]);
-    assert_eq!(drill.x(A), 15.0);
-    drill.step([(A, Order::Move(Move { areas: vec![1, 2], to: Some(point(33.0, 1.0)) }))]);
-    assert_eq!((drill.person(A).area, drill.person(A).at), (2, point(33.0, 1.0)));
-    drill.step([(A, go([REFUGE]))]);
-    assert_eq!((drill.person(A).area, drill.person(A).at), (REFUGE, point(45.0, 11.0)));
+    let ends = |order, area, at| {
+        drill.step([(A, order)]);
+        assert!(drill.person(A).area == area && drill.person(A).at.distance(at) < 100.0);
+    };
+    let towards = |areas: &[u32], to| Order::Move(Move { areas: areas.into(), to: Some(to) });
+    ends(go([1, 2, 4]), 1, point(15.0, 3.0));
+    ends(towards(&[1, 2], point(33.0, 1.0)), 2, point(33.0, 1.0));
+    ends(towards(&[2], point(25.0, 3.0)), 1, point(25.0, 3.0));
+    drill.step([(A, go([2, REFUGE]))]);
+    ends(go([REFUGE]), REFUGE, point(45.0, 11.0));
 }
 
 #[test]
-fn a_blockade_stops_an_agent_half_a_metre_before_it_unless_there_is_room() {
-    for (blockade, gap, stop) in [
-        ([20.0, 25.0], 0.0, Some(19.5)),
-        ([20.0, 25.0], 0.3, Some(19.5)),
-        ([20.0, 25.0], 0.8, Some(19.5)),
-        ([20.0, 25.0], 2.0, None),
-        ([25.0, 30.0], 0.8, Some(24.5)),
-        ([25.0, 30.0], 2.0, None),
-        ([10.0, 20.0], 2.0, Some(15.0)),
+fn people_push_each_other_apart_but_one_at_work_stands_firm() {
+    let drill = Drill::new("policeforce@1 policeforce@3 policeforce@5");
+    [(A, 14.5), (B, 15.5), (C, 15.0)].into_iter().for_each(|(id, x)| drill.put(id, x, 3.0));
+    drill.step([(C, Clear(BLOCKADE))]);
+    assert!(drill.x(A) < 12.0 && drill.x(B) > 18.0 && drill.x(C) == 15.0);
+}
+
+#[test]
+fn a_flat_blockade_stops_an_agent_half_a_metre_before_it_and_a_slanted_one_lets_it_slide_by() {
+    let flat =
+        |[west, east]: [f64; 2], gap| vec![(west, gap), (east, gap), (east, 6.0), (west, 6.0)];
+    let slanted =
+        |gap| vec![(20.0, 3.5), (22.0, gap), (25.0, gap), (27.0, 3.5), (27.0, 6.0), (20.0, 6.0)];
+    for (outline, stop) in [
+        (flat([20.0, 25.0], 0.0), 19.5),
+        (flat([20.0, 25.0], 2.8), 19.5),
+        (flat([25.0, 30.0], 2.0), 24.5),
+        (flat([10.0, 20.0], 2.0), 14.0),
+        (slanted(2.0), 45.0),
+        (slanted(0.8), 45.0),
     ] {
         let drill = Drill::new("policeforce@1");
-        drill.block(blockade, [gap, 6.0]);
-        (0..2).for_each(|_| drill.step([(A, go([2]))]));
-        assert!(
-            (drill.x(A) - stop.unwrap_or(45.0)).abs() < 0.01,
-            "{blockade:?} {gap}: {}",
-            drill.x(A)
-        );
+        drill.put(A, 14.0, 3.0);
+        drill.heap(&outline, 1);
+        (0..3).for_each(|_| drill.step([(A, go([2]))]));
+        assert!((drill.x(A) - stop).abs() < 0.1, "{outline:?}: {}", drill.x(A));
     }
 }
 
@@ -139,7 +152,7 @@ fn a_strip_ends_at_its_point_and_frees_an_agent_from_the_middle_of_a_blockade() 
     // 4 by 2.51 m are gone, and each piece is rounded down.
     assert!((108..=109).contains(&drill.costs().iter().sum::<u32>()), "{:?}", drill.costs());
     drill.step([(A, go([2]))]);
-    assert!((drill.x(A) - 16.5).abs() < 0.01);
+    assert!((drill.x(A) - 16.5).abs() < 0.1);
 }
 
 #[test]

@@ -28,12 +28,42 @@ pub struct Part {
     pub id: Option<i32>,
     #[prost(message, optional, tag = 6)]
     pub ids: Option<Numbers>,
+    #[prost(message, optional, tag = 7)]
+    pub entities: Option<Entities>,
     #[prost(int32, optional, tag = 9)]
     pub number: Option<i32>,
     #[prost(message, optional, tag = 10)]
     pub numbers: Option<Numbers>,
     #[prost(bytes, optional, tag = 11)]
     pub data: Option<Vec<u8>>,
+    #[prost(string, optional, tag = 12)]
+    pub text: Option<String>,
+}
+
+#[derive(Clone, Message, PartialEq)]
+pub struct Entities {
+    #[prost(message, repeated, tag = 1)]
+    all: Vec<Entity>,
+}
+
+#[derive(Clone, Message, PartialEq)]
+pub struct Entity {
+    #[prost(uint32, tag = 2)]
+    pub id: u32,
+    #[prost(message, repeated, tag = 3)]
+    pub properties: Vec<Property>,
+}
+
+#[derive(Clone, Message, PartialEq)]
+pub struct Edges {
+    #[prost(message, repeated, tag = 1)]
+    pub all: Vec<Edge>,
+}
+
+#[derive(Clone, Message, PartialEq)]
+pub struct Edge {
+    #[prost(int32, tag = 5)]
+    pub neighbour: i32,
 }
 
 #[derive(Clone, Message, PartialEq)]
@@ -63,11 +93,13 @@ struct Change {
 }
 
 #[derive(Clone, Message, PartialEq)]
-struct Property {
+pub struct Property {
     #[prost(int32, tag = 1)]
-    name: i32,
+    pub name: i32,
     #[prost(int32, optional, tag = 3)]
     number: Option<i32>,
+    #[prost(message, optional, tag = 9)]
+    pub edges: Option<Edges>,
 }
 
 pub fn number(number: i32) -> Part {
@@ -80,6 +112,12 @@ pub fn id(id: u32) -> Part {
 
 impl Envelope {
     /// Of a sense.
+    pub fn heard(&self) -> Vec<&[u8]> {
+        let messages = &self.parts[&0x0210].messages.as_ref().unwrap().all;
+        messages.iter().map(|it| it.parts[&0x1406].data.as_deref().unwrap()).collect()
+    }
+
+    /// Of a sense.
     pub fn property(&self, entity: u32, name: i32) -> Option<i32> {
         let changes = &self.parts[&0x020f].changes.as_ref()?.all;
         let change = changes.iter().find(|change| change.id == entity as i32)?;
@@ -91,20 +129,27 @@ pub struct Client {
     pub stream: TcpStream,
     pub id: u32,
     pub step: i32,
+    pub welcome: Vec<Entity>,
 }
 
 impl Client {
     /// Nothing, if it is refused.
     pub fn connect(port: u16, kind: i32) -> Option<Self> {
+        Self::named(port, kind, "test")
+    }
+
+    pub fn named(port: u16, kind: i32, name: &str) -> Option<Self> {
         let stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         stream.set_nodelay(true).unwrap();
-        let mut client = Self { stream, id: 0, step: 0 };
+        let mut client = Self { stream, id: 0, step: 0, welcome: Vec::new() };
         let kinds = Part { numbers: Some(Numbers { values: vec![kind] }), ..Part::default() };
-        client.send(0x0112, [(0x0201, number(7)), (0x0205, kinds)]);
+        let name = Part { text: Some(name.into()), ..Part::default() };
+        client.send(0x0112, [(0x0201, number(7)), (0x0204, name), (0x0205, kinds)]);
         let answer = client.receive();
         assert_eq!(answer.parts[&0x0201].number, Some(7));
         client.id = answer.parts.get(&AGENT).filter(|_| answer.kind == 0x0114)?.id? as u32;
+        client.welcome = answer.parts[&0x020b].entities.clone()?.all;
         client.send(0x0113, [(0x0201, number(7))]);
         Some(client)
     }

@@ -82,10 +82,13 @@ impl Drill {
 
     /// On the first road.
     pub fn block(&self, [west, east]: [f64; 2], [south, north]: [f64; 2]) {
-        let outline =
-            [(west, south), (east, south), (east, north), (west, north)].map(|(x, y)| point(x, y));
         let repair_cost = ((east - west) * (north - south)).round() as u32;
-        let blockades = vec![Blockade { id: BLOCKADE, outline: outline.into(), repair_cost }];
+        self.heap(&[(west, south), (east, south), (east, north), (west, north)], repair_cost);
+    }
+
+    pub fn heap(&self, corners: &[(f64, f64)], repair_cost: u32) {
+        let outline = corners.iter().map(|&(x, y)| point(x, y)).collect();
+        let blockades = vec![Blockade { id: BLOCKADE, outline, repair_cost }];
         self.trial.upload(RUBBLE, (1, Rubble { blockades })).unwrap();
     }
 

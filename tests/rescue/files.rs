@@ -99,3 +99,29 @@ fn a_map_with_twisted_or_flat_areas_still_runs() {
         trial(seed, &city, "civilians agents fire").unwrap().step(60).unwrap();
     }
 }
+
+#[test]
+fn what_a_map_asks_for_in_vain_is_told_by_itself() {
+    let sandbox = Sandbox::new("");
+    street::write(sandbox.path(), "civilian@11 fire@13", "score.function: my.OwnScore");
+    let run = |options| sandbox.fuss(&format!("rescue run . --steps 1 --single-process {options}"));
+    let told = run("").finish().stderr;
+    assert!(
+        told.contains("add --fire") && told.contains("\"OwnScore\" is not supported"),
+        "{told}"
+    );
+    assert!(!run("--fire").finish().stderr.contains("add --fire"));
+    let meijo = r#"<rcrs:Topology xmlns:rcrs="http://sakura.meijo-u.ac.jp/rcrs"/>"#;
+    fs::write(sandbox.path().join(FILES[0]), meijo).unwrap();
+    run("").fails_with("in the old Meijo form, which is not supported");
+}
+
+#[test]
+fn the_legacy_score_counts_the_living_and_the_buildings_that_are_left() {
+    let sandbox = Sandbox::new("");
+    let settings = "score.function: rescuecore2.standard.score.LegacyScoreFunction";
+    street::write(sandbox.path(), "civilian@12 civilian@13 fire@13", settings);
+    let result = sandbox.fuss("rescue run . --fire --steps 100 --single-process --json").json();
+    // One of two civilians lives, and two of five equal buildings stand.
+    assert_eq!(result["score"], (1.0 + 0.5) * (2.0_f64 / 5.0).sqrt());
+}

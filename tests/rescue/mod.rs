@@ -8,6 +8,8 @@ mod outside;
 mod runs;
 mod senses;
 mod street;
+mod teams;
+mod traffic;
 
 use libfuss::Trial;
 

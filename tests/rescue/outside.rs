@@ -13,6 +13,7 @@ const X: i32 = 0x1206;
 const POSITION: i32 = 0x1214;
 const HP: i32 = 0x1218;
 const DAMAGE: i32 = 0x1219;
+const CAPACITY: i32 = 0x121f;
 const OCCUPIED_BEDS: i32 = 0x1221;
 
 /// No test waits for the think time unless it says so.
@@ -48,6 +49,17 @@ impl Client {
         );
     }
 
+    fn tune(&mut self) {
+        let channels = Part { numbers: Some(Numbers { values: vec![1] }), ..Part::default() };
+        self.send(0x130b, [(0x1408, channels)]);
+    }
+
+    /// Once a refusal has come, all that was sent before is in.
+    fn sync(&mut self) {
+        self.send(0x0112, [(0x0201, number(8))]);
+        while self.receive().kind != 0x0115 {}
+    }
+
     fn say(&mut self, text: &str) {
         self.send(
             0x130c,
@@ -76,10 +88,7 @@ fn agents_on_two_proxies_carry_a_civilian_and_talk_and_the_recording_needs_none_
     let mut senses = Vec::new();
     for step in 1..=9 {
         senses.push((team.receive(), centre.receive()));
-        centre.send(
-            0x130b,
-            [(0x1408, Part { numbers: Some(Numbers { values: vec![1] }), ..Part::default() })],
-        );
+        centre.tune();
         centre.send(REST, []);
         team.say(&format!("step {step}"));
         match step {
@@ -114,7 +123,7 @@ fn agents_on_two_proxies_carry_a_civilian_and_talk_and_the_recording_needs_none_
 #[test]
 fn an_agent_that_misbehaves_loses_its_own_turn_and_nothing_else() {
     let sandbox = Sandbox::new("");
-    let run = start(&sandbox, "policeforce@1 policeforce@1", "", "--steps 8 --single-process");
+    let run = start(&sandbox, "policeforce@2 policeforce@1", "", "--steps 8 --single-process");
     let [port] = ports(&run);
     let [mut good, mut bad] = [(); 2].map(|()| Client::connect(port, POLICE).unwrap());
     assert!(Client::connect(port, POLICE).is_none());
@@ -138,9 +147,8 @@ fn an_agent_that_misbehaves_loses_its_own_turn_and_nothing_else() {
             5 => {
                 bad.stream.shutdown(std::net::Shutdown::Both).unwrap();
                 bad = eventually(|| Client::connect(port, POLICE));
-                // Its acknowledgement must be in before the next step. A refusal shows that it is.
-                bad.send(0x0112, [(0x0201, number(8))]);
-                bad.receive();
+                // Its acknowledgement must be in before the next step.
+                bad.sync();
             }
             6 => bad.go(&[99, u32::MAX]),
             _ => bad.go(&[2]),
@@ -168,7 +176,93 @@ fn the_run_waits_for_a_silent_or_absent_agent_only_as_long_as_its_settings_say()
     let finished = run.finish();
     assert!(
         finished.stdout.contains("\"steps\":5,")
-            && finished.stderr.contains("not connected (police force: 1)"),
+            && finished.stderr.contains("not connected (police force: 1)")
+            && finished
+                .stderr
+                .matches("still connected: police force 16, police force 17.")
+                .count()
+                == 1,
         "{finished:?}"
     );
+}
+
+#[test]
+fn an_agent_is_told_at_the_start_what_the_league_tells() {
+    for (option, wall) in [("", 0), ("--wall-neighbour -1", -1)] {
+        let sandbox = Sandbox::new("");
+        let run =
+            start(&sandbox, "policeforce@1 policeforce@2", "", &format!("--steps 1 {option}"));
+        let [port] = ports(&run);
+        let [mut client, _other] = [(); 2].map(|()| Client::connect(port, POLICE).unwrap());
+        let told = |id| client.welcome.iter().find(|it| it.id == id).unwrap();
+        let names = |id| Vec::from_iter(told(id).properties.iter().map(|it| it.name - 0x1200));
+        // Position, x and y; direction, stamina, HP, damage, buriedness, history and distance.
+        assert_eq!(names(A), [20, 6, 7, 21, 23, 24, 25, 26, 22, 27]);
+        assert_eq!(names(B), [6, 7, 20]);
+        // Beds, those in use, the waiting list, and the refill capacity.
+        assert!(names(REFUGE).ends_with(&[32, 33, 35, 34]));
+        let edges = told(HOUSE).properties.iter().find_map(|it| it.edges.as_ref()).unwrap();
+        assert_eq!(
+            Vec::from_iter(edges.all.iter().map(|it| it.neighbour)),
+            [wall, 1, wall, wall, wall, wall]
+        );
+        assert_eq!(client.receive().property(HOUSE, CAPACITY), Some(0));
+    }
+}
+
+#[test]
+fn a_launchers_spare_connections_are_answered_and_only_bytes_limit_speech() {
+    let sandbox = Sandbox::new("");
+    let run = start(&sandbox, "policeforce@1", "", "--steps 2");
+    let [port] = ports(&run);
+    let _spare = [(); 600].map(|()| std::net::TcpStream::connect(("127.0.0.1", port)).unwrap());
+    let mut police = Client::connect(port, POLICE).unwrap();
+    police.receive();
+    police.tune();
+    (0..300).for_each(|_| police.say("abc"));
+    police.send(REST, []);
+    assert_eq!(police.receive().heard().len(), 300);
+}
+
+#[test]
+fn a_centre_that_never_rests_is_waited_for_only_once_it_has_spoken_late() {
+    let sandbox = Sandbox::new("");
+    let run = start(&sandbox, "ambulanceteam@1 ambulancecentre@15", "", "--steps 9");
+    let [port] = ports(&run);
+    let [mut team, mut centre] =
+        [AMBULANCE, AMBULANCE_CENTRE].map(|kind| Client::connect(port, kind).unwrap());
+    team.receive();
+    team.tune();
+    team.send(REST, []);
+    team.receive();
+    centre.receive();
+    centre.say("late");
+    centre.sync();
+    team.send(REST, []);
+    assert_eq!(team.receive().heard(), [b"late"]);
+    team.send(REST, []);
+    team.sync();
+    centre.receive();
+    centre.say("in time");
+    assert_eq!(team.receive().heard(), [b"in time"]);
+}
+
+#[test]
+fn a_java_adf_agent_that_joins_late_is_first_shown_step_1() {
+    let sandbox = Sandbox::new("");
+    let run = start(
+        &sandbox,
+        "policeforce@1 policeforce@2",
+        "kernel.agents.think-time: 20",
+        "--steps 2 --checkpoint c.mcap",
+    );
+    let [port] = ports(&run);
+    let _first = [(); 2].map(|()| Client::connect(port, POLICE).unwrap());
+    run.json();
+    let run = sandbox.fuss("rescue run --restore c.mcap --steps 4");
+    let [port] = ports(&run);
+    let clients = ["sample_team.PlatoonPolice", "plain"]
+        .map(|name| Client::named(port, POLICE, name).unwrap());
+    let steps = clients.map(|mut it| [(); 2].map(|()| it.receive().parts[&TIME].number.unwrap()));
+    assert_eq!(steps, [[1, 3], [3, 4]]);
 }

@@ -99,6 +99,17 @@ fn in_a_generated_city_they_double_the_score_and_halve_the_burnt_area() {
 }
 
 #[test]
+fn centres_raise_the_score() {
+    let score = |seed, radios| {
+        let city =
+            format!("buildings = 300, settings = {{ 'comms.channels.max.centre' = {radios} }}");
+        scores(seed, &city, "civilians agents", [300])[0].score
+    };
+    let gains = Vec::from_iter((101..=108).map(|seed| score(seed, 2) / score(seed, 0)));
+    assert!(mean(gains.iter().copied()) > 1.03, "{gains:?}");
+}
+
+#[test]
 fn the_digest_is_the_same_in_any_layout_after_a_restore_and_after_crashes() {
     const RUN: &str = "rescue run --buildings 60 --fire --seed 3 --steps 80 --json";
     let sandbox = Sandbox::new("");

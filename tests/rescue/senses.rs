@@ -77,8 +77,20 @@ fn senders_share_a_band_and_what_follows_an_overflow_is_lost_too() {
     assert_eq!(drill.heard(A), [(A, 1024)]);
     drill.step([(A, say(1, 1025))]);
     assert_eq!(drill.heard(A), []);
-    drill.step([(C, say(1, 10)), (B, say(1, 500)), (A, say(1, 600))]);
-    assert_eq!(drill.heard(A), [(A, 600)]);
+    drill.step([(B, say(1, 600)), (B, say(1, 500)), (B, say(1, 10))]);
+    assert_eq!(drill.heard(A), [(B, 600)]);
+}
+
+#[test]
+fn the_seed_decides_who_gets_through_a_full_band_but_a_centre_always_does() {
+    let winner = |seed| {
+        let drill =
+            Drill::with(seed, "firebrigade@1 policeforce@1 policeoffice@15", "", "").after(2);
+        drill.step([(A, tune(&[1])), (A, say(1, 500)), (B, say(1, 500)), (15, say(1, 500))]);
+        let [(15, _), (winner, _)] = drill.heard(A)[..] else { panic!("{:?}", drill.heard(A)) };
+        winner
+    };
+    assert!((12..=28).contains(&(0..40).filter(|&seed| winner(seed) == A).count()));
 }
 
 #[test]

@@ -156,6 +156,20 @@ fn tie_to_launcher(command: &mut Command, has_own_group: bool) {
     }
 }
 
+/// For a child of one of our modules, which would pass its deafness on.
+#[allow(unsafe_code)]
+pub fn heed_signals(command: &mut std::process::Command) {
+    // SAFETY: between fork and exec this makes only system calls that are async-signal-safe.
+    unsafe {
+        command.pre_exec(|| {
+            for signal in [libc::SIGINT, libc::SIGTERM] {
+                libc::signal(signal, libc::SIG_DFL);
+            }
+            Ok(())
+        })
+    };
+}
+
 /// It leads a group of its own, which Ctrl-C does not reach, and it can ask no question at the terminal.
 #[allow(unsafe_code)]
 pub fn detach_from_terminal(command: &mut std::process::Command) {

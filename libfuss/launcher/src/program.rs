@@ -15,6 +15,8 @@ pub struct Program {
     pub(crate) catalogue: Catalogue,
     pub(super) pictures: Vec<Picture>,
     pub(super) player: Option<Player>,
+    /// The parameters that hold shell commands, by the kind of module that starts those.
+    pub(super) starters: Vec<(&'static str, &'static [&'static str])>,
     /// Inside another executable, such as Python: the command that starts it, and its command line.
     embedding: Option<(Vec<OsString>, Vec<OsString>)>,
 }
@@ -33,7 +35,13 @@ impl Default for Program {
         let mut catalogue = Catalogue::default();
         catalogue.add_built_in(fuss_proto::DATA_KIND, fuss_series::make);
         catalogue.add_built_in(fuss_proto::FMU_KIND, fuss_fmi::make);
-        Self { catalogue, pictures: Vec::new(), player: None, embedding: None }
+        Self {
+            catalogue,
+            pictures: Vec::new(),
+            player: None,
+            starters: Vec::new(),
+            embedding: None,
+        }
     }
 }
 
@@ -69,6 +77,13 @@ impl Program {
     #[doc(hidden)]
     pub fn playing(self, scenario: fn(&Path) -> Result<String>, flaw: Value<String>) -> Self {
         Self { player: Some(Player { scenario, flaw }), ..self }
+    }
+
+    /// Modules of this kind start the commands in these parameters, which a user must get to see.
+    #[doc(hidden)]
+    pub fn starting(mut self, kind: &'static str, parameters: &'static [&'static str]) -> Self {
+        self.starters.push((kind, parameters));
+        self
     }
 
     /// The scenario's `program`, if that has modules that this one lacks.

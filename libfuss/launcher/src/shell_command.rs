@@ -14,6 +14,7 @@ use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
 use crate::guard::Guard;
 use crate::last_lines::last_lines;
+use crate::process::heed_signals;
 
 /// How long it has after SIGINT. What a script starts with `&` ignores that, so SIGTERM follows.
 const AFTER_INTERRUPT: Duration = Duration::from_secs(3);
@@ -69,6 +70,7 @@ impl ShellCommand {
         let mut start = Command::new("/bin/sh");
         // In a process group of its own, which Ctrl-C does not reach.
         start.arg("-c").arg(command).process_group(0);
+        heed_signals(&mut start);
         if let Some(file) = &output {
             start.stdout(file.try_clone()?).stderr(file.try_clone()?);
         }

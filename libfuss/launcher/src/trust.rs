@@ -25,7 +25,13 @@ pub fn commands_of(program: &Program, scenario: &Scenario) -> Vec<String> {
         let words = Vec::from_iter(host.launch.iter().chain(program).map(typed)).join(" ");
         host.folder.iter().fold(words, |words, folder| format!("{words}  # there in {folder}"))
     });
-    program.other_for(scenario).into_iter().chain(of_modules).map(typed).chain(of_hosts).collect()
+    let in_parameters = scenario.modules.values().flat_map(|spec| {
+        let starters = program.starters.iter().filter(|(kind, _)| *kind == spec.kind);
+        let keys = starters.flat_map(|(_, keys)| *keys);
+        keys.filter_map(|&key| Some(spec.parameters.get(key)?.as_str()?.to_owned()))
+    });
+    let programs = program.other_for(scenario).into_iter().chain(of_modules).map(typed);
+    programs.chain(of_hosts).chain(in_parameters).collect()
 }
 
 /// Call this before anything of the scenario's is started.

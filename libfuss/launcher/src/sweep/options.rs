@@ -1,5 +1,6 @@
 //! The command line of a sweep.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -97,7 +98,13 @@ pub struct Subject {
 impl Sweep {
     /// As a `--vary` before all others.
     pub fn vary_first(&mut self, name: &str, values: Vec<String>) {
-        self.vary.insert(0, Variation { name: name.into(), values });
+        self.vary.insert(0, Variation { name: name.into(), values, meanings: BTreeMap::new() });
+    }
+
+    /// The same, with a name for each value, which stands for it in the results.
+    pub fn vary_first_by_name(&mut self, name: &str, named: Vec<(String, String)>) {
+        self.vary_first(name, named.iter().map(|(name, _)| name.clone()).collect());
+        self.vary[0].meanings.extend(named);
     }
 
     /// Whether a folder or a checkpoint has a scenario for it.
@@ -111,6 +118,7 @@ impl Sweep {
 pub struct Variation {
     pub name: String,
     pub values: Vec<String>,
+    pub meanings: BTreeMap<String, String>,
 }
 
 impl FromStr for Variation {
@@ -120,7 +128,11 @@ impl FromStr for Variation {
         let advice = "give NAME=VALUES with commas between the values, as in tank.area=1,2,4";
         let Override { name, value } = text.parse().map_err(|_| advice)?;
         let values = split_list(&value);
-        if values.iter().any(String::is_empty) { Err(advice) } else { Ok(Self { name, values }) }
+        if values.iter().any(String::is_empty) {
+            Err(advice)
+        } else {
+            Ok(Self { name, values, meanings: BTreeMap::new() })
+        }
     }
 }
 

@@ -75,7 +75,15 @@ impl Sweep {
         check_effect(&plan, &scenario)?;
         if self.merge.is_empty() {
             trust::confirm(program, &scenario, self.trust)?;
-            try_values(&mut plan, &scenario, design.as_ref())?;
+            let mut confirmed = vec![trust::commands_of(program, &scenario)];
+            try_values(&mut plan, &scenario, design.as_ref(), |case| {
+                let commands = trust::commands_of(program, case);
+                if !confirmed.contains(&commands) {
+                    trust::confirm(program, case, self.trust)?;
+                    confirmed.push(commands);
+                }
+                Ok(())
+            })?;
             plan.code.extend(self.code.iter().map(|it| (it.name.clone(), it.value.clone())));
             saved.inspect(|(_, saved)| warn_of_changed_code(&plan, saved));
             // So that the warning comes for as long as the table has runs of the old code.
@@ -111,8 +119,8 @@ impl Sweep {
                 name,
             })
         };
-        let axis = |Variation { name, values }: &Variation| {
-            Ok(Axis { factor: factor(name)?, values: values.clone() })
+        let axis = |Variation { name, values, meanings }: &Variation| {
+            Ok(Axis { factor: factor(name)?, values: values.clone(), meanings: meanings.clone() })
         };
         keep_or_replace(&mut plan.vary, self.vary.iter().map(axis).collect::<Result<_>>()?);
         let design = self.design.as_deref().map(|path| Design::read(path, factor)).transpose()?;
@@ -194,21 +202,23 @@ fn open_checkpoint(path: &Path) -> Result<Archive> {
 }
 
 /// Refuses a value that no scenario can have, and hashes the files that the runs will read.
-fn try_values(plan: &mut Plan, scenario: &Scenario, design: Option<&Design>) -> Result {
-    let change = |axis: &Axis, value: &String| {
-        vec![Override { name: axis.factor.name.clone(), value: value.clone() }]
-    };
+fn try_values(
+    plan: &mut Plan,
+    scenario: &Scenario,
+    design: Option<&Design>,
+    mut confirm: impl FnMut(&Scenario) -> Result,
+) -> Result {
     let varied =
-        plan.vary.iter().flat_map(|axis| axis.values.iter().map(move |value| change(axis, value)));
+        plan.vary.iter().flat_map(|axis| axis.values.iter().map(|value| vec![axis.change(value)]));
     let changes = Vec::from_iter(varied.chain(design.map(|it| plan.overrides(&it.first_row))));
     // On resuming, those of a design that is not given again are among the stored ones.
     let mut files =
         std::collections::BTreeSet::from_iter(std::mem::take(&mut plan.inputs).into_keys());
     files.extend(scenario.data_files().cloned());
     for change in changes {
-        files.extend(
-            overrides::apply(scenario.clone(), &change, plan.from.is_some())?.data_files().cloned(),
-        );
+        let case = overrides::apply(scenario.clone(), &change, plan.from.is_some())?;
+        confirm(&case)?;
+        files.extend(case.data_files().cloned());
     }
     let hashed = |file: String| {
         Some((file.clone(), hash_of(fuss_fmi::outermost(&scenario.folder().join(file)).0).ok()?))

@@ -62,6 +62,16 @@ pub struct Axis {
     #[serde(flatten)]
     pub factor: Factor,
     pub values: Vec<String>,
+    /// For values that are names: what is set for each.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub meanings: BTreeMap<String, String>,
+}
+
+impl Axis {
+    pub fn change(&self, value: &String) -> Override {
+        let value = self.meanings.get(value).unwrap_or(value).clone();
+        Override { name: self.factor.name.clone(), value }
+    }
 }
 
 /// What the plan knows of a design. Its rows stay in a file, since there may be millions.
@@ -152,10 +162,12 @@ impl Plan {
     }
 
     pub fn overrides(&self, values: &[String]) -> Vec<Override> {
-        let pairs = self.factors().zip(values);
-        pairs
-            .map(|(factor, value)| Override { name: factor.name.clone(), value: value.clone() })
-            .collect()
+        let (mut values, mut changes) = (values.iter(), Vec::new());
+        for (factor, value) in self.design.iter().flat_map(|it| &it.factors).zip(&mut values) {
+            changes.push(Override { name: factor.name.clone(), value: value.clone() });
+        }
+        changes.extend(self.vary.iter().zip(values).map(|(axis, value)| axis.change(value)));
+        changes
     }
 
     fn combinations(&self) -> u64 {

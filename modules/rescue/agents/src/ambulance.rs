@@ -9,7 +9,7 @@ use crate::schema::note::Topic;
 use crate::turn::Turn;
 
 /// It waits by a civilian who has no more buriedness than this, each point of which counts for...
-const NEARLY_FREE: u32 = 20;
+pub const NEARLY_FREE: u32 = 20;
 /// ...so many metres.
 const WAIT: f64 = 30.0;
 const SHUN_FULL_REFUGE: u32 = 60;

@@ -1,7 +1,7 @@
 //! What every agent can work out before the start, from the map alone.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fuss_rescue_model::area::Kind;
 use fuss_rescue_model::atlas::{Atlas, Place};
@@ -17,9 +17,17 @@ pub struct Briefing {
     pub districts: BTreeMap<Id, Vec<Id>>,
     /// By area: the radio channel that is used there or, if there is none, the voice.
     pub channels: BTreeMap<Id, u32>,
+    /// By centre.
+    pub posts: BTreeMap<Id, Post>,
     pub refuges: Vec<Id>,
     /// Refuges and hydrants.
     pub taps: Vec<Id>,
+}
+
+/// What a centre is in charge of: one platoon, on some of the radio's channels.
+pub struct Post {
+    pub platoon: Role,
+    pub channels: Vec<u32>,
 }
 
 impl Briefing {
@@ -39,8 +47,36 @@ impl Briefing {
             share_out(&mut starts, &mut buildings, &mut districts);
         }
         let (refuges, taps) = (of_kinds(&[Kind::Refuge]), of_kinds(&[Kind::Refuge, Kind::Hydrant]));
-        Self { channels: channels(&atlas, buildings.len(), radio), atlas, districts, refuges, taps }
+        let channels = channels(&atlas, buildings.len(), radio);
+        let posts = posts(map, radio, &channels);
+        Self { channels, posts, atlas, districts, refuges, taps }
     }
+
+    pub fn has_centre(&self, platoon: Role, channel: u32) -> bool {
+        self.posts.values().any(|post| post.platoon == platoon && post.channels.contains(&channel))
+    }
+}
+
+/// The centres of a service take the radios in use, each as many as it may hear.
+fn posts(map: &Map, radio: &RadioSettings, channels: &BTreeMap<Id, u32>) -> BTreeMap<Id, Post> {
+    let is_radio = |&number: &u32| radio.channels[number as usize].range.is_none();
+    let in_use = Vec::from_iter(BTreeSet::from_iter(channels.values().copied().filter(is_radio)));
+    let mut posts = BTreeMap::new();
+    for (role, platoon) in [
+        (Role::AmbulanceCentre, Role::AmbulanceTeam),
+        (Role::FireStation, Role::FireBrigade),
+        (Role::PoliceOffice, Role::PoliceForce),
+    ] {
+        let centres =
+            map.agents.iter().filter(|it| it.role() == role && radio.most_for_centres > 0);
+        let shares = in_use.chunks(radio.most_for_centres.max(1) as usize);
+        posts.extend(
+            centres
+                .zip(shares)
+                .map(|(it, share)| (it.id, Post { platoon, channels: share.into() })),
+        );
+    }
+    posts
 }
 
 /// The widest come first.

@@ -12,7 +12,7 @@ use crate::turn::Turn;
 const DIGGING: f64 = 4.0;
 /// How many work on one fire, and on one victim.
 const FIRE_CREW: usize = 8;
-const DIGGING_CREW: usize = 2;
+pub const DIGGING_CREW: usize = 2;
 
 impl Turn<'_> {
     pub fn as_brigade(&mut self) -> Option<Order> {
@@ -35,7 +35,7 @@ impl Turn<'_> {
     }
 
     pub fn is_burning(&self, area: Id) -> bool {
-        self.note_on(area).is_some_and(|note| note.topic() == Topic::Burning)
+        self.mind.note_on(area).is_some_and(|note| note.topic() == Topic::Burning)
     }
 
     fn cost_of_digging(&self, note: &Note) -> Option<f64> {

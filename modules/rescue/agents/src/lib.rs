@@ -1,5 +1,5 @@
-//! Built-in ambulance teams, fire brigades and police. Each knows the map, its own senses and what
-//! it is told by radio, as an outside agent would. Their memories are in a table.
+//! Built-in ambulance teams, fire brigades, police and centres. Each knows the map, its own senses and
+//! what it is told by radio, as an outside agent would. Their memories are in a table.
 //!
 //! This crate is internal to `fuss`, and may change in any release.
 #![doc(hidden)]
@@ -7,6 +7,9 @@
 mod ambulance;
 mod briefing;
 mod brigade;
+mod bulletin;
+mod centre;
+mod mind;
 mod police;
 mod search;
 mod travel;
@@ -20,6 +23,8 @@ use fuss_rescue_model::{Command, phases};
 use fuss_sdk::{Cycle, Declaration, Module, Result, Table, protobuf_data};
 
 use crate::briefing::Briefing;
+use crate::bulletin::Bulletins;
+use crate::centre::Centre;
 use crate::schema::Mind;
 use crate::turn::Turn;
 
@@ -65,13 +70,21 @@ impl Module for Agents {
         if senses.step < senses.settings.first_heeded_step {
             return Ok(());
         }
-        let briefing =
-            self.briefing.get_or_insert_with(|| Briefing::new(senses.map, &senses.settings.radio));
-        let mut bulletins = turn::Bulletins::default();
+        let briefing = self.briefing.get_or_insert_with(|| {
+            let mut briefing = Briefing::new(senses.map, &senses.settings.radio);
+            briefing.posts.retain(|_, _| senses.has_bodies);
+            briefing
+        });
+        let mut bulletins = Bulletins::default();
         for agent in select(senses.map, &self.services, self.share) {
             let mind = minds.get(agent.id.into()).cloned().unwrap_or_default();
-            let Some(turn) = Turn::new(briefing, &senses, agent, mind) else { continue };
-            let (mind, orders) = turn.play(&mut bulletins, &mut self.wayfinder);
+            let played = if agent.role().is_centre() {
+                Centre::new(briefing, &senses, agent, mind).map(|it| it.play(&mut bulletins))
+            } else {
+                Turn::new(briefing, &senses, agent, mind)
+                    .map(|it| it.play(&mut bulletins, &mut self.wayfinder))
+            };
+            let Some((mind, orders)) = played else { continue };
             for order in orders {
                 cycle.upload(COMMANDS, Command { agent: agent.id, order: Some(order) })?;
             }

@@ -23,7 +23,19 @@ const PATIENCE: u64 = 12;
 impl Turn<'_> {
     pub fn as_police(&mut self, wayfinder: &mut Wayfinder) -> Option<Order> {
         let order = self.answer_call().or_else(|| self.search())?;
-        Some(self.clear_ahead(&order, wayfinder).unwrap_or(Order::Move(order)))
+        let clearing = self.clear_ahead(&order, wayfinder).or_else(|| self.clear_at_hand());
+        self.mind.has_moved = (self.senses.has_bodies && clearing.is_none()).then_some(true);
+        Some(clearing.unwrap_or(Order::Move(order)))
+    }
+
+    /// For when it has come up against a blockade that is not on its line.
+    fn clear_at_hand(&self) -> Option<Order> {
+        let gap =
+            |it: &&Blockade| geometry::distance(&it.outline, self.me.person.at.vector()) as u64;
+        let in_sight = self.in_sight.iter().flat_map(|seen| seen.blockades);
+        let has_tried = self.mind.held_up > 0 && self.mind.has_moved();
+        let nearest = in_sight.filter(|_| has_tried).min_by_key(gap)?;
+        ((gap(&nearest) as f64) < CLEARANCE).then_some(Order::Clear(nearest.id))
     }
 
     /// First to the caller, and from there on to where it wants to go.
@@ -61,9 +73,17 @@ impl Turn<'_> {
         let is_strong = f64::from(rate) * METRE * METRE > 2.0 * f64::from(half_width) * reach;
         let legs: Vec<_> = order.areas.iter().filter_map(|&id| atlas.place(id)).collect();
         let goal = order.to.unwrap_or(legs.last()?.centre);
-        let journey = Journey { start: Stop { leg: 0, at }, legs: &legs, goal, reach: 0.0 };
-        let stops = wayfinder.find(atlas, &no_rubble, journey).stops;
-        let lines = stops.windows(2).map(|pair| Segment::between(pair[0].at, pair[1].at));
+        let turns: Vec<_> = if self.senses.has_bodies {
+            let doors = legs.windows(2).filter_map(|pair| pair[0].door_to(pair[1].id));
+            [at].into_iter()
+                .chain(doors.map(|it| Point::nearest(it.at(0.5))))
+                .chain([goal])
+                .collect()
+        } else {
+            let journey = Journey { start: Stop { leg: 0, at }, legs: &legs, goal, reach: 0.0 };
+            wayfinder.find(atlas, &no_rubble, journey).stops.iter().map(|stop| stop.at).collect()
+        };
+        let lines = turns.windows(2).map(|pair| Segment::between(pair[0], pair[1]));
         let from_here = lines.take_while(|line| line.from.distance(at.vector()) < BESIDE);
         from_here.filter(|line| line.length() > 0.0).find_map(|line| {
             let towards = |length: f64| line.at(length / line.length());

@@ -34,7 +34,7 @@ impl Turn<'_> {
     }
 
     fn is_unsearched(&self, place: &Place) -> bool {
-        place.kind.is_building() && place.kind != Kind::Refuge && !self.is_done(place)
+        place.kind.is_building() && place.kind != Kind::Refuge && !self.mind.is_done(place)
     }
 
     fn is_wanted(&self, place: &Place) -> bool {
@@ -43,8 +43,9 @@ impl Turn<'_> {
 
     /// A building from which a civilian that nobody has found may be calling.
     pub fn crying(&self) -> Option<Id> {
-        let is_unknown =
-            |speaker| self.senses.map.agent(speaker).is_none() && self.note_on(speaker).is_none();
+        let is_unknown = |speaker| {
+            self.senses.map.agent(speaker).is_none() && self.mind.note_on(speaker).is_none()
+        };
         self.percept.heard().iter().find(|heard| is_unknown(heard.speaker))?;
         let odds = |place: &&Place| {
             (

@@ -16,6 +16,8 @@ const AREAS_AHEAD: usize = 24;
 const DOUBT: f64 = 5.0;
 /// What a road that has held the agent up counts for, on top of its length.
 const HOLDUP: f64 = 400.0 * METRE;
+/// A body comes this near to a point, even in a crowd.
+const ARRIVED: f64 = 3.0 * METRE;
 const SHUN_ROAD: u32 = 10;
 const SHUN_GOAL: u32 = 30;
 /// An agent with no task calls the police only after so many steps of getting nowhere.
@@ -27,7 +29,7 @@ impl Turn<'_> {
         for area in self.mind.route.drain(..passed.unwrap_or(0)).collect::<Vec<_>>() {
             self.announce_done(area);
         }
-        let is_there = self.here.kind.is_building() || self.me.person.at == self.here.centre;
+        let is_there = self.here.kind.is_building() || self.is_at_centre();
         let has_stopped = !(self.me.person.has_momentum || self.mind.route.len() == 1 && is_there);
         let is_held_up = std::mem::take(&mut self.mind.expects_to_move) && has_stopped;
         self.mind.held_up = if is_held_up { self.mind.held_up + 1 } else { 0 };
@@ -39,6 +41,11 @@ impl Turn<'_> {
         } else if passed.is_none() {
             self.mind.route.clear();
         }
+    }
+
+    pub fn is_at_centre(&self) -> bool {
+        let slack = if self.senses.has_bodies { ARRIVED } else { 0.0 };
+        self.me.person.at.distance(self.here.centre) <= slack
     }
 
     fn call_police(&mut self) {
@@ -87,7 +94,7 @@ impl Turn<'_> {
         let atlas = &self.briefing.atlas;
         let goal = atlas.place(goal)?;
         let cost = |from: &Place, to: &Place| {
-            let is_open = self.is_done(to) && !to.kind.is_building();
+            let is_open = self.mind.is_done(to) && !to.kind.is_building();
             let length = from.centre.distance(to.centre) * if is_open { 1.0 } else { DOUBT };
             (length + if self.shuns(to.id) { HOLDUP } else { 0.0 }) as u64
         };

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use fuss_rescue_model::Area;
 use fuss_sdk::Result;
 
 use crate::config::Config;
@@ -41,7 +42,18 @@ impl Folder {
     pub fn plan(&self, config: &mut Config) -> Result<Plan> {
         let [map, scenario] = self.map_files(config);
         let areas = gml::areas(&Xml::parse(&map, &read(&map)?)?)?;
-        let beds = config.number("gis.map.refuge.default-bedCapacity", 1000, 0..=u32::MAX)?;
-        scenario::apply(&Xml::parse(&scenario, &read(&scenario)?)?, areas, beds)
+        let mut capacity =
+            |of| config.number(&format!("gis.map.refuge.default-{of}Capacity"), 1000, 0..=u32::MAX);
+        let refuge = Area {
+            beds: capacity("bed")?,
+            refill_capacity: Some(capacity("refill")?),
+            ..Area::default()
+        };
+        scenario::apply(&Xml::parse(&scenario, &read(&scenario)?)?, areas, &refuge)
+    }
+
+    pub fn has_fires(&self, config: &mut Config) -> Result<bool> {
+        let [_, scenario] = self.map_files(config);
+        Ok(scenario::has_fires(&Xml::parse(&scenario, &read(&scenario)?)?))
     }
 }

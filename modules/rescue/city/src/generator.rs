@@ -32,7 +32,8 @@ const BUILDINGS_PER_REFUGE: usize = 150;
 const BUILDINGS_PER_HYDRANT: usize = 30;
 const BEDS: u32 = 50;
 
-pub fn generate(buildings: u32, seed: u64) -> Result<Plan> {
+/// `centres` is for each service.
+pub fn generate(buildings: u32, centres: usize, seed: u64) -> Result<Plan> {
     if !(FEWEST_BUILDINGS..=MOST_BUILDINGS).contains(&buildings) {
         return Err(format!(
             "a generated city has {FEWEST_BUILDINGS} to {MOST_BUILDINGS} buildings"
@@ -43,7 +44,7 @@ pub fn generate(buildings: u32, seed: u64) -> Result<Plan> {
     let mut site = Site { shapes: Vec::new(), buildings_left: buildings as usize, random };
     site.lay_out();
     let mut areas = site.join();
-    let people = populate(&mut areas, &mut site.random);
+    let people = populate(&mut areas, centres, &mut site.random);
     Ok(Plan { areas, people, ..Plan::default() })
 }
 
@@ -159,7 +160,7 @@ impl Site {
     }
 }
 
-fn populate(areas: &mut [Area], random: &mut Random) -> Vec<(Role, Id)> {
+fn populate(areas: &mut [Area], centres: usize, random: &mut Random) -> Vec<(Role, Id)> {
     let (mut buildings, mut roads): (Vec<_>, Vec<_>) =
         areas.iter_mut().partition(|area| area.kind().is_building());
     let (count, road_count) = (buildings.len(), roads.len());
@@ -174,7 +175,8 @@ fn populate(areas: &mut [Area], random: &mut Random) -> Vec<(Role, Id)> {
     }
     random.shuffle(&mut buildings);
     let refuges = std::iter::repeat_n(Kind::Refuge, count.div_ceil(BUILDINGS_PER_REFUGE));
-    let special = refuges.chain([Kind::AmbulanceCentre, Kind::FireStation, Kind::PoliceOffice]);
+    let special = refuges
+        .chain([Kind::AmbulanceCentre, Kind::FireStation, Kind::PoliceOffice].repeat(centres));
     for (building, kind) in buildings.iter_mut().zip(special) {
         building.set_kind(kind);
         building.beds = if kind == Kind::Refuge { BEDS } else { 0 };
@@ -207,7 +209,7 @@ mod tests {
     fn a_city_has_the_buildings_asked_for_and_all_lead_to_a_refuge() {
         for (seed, buildings) in [10, 11, 37, 600].into_iter().enumerate() {
             let map =
-                Map { areas: generate(buildings, seed as u64).unwrap().areas, ..Map::default() };
+                Map { areas: generate(buildings, 1, seed as u64).unwrap().areas, ..Map::default() };
             assert_eq!(map.buildings().count(), buildings as usize);
             let ways = Atlas::new(&map).signposts(|place| place.kind == Kind::Refuge);
             assert!(ways.iter().all(Option::is_some));

@@ -16,9 +16,23 @@ const HIGHEST_ID: Id = 2_000_000_000;
 const WIDEST: f64 = 100_000.0;
 const MOST_EDGES: usize = 1000;
 const ID: &str = "a whole number";
+/// By their root elements. The league's tools read them too.
+const OTHER_FORMS: [(&str, &str); 3] = [
+    ("Topology", "old Meijo"),
+    ("FeatureCollection", "Ordnance Survey"),
+    ("Dataset", "Geospatial Information Authority"),
+];
 
 /// By id, and shifted so that the lowest x and y are zero.
 pub fn areas(xml: &Xml) -> Result<Vec<Area>> {
+    if let Some((root, form)) =
+        OTHER_FORMS.iter().find_map(|(name, form)| Some((xml.root(name).ok()?, form)))
+    {
+        let fault = format!(
+            "this map is in the {form} form, which is not supported. Save it in the RoboCup form with the league's map editor."
+        );
+        return Err(xml.mistake(root, fault));
+    }
     let root = xml.root("map")?;
     let nodes = points(xml, root)?;
     let edges = by_id(xml, listed(root, &["Edge"]), |edge| ends(xml, edge, &nodes))?;

@@ -17,8 +17,9 @@ mod xml;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use fuss_rescue_model::area::Kind;
 use fuss_rescue_model::blocks::*;
-use fuss_rescue_model::{Health, Role};
+use fuss_rescue_model::{BODIES_EDITION, Health, Role};
 use fuss_sdk::{Cycle, Declaration, Module, Phase, Picture, Result};
 
 use crate::config::Config;
@@ -26,6 +27,7 @@ use crate::folder::Folder;
 pub use crate::generator::{FEWEST_BUILDINGS, MOST_BUILDINGS};
 
 const BUILDINGS: u32 = 600;
+const GAS_STATION_IMPORTANCE: u32 = 5;
 
 #[derive(Default, serde::Deserialize, serde::Serialize)]
 #[serde(default)]
@@ -72,10 +74,27 @@ impl Module for City {
         let (mut config, folder) = self.open()?;
         let plan = match folder {
             Some(folder) => folder.plan(&mut config)?,
-            None => generator::generate(self.buildings.unwrap_or(BUILDINGS), cycle.seed())?,
+            None => {
+                // Each hears two radios.
+                let centres =
+                    if cycle.edition() < BODIES_EDITION { 1 } else { self.radios().div_ceil(2) };
+                generator::generate(
+                    self.buildings.unwrap_or(BUILDINGS),
+                    centres as usize,
+                    cycle.seed(),
+                )?
+            }
         };
-        let (map, people) = plan.build(&mut config, cycle.seed())?;
-        cycle.upload(SETTINGS, settings::read(&mut config, &map)?)?;
+        let (mut map, people) = plan.build(&mut config, cycle.seed())?;
+        let mut settings = settings::read(&mut config, &map)?;
+        if cycle.edition() < BODIES_EDITION {
+            settings.legacy_score = None;
+            map.areas.iter_mut().for_each(|area| area.refill_capacity = None);
+        } else {
+            let stations = map.areas.iter_mut().filter(|area| area.kind() == Kind::GasStation);
+            stations.for_each(|station| station.importance = GAS_STATION_IMPORTANCE);
+        }
+        cycle.upload(SETTINGS, settings)?;
         launch(&mut config)?;
         self.settings.keys().try_for_each(|name| config.check_used(name))?;
         if people.iter().all(|(_, person)| person.role() != Role::Civilian) {
@@ -97,6 +116,17 @@ impl City {
         launch(&mut self.open()?.0)
     }
 
+    /// Whether its scenario has `<fire>` elements.
+    pub fn has_fires(&self) -> Result<bool> {
+        let (mut config, folder) = self.open()?;
+        folder.map_or(Ok(false), |folder| folder.has_fires(&mut config))
+    }
+
+    /// Of a generated city.
+    fn radios(&self) -> u32 {
+        (self.buildings.unwrap_or(BUILDINGS) / BUILDINGS).clamp(1, MOST_BUILDINGS / BUILDINGS)
+    }
+
     fn open(&self) -> Result<(Config, Option<Folder>)> {
         if self.folder.is_some() && self.buildings.is_some() {
             return Err("a city has a `folder` or a number of `buildings`. Remove one.".into());
@@ -104,9 +134,7 @@ impl City {
         let folder = self.folder.as_deref().map(Folder::find).transpose()?;
         let mut config = folder.as_ref().map(Folder::config).transpose()?.unwrap_or_default();
         if folder.is_none() {
-            let radios = (self.buildings.unwrap_or(BUILDINGS) / BUILDINGS)
-                .clamp(1, MOST_BUILDINGS / BUILDINGS);
-            config.set("comms.channels.count", &(1 + radios).to_string());
+            config.set("comms.channels.count", &(1 + self.radios()).to_string());
         }
         for (name, setting) in &self.settings {
             let text = match setting {

@@ -24,7 +24,12 @@ const AREAS: [(&str, Kind); 6] = [
     ("policeoffice", Kind::PoliceOffice),
 ];
 
-pub fn apply(xml: &Xml, areas: Vec<Area>, beds: u32) -> Result<Plan> {
+pub fn has_fires(xml: &Xml) -> bool {
+    xml.root("scenario").is_ok_and(|root| root.children().any(|it| is(it, "fire")))
+}
+
+/// `refuge` has the capacities of one for which the scenario gives none.
+pub fn apply(xml: &Xml, areas: Vec<Area>, refuge: &Area) -> Result<Plan> {
     let mut plan = Plan { areas, ..Plan::default() };
     for element in xml.root("scenario")?.children().filter(Node::is_element) {
         if let Some(role) = named(element, &PEOPLE) {
@@ -42,7 +47,9 @@ pub fn apply(xml: &Xml, areas: Vec<Area>, beds: u32) -> Result<Plan> {
             }
             area.set_kind(kind);
             if kind == Kind::Refuge {
-                area.beds = xml.optional(element, "bedCapacity", "a whole number")?.unwrap_or(beds);
+                let capacity = |name| xml.optional(element, name, "a whole number");
+                area.beds = capacity("bedCapacity")?.unwrap_or(refuge.beds);
+                area.refill_capacity = capacity("refillCapacity")?.or(refuge.refill_capacity);
             }
         } else if is(element, "fire") {
             plan.ignitions.push(location(xml, element, &mut plan.areas, Some(true))?.id);

@@ -5,8 +5,8 @@
 
 mod sections;
 mod sweep;
+mod teams;
 
-use std::net::{IpAddr, Ipv4Addr};
 use std::path::{self, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -19,9 +19,10 @@ use indicatif::{ProgressBar, ProgressFinish};
 use libfuss::launch::{Launch, Report, Run, Scenario};
 use libfuss::{Program, Result};
 use serde_json::json;
-use toml::{Table, toml};
+use toml::toml;
 
-use crate::sections::{SERVICES, with, world};
+use crate::sections::world;
+use crate::teams::{PROXY, Shell, Teams};
 
 #[derive(clap::Subcommand)]
 #[command(about = None, long_about = None)]
@@ -48,46 +49,13 @@ pub struct Arguments {
     /// Switch fire on, with the scenario's ignitions or N drawn from the seed
     #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, conflicts_with = "restore")]
     fire: Option<Option<u32>>,
-    /// Who plays the platoons and centres
-    #[arg(long, value_enum, default_value_t = Agents::Builtin, conflicts_with = "restore")]
-    agents: Agents,
-    /// Leave only these services to outside agents
-    #[arg(long, value_name = "SERVICE", value_delimiter = ',', value_parser = SERVICES, conflicts_with = "restore")]
-    outside: Vec<String>,
     #[command(flatten)]
-    proxy: Proxy,
+    teams: Teams,
     /// Print the scenario, for `fuss run`, and start nothing
     #[arg(long, conflicts_with = "restore")]
     print_scenario: bool,
     #[command(flatten)]
     run: Launch,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Agents {
-    Builtin,
-    /// They do nothing
-    Rest,
-    /// They connect over the league's protocol
-    Outside,
-}
-
-#[derive(clap::Args)]
-#[command(about = None, long_about = None)]
-#[group(id = "for_outside_agents", conflicts_with = "restore")]
-struct Proxy {
-    /// The port for outside agents, or 0 for any [default: kernel.port, which is 27931]
-    #[arg(long)]
-    port: Option<u16>,
-    /// The IP address on which they are served; 0.0.0.0 for all
-    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
-    listen: IpAddr,
-    /// Share them out among this many proxies, on consecutive ports
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
-    proxies: u16,
-    /// How long a step goes on taking speech once all of them have acted
-    #[arg(long, value_name = "TIME", default_value = "25ms", value_parser = humantime::parse_duration)]
-    linger: Duration,
 }
 
 pub fn add_modules(program: Program) -> Program {
@@ -104,7 +72,8 @@ pub fn add_modules(program: Program) -> Program {
         .module::<simulators::Scorer>("score")
         .module::<fuss_rescue_fire::Burning>("fire")
         .module::<fuss_rescue_agents::Agents>("agents")
-        .edge::<fuss_rescue_proxy::AgentProxy>("agent-proxy")
+        .edge::<fuss_rescue_proxy::AgentProxy<Shell>>(PROXY)
+        .starting(PROXY, fuss_rescue_proxy::COMMANDS_IN)
         .picture(fuss_rescue_city::picture().for_kind("city"))
 }
 
@@ -143,63 +112,14 @@ impl Arguments {
                 .collect(),
         };
         let launch = city.launch()?;
+        if self.fire.is_none() && city.has_fires()? {
+            tracing::warn!("the scenario's <fire> elements start no fire. For that, add --fire.");
+        }
         let mut modules = world(city, self.fire)?;
-        let is_outside = |service: &&str| match &self.outside[..] {
-            [] => self.agents == Agents::Outside,
-            some => some.iter().any(|it| it == service),
-        };
-        let (outside, others): (Vec<_>, Vec<_>) = SERVICES.into_iter().partition(is_outside);
-        match self.agents {
-            _ if others.is_empty() => {}
-            Agents::Builtin => {
-                _ = modules.insert("agents".into(), with(toml! { services = others }))
-            }
-            Agents::Rest => {}
-            Agents::Outside => {
-                return Err(
-                    "with --outside, --agents is for the others. Give builtin or rest.".into()
-                );
-            }
-        }
-        if !outside.is_empty() {
-            modules.extend(self.proxy.modules(&outside, launch.port)?);
-        } else if self.proxy.port.is_some()
-            || self.proxy.proxies > 1
-            || !self.proxy.listen.is_loopback()
-        {
-            return Err("no agent is to connect. Add --agents outside, or --outside.".into());
-        }
+        modules.extend(self.teams.modules(launch.port)?);
         let mut scenario = toml! { modules = modules };
         scenario.extend(launch.seed.map(|seed| ("seed".into(), (seed as i64 & i64::MAX).into())));
         Ok(toml::to_string(&scenario)?)
-    }
-}
-
-impl Proxy {
-    fn modules(&self, services: &[&str], league_port: u16) -> Result<Table> {
-        let (first, count) = (self.port.unwrap_or(league_port), self.proxies);
-        let module = |number: u16| {
-            let port = if first == 0 { Some(0) } else { first.checked_add(number - 1) };
-            let port = port.ok_or("the proxies' ports would pass 65535. Give a lower --port.")?;
-            let linger = humantime::format_duration(self.linger).to_string();
-            let (listen, services, share) =
-                (self.listen.to_string(), services.to_vec(), format!("{number}/{count}"));
-            let parameters = toml! {
-                listen = listen
-                port = port
-                services = services
-                share = share
-                linger = linger
-            };
-            let name =
-                if count == 1 { "agent-proxy".into() } else { format!("agent-proxy-{number}") };
-            let module = toml! {
-                kind = "agent-proxy"
-                parameters = parameters
-            };
-            Ok((name, module.into()))
-        };
-        (1..=count).map(module).collect()
     }
 }
 

@@ -4,7 +4,6 @@ use fuss_rescue_city::City;
 use libfuss::Result;
 use toml::{Table, toml};
 
-pub const SERVICES: [&str; 3] = ["ambulance", "fire", "police"];
 /// Every run has these, with no parameters.
 const SIMULATORS: [&str; 9] = [
     "perception",

@@ -26,6 +26,7 @@ pub struct Place {
     pub outline: Vec<Point>,
     /// One for each side.
     beyond: Vec<Option<Id>>,
+    neighbours: Vec<usize>,
     /// It is inside.
     pub centre: Point,
     pub bounds: Bounds,
@@ -33,9 +34,11 @@ pub struct Place {
 
 impl Atlas {
     pub fn new(map: &Map) -> Self {
-        let places: Vec<_> = map.areas.iter().enumerate().map(Place::new).collect();
+        let indices: HashMap<_, _> = map.areas.iter().map(|area| area.id).zip(0..).collect();
+        let places: Vec<_> =
+            map.areas.iter().zip(0..).map(|(it, index)| Place::new(it, index, &indices)).collect();
         Self {
-            indices: places.iter().map(|place| (place.id, place.index)).collect(),
+            indices,
             tree: Index::new(places.iter().map(|place| (place.bounds, place.index))),
             places,
         }
@@ -51,7 +54,7 @@ impl Atlas {
     }
 
     pub fn neighbours(&self, place: &Place) -> impl Iterator<Item = &Place> {
-        place.beyond.iter().filter_map(|&id| self.place(id?))
+        place.neighbours.iter().map(|&index| &self.places[index])
     }
 
     /// For each place, the next on its way to the goal that is the fewest places away.
@@ -80,13 +83,18 @@ impl Atlas {
 }
 
 impl Place {
-    fn new((index, area): (usize, &Area)) -> Self {
+    fn new(area: &Area, index: usize, indices: &HashMap<Id, usize>) -> Self {
         let outline = area.outline();
         Self {
             id: area.id,
             index,
             kind: area.kind(),
             beyond: area.edges.iter().map(|edge| edge.neighbour).collect(),
+            neighbours: area
+                .edges
+                .iter()
+                .filter_map(|it| indices.get(&it.neighbour?).copied())
+                .collect(),
             centre: geometry::interior(&outline),
             bounds: Bounds::of(&outline),
             outline,
@@ -100,6 +108,16 @@ impl Place {
 
     pub fn walls(&self) -> impl Iterator<Item = Segment> {
         self.sides().filter_map(|(side, beyond)| beyond.is_none().then_some(side))
+    }
+
+    /// By their index, and once for each side.
+    pub fn neighbours(&self) -> &[usize] {
+        &self.neighbours
+    }
+
+    /// The first side that it shares with the neighbour.
+    pub fn door_to(&self, neighbour: Id) -> Option<Segment> {
+        self.sides().find(|side| side.1 == Some(neighbour)).map(|(side, _)| side)
     }
 
     pub fn opens_to(&self, neighbour: Id) -> bool {

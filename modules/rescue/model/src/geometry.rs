@@ -49,9 +49,16 @@ impl Segment {
         Bounds { low: self.from.min(self.to), high: self.from.max(self.to) }
     }
 
-    pub fn distance_to(self, point: Vector) -> f64 {
+    /// The share of it at which it is nearest to the point.
+    #[inline]
+    pub fn foot_of(self, point: Vector) -> f64 {
         let along = (point - self.from).dot(self.span()) / self.span().length_squared().max(1e-9);
-        self.at(along.clamp(0.0, 1.0)).distance(point)
+        along.clamp(0.0, 1.0)
+    }
+
+    #[inline]
+    pub fn distance_to(self, point: Vector) -> f64 {
+        self.at(self.foot_of(point)).distance(point)
     }
 
     pub fn gap_to(self, other: Self) -> f64 {
@@ -63,6 +70,7 @@ impl Segment {
     }
 
     /// The share of this one at which they meet.
+    #[inline]
     pub fn meets(self, other: Self) -> Option<f64> {
         let (offset, skew) = (other.from - self.from, self.span().perp_dot(other.span()));
         let [mine, its] = [other, self].map(|line| offset.perp_dot(line.span()) / skew);
@@ -131,11 +139,15 @@ pub fn square_metres(outline: &[Point]) -> f64 {
 }
 
 pub fn centroid(outline: &[Point]) -> Point {
+    Point::nearest(exact_centroid(outline))
+}
+
+pub fn exact_centroid(outline: &[Point]) -> Vector {
     let origin = outline.first().copied().unwrap_or_default().vector();
     let moment =
         |Segment { from, to }| (from + to - 2.0 * origin) * (from - origin).perp_dot(to - origin);
     let offset = sides(outline).map(moment).sum::<Vector>() / (6.0 * signed_area(outline));
-    Point::nearest(if offset.is_finite() { origin + offset } else { origin })
+    if offset.is_finite() { origin + offset } else { origin }
 }
 
 /// The centroid or, if that is outside, the middle of the widest stretch at its height.

@@ -57,6 +57,10 @@ pub use schema::*;
 /// The id of an area, a person or a blockade. As a `u64` it is the key of their rows.
 pub type Id = u32;
 
+/// With it came bodies that take up room, drawn turns on the radio, and centres that work.
+#[doc(hidden)]
+pub const BODIES_EDITION: u32 = 2;
+
 /// The number of the step under way. The league counts from 1.
 pub fn step_of(cycle: &fuss_sdk::Cycle) -> u32 {
     u32::try_from(cycle.step() + 1).unwrap_or(u32::MAX)

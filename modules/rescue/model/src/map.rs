@@ -6,7 +6,11 @@ use crate::{Agent, Area, Fire, Id, Map, Point, geometry};
 impl Map {
     /// The road or building with this id.
     pub fn area(&self, id: Id) -> Option<&Area> {
-        self.areas.binary_search_by_key(&id, |area| area.id).ok().map(|index| &self.areas[index])
+        // Where ids have no gaps this saves a search, which in a large city misses the cache.
+        let guess = self.areas.get(id.checked_sub(self.areas.first()?.id)? as usize);
+        guess.filter(|area| area.id == id).or_else(|| {
+            Some(&self.areas[self.areas.binary_search_by_key(&id, |area| area.id).ok()?])
+        })
     }
 
     /// The platoon agent or centre with this id.

@@ -11,6 +11,8 @@ pub struct Senses<'a> {
     pub map: &'a Map,
     pub settings: &'a Settings,
     pub step: u32,
+    /// Whether people are bodies, which steer by doors and never stop on a point exactly.
+    pub has_bodies: bool,
     sights: Rows<'a, Sight>,
     hearings: Rows<'a, Hearing>,
     people: Rows<'a, Person>,
@@ -58,6 +60,7 @@ impl<'a> Senses<'a> {
             map: cycle.download(MAP)?,
             settings: cycle.download(SETTINGS)?,
             step: step_of(cycle),
+            has_bodies: cycle.edition() >= BODIES_EDITION,
             sights: cycle.download(SIGHTS)?,
             hearings: cycle.download(HEARINGS)?,
             people: cycle.download(PEOPLE)?,

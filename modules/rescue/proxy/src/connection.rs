@@ -7,7 +7,8 @@ use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
-use crate::sessions::{ClientId, Event};
+use crate::seat::ClientId;
+use crate::sessions::Event;
 use crate::wire;
 
 /// An agent's longest message is a path, of some hundred bytes.

@@ -1,52 +1,63 @@
 //! The proxy's loop, which waits for the kernel, the agents and the clock.
 
-use std::net::SocketAddr;
 use std::time::Duration;
 
 use fuss_rescue_model::blocks::COMMANDS;
 use fuss_rescue_model::phases::{SENSE, THINK};
 use fuss_rescue_model::senses::Senses;
 use fuss_sdk::{Cycle, Due, Link, Result};
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, MissedTickBehavior, interval, timeout_at};
 
 use crate::listener::Listener;
-use crate::sessions::{ClientId, Event, Sessions};
+use crate::seat::ClientId;
+use crate::sessions::{Event, Sessions};
+use crate::team::{Process, Team};
 
 /// A proxy that wakes later than this was suspended, which counts against no agent.
 const SUSPENSION: Duration = Duration::from_millis(250);
+/// How often a team's command is looked at.
+const TEAM_CHECK: Duration = Duration::from_millis(50);
 
-pub struct Driver {
+pub struct Driver<P> {
     sessions: Sessions,
     listener: Listener,
+    team: Option<Team<P>>,
     is_holding: bool,
     linger: Duration,
     sensed_at: Instant,
 }
 
-impl Driver {
+impl<P: Process> Driver<P> {
     /// Holds the run until the proxy's agents have connected.
     pub fn open(
         cycle: &mut Cycle,
         sessions: Sessions,
-        address: SocketAddr,
+        listener: Listener,
+        team: Option<Team<P>>,
         linger: Duration,
-    ) -> Result<Self> {
+    ) -> Self {
         let is_holding = sessions.absent() > 0;
+        let driver =
+            Self { sessions, listener, team, is_holding, linger, sensed_at: Instant::now() };
         if is_holding {
-            cycle.hold(
-                &waiting_for(&sessions),
-                Some(milliseconds(sessions.settings.proxy.connect_ms)),
-            );
+            let starts = 1 + u32::from(driver.is_precomputing());
+            let patience = milliseconds(driver.sessions.settings.proxy.connect_ms) * starts;
+            cycle.hold(&driver.waiting_for(), Some(patience));
         }
-        let listener = Listener::open(address, &sessions)?;
-        Ok(Self { sessions, listener, is_holding, linger, sensed_at: Instant::now() })
+        driver
     }
 
     /// Until the run ends.
     pub async fn run(mut self, link: &mut Link) -> Result {
+        let mut checks = interval(TEAM_CHECK);
+        checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
                 biased;
+                _ = checks.tick(), if self.team.is_some() => {
+                    self.team.iter_mut().try_for_each(|team| team.check(&mut self.sessions))?;
+                    self.update_hold(link);
+                }
                 due = link.next_phase() => match due {
                     Some(due) => self.serve(link, due).await?,
                     None => break,
@@ -70,7 +81,8 @@ impl Driver {
         link.cycle(due, |cycle| {
             if cycle.phase() == SENSE {
                 if std::mem::take(&mut self.is_holding) {
-                    tracing::warn!("the run goes on, though {}", waiting_for(&self.sessions));
+                    self.team.iter().try_for_each(|team| team.expect_visitors(&self.sessions))?;
+                    tracing::warn!("the run goes on, though {}", self.waiting_for());
                 }
                 for (client, frame) in self.sessions.open_step(&Senses::download(cycle)?) {
                     self.listener.send(client, frame);
@@ -116,17 +128,26 @@ impl Driver {
     }
 
     fn update_hold(&mut self, link: &mut Link) {
-        if self.is_holding && self.sessions.absent() == 0 {
+        if self.is_holding && self.sessions.absent() == 0 && !self.is_precomputing() {
             self.is_holding = false;
             link.release();
         } else if self.is_holding {
-            link.explain_hold(waiting_for(&self.sessions));
+            link.explain_hold(self.waiting_for());
         }
     }
-}
 
-fn waiting_for(sessions: &Sessions) -> String {
-    format!("some agents have not connected ({})", sessions.describe_absent())
+    fn is_precomputing(&self) -> bool {
+        self.team.as_ref().is_some_and(Team::is_precomputing)
+    }
+
+    fn waiting_for(&self) -> String {
+        match self.is_precomputing() {
+            true => "the team precomputes".into(),
+            false => {
+                format!("some agents have not connected ({})", self.sessions.describe_absent())
+            }
+        }
+    }
 }
 
 fn milliseconds(count: u32) -> Duration {

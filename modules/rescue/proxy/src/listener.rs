@@ -6,16 +6,17 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use fuss_sdk::Result;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::connection::Connection;
-use crate::sessions::{ClientId, Event, Sessions};
+use crate::seat::ClientId;
+use crate::sessions::{Event, Sessions};
 use crate::wire;
 
 /// Beside one for each agent. A launcher keeps those on which it was refused.
-const SPARE_CONNECTIONS: usize = 256;
+const SPARE_CONNECTIONS: u32 = 4096;
 const WAITING_EVENTS: usize = 256;
 const CLOSING_PATIENCE: Duration = Duration::from_millis(500);
 
@@ -30,10 +31,9 @@ pub struct Listener {
 
 impl Listener {
     pub fn open(address: SocketAddr, sessions: &Sessions) -> Result<Self> {
-        let listener = std::net::TcpListener::bind(address).map_err(|error| {
+        let listener = bind(address).map_err(|error| {
             format!("cannot listen on {address}: {error}. Give another port, or end what uses it.")
         })?;
-        listener.set_nonblocking(true)?;
         tracing::info!(
             "agents ({}) can connect to {}",
             sessions.describe_absent(),
@@ -41,13 +41,17 @@ impl Listener {
         );
         let (reporter, events) = mpsc::channel(WAITING_EVENTS);
         Ok(Self {
-            listener: TcpListener::from_std(listener)?,
+            listener,
             connections: BTreeMap::new(),
-            most_connections: sessions.seats() + SPARE_CONNECTIONS,
+            most_connections: sessions.seats() + SPARE_CONNECTIONS as usize,
             last_caller: 0,
             reporter,
             events,
         })
+    }
+
+    pub fn address(&self) -> Result<SocketAddr> {
+        Ok(self.listener.local_addr()?)
     }
 
     /// It is safe to cancel.
@@ -87,4 +91,12 @@ impl Listener {
             timeout_at(deadline, sent).await.ok();
         }
     }
+}
+
+/// With a long queue, since a launcher opens hundreds of connections at once.
+fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(SPARE_CONNECTIONS)
 }

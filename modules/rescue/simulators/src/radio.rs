@@ -7,7 +7,7 @@ use fuss_rescue_model::command::Order;
 use fuss_rescue_model::geometry::Bounds;
 use fuss_rescue_model::index::Index;
 use fuss_rescue_model::radio_settings::{Channel, Noise};
-use fuss_rescue_model::{Command, Heard, Hearing, Id, Map, Person, Speech, phases};
+use fuss_rescue_model::{BODIES_EDITION, Command, Heard, Hearing, Id, Map, Person, Speech, phases};
 use fuss_sdk::{Cycle, Declaration, Module, Random, Result, Rows};
 
 #[derive(serde::Deserialize)]
@@ -25,7 +25,11 @@ impl Module for Radio {
         let channels = &cycle.download(SETTINGS)?.radio.channels;
         let mut air = Air::new(map, people, subscribe(cycle, &commands)?);
         let mut hearings = vec![Hearing::default(); map.agents.len()];
-        for said in commands.chunk_by(|one, next| one.agent == next.agent) {
+        let mut turns: Vec<_> = commands.chunk_by(|one, next| one.agent == next.agent).collect();
+        if cycle.edition() >= BODIES_EDITION {
+            turns.sort_by_cached_key(|said| turn_of(said[0].agent, people, cycle.seed()));
+        }
+        for said in turns {
             let speaker = said[0].agent;
             let mut random = None;
             for command in said {
@@ -45,6 +49,12 @@ impl Module for Radio {
             cycle.upload_if_changed(HEARINGS, agent.id.into(), hearing)
         })
     }
+}
+
+/// Who is early gets through a full band. In the league that goes by id, which centres have from
+/// the map and people draw.
+fn turn_of(speaker: Id, people: Rows<Person>, seed: u64) -> Option<usize> {
+    people.get(speaker.into()).map(|_| Random::new(seed, "turn", speaker.into(), 0).below(1 << 30))
 }
 
 /// Takes this step's subscriptions, and returns each channel's listeners by their place in the map.

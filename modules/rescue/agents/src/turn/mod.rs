@@ -9,8 +9,9 @@ use fuss_rescue_model::senses::{Percept, SeenArea, SeenPerson, Senses};
 use fuss_rescue_model::wayfinding::Wayfinder;
 use fuss_rescue_model::{Agent, Id, Role};
 
-pub use self::news::Bulletins;
 use crate::briefing::Briefing;
+use crate::bulletin::Bulletins;
+use crate::schema::note::Topic;
 use crate::schema::{Bulletin, Claim, Mind, Note, Rival, Shunned};
 
 /// The steps between two claims of a task. A claim holds for three such spans.
@@ -30,7 +31,7 @@ pub struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
-    /// Centres and the dead have none.
+    /// The dead have none.
     pub fn new(
         briefing: &'a Briefing,
         senses: &'a Senses<'a>,
@@ -70,7 +71,8 @@ impl<'a> Turn<'a> {
             Role::FireBrigade => self.as_brigade(),
             _ => self.as_police(wayfinder),
         };
-        let orders = action.into_iter().chain(self.speak()).collect();
+        let talk = self.speak(action.as_ref());
+        let orders = action.into_iter().chain(talk).collect();
         (self.mind, orders)
     }
 
@@ -99,6 +101,15 @@ impl<'a> Turn<'a> {
         let priced = self.mind.notes.iter().filter_map(|note| {
             let (cost, distance) = (cost(self, note)?, self.distance_to(note.area));
             let is_mine = self.mind.task == Some(note.subject);
+            match self.mind.assignment {
+                Some(_)
+                    if is_mine && note.area == self.here.id && note.topic() == Topic::Buried =>
+                {
+                    return Some((f64::NEG_INFINITY, *note));
+                }
+                Some(subject) if subject == note.subject => return Some((f64::MIN, *note)),
+                _ => {}
+            }
             let is_ahead = |Rival { agent, claim, .. }: &&Rival| {
                 claim.subject == note.subject
                     && (!is_mine || (claim.metres, *agent) < (distance as u32, self.me.id))
@@ -125,23 +136,8 @@ impl<'a> Turn<'a> {
         self.mind.shunned.iter().any(|shunned| shunned.area == area)
     }
 
-    pub fn is_done(&self, place: &Place) -> bool {
-        self.mind.done.get(place.index / 8).is_some_and(|byte| byte >> (place.index % 8) & 1 == 1)
-    }
-
-    /// Says whether that is news.
-    pub fn mark_done(&mut self, area: Id) -> bool {
-        let atlas = &self.briefing.atlas;
-        let Some(place) = atlas.place(area).filter(|place| !self.is_done(place)) else {
-            return false;
-        };
-        self.mind.done.resize(atlas.places.len().div_ceil(8), 0);
-        self.mind.done[place.index / 8] |= 1 << (place.index % 8);
-        true
-    }
-
     pub fn announce_done(&mut self, area: Id) {
-        if self.mark_done(area) {
+        if self.mind.mark_done(&self.briefing.atlas, area) {
             self.bulletin.done.push(area);
         }
     }

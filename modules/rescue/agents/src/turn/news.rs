@@ -1,51 +1,52 @@
 //! Keeping notes of what is seen and heard, and passing them on.
 
-use foldhash::HashMap;
 use fuss_rescue_model::area::Kind;
 use fuss_rescue_model::command::Order;
 use fuss_rescue_model::senses::SeenPerson;
-use fuss_rescue_model::{Health, Id, Role, Speech, Subscription};
-use prost::Message;
+use fuss_rescue_model::{Health, Id, Role, Subscription};
 
 use super::{CLAIM_EVERY, Turn};
+use crate::bulletin::Bulletins;
+use crate::centre::ROUND;
 use crate::schema::note::Topic;
-use crate::schema::{Bulletin, Claim, Note, Rival};
+use crate::schema::{Claim, Note, Report, Rival};
 
-/// Sets our bulletins apart from what outside agents and civilians say.
-const MARK: &[u8] = b"\xf5";
 /// In metres. What is further away is left to others, so a larger city makes no agent slower.
 const HORIZON: f64 = 450.0;
 const MOST_NOTES: usize = 60;
 /// What is still so after this many steps is told again, since messages get lost.
 const RETELL_AFTER: u32 = 12;
-const CALL_LASTS: u32 = 20;
 /// In steps: what it takes at the least to get a freed civilian into a bed.
 const TRANSPORT: u32 = 12;
-
-/// A step's messages, each decoded once for all who hear it.
-pub type Bulletins<'a> = HashMap<&'a [u8], Bulletin>;
+/// With no more buriedness left, a brigade asks for its next task.
+const NEARLY_DUG: u32 = 12;
 
 impl<'a> Turn<'a> {
     pub fn listen(&mut self, bulletins: &mut Bulletins<'a>) {
         let me = self.me.id;
         for heard in self.percept.heard().iter().filter(|heard| heard.speaker != me) {
-            let Some(bytes) = heard.speech.content.strip_prefix(MARK) else { continue };
-            let bulletin = bulletins
-                .entry(bytes)
-                .or_insert_with(|| Bulletin::decode(bytes).unwrap_or_default());
-            bulletin.done.iter().for_each(|&area| _ = self.mark_done(area));
+            let Some(bulletin) = bulletins.read(heard) else { continue };
+            bulletin
+                .done
+                .iter()
+                .for_each(|&area| _ = self.mind.mark_done(&self.briefing.atlas, area));
             for note in &bulletin.notes {
                 if note.topic() == Topic::Settled || self.distance_to(note.area) < HORIZON {
-                    self.note(*note);
+                    self.mind.note(*note);
                 }
             }
             bulletin.claim.inspect(|claim| self.note_rival(heard.speaker, *claim));
+            bulletin
+                .assignments
+                .iter()
+                .filter(|it| it.agent == me)
+                .for_each(|it| self.obey(it.note));
+            if self.role() == Role::AmbulanceTeam {
+                bulletin.full_refuges.iter().for_each(|&refuge| self.shun(refuge, 2 * ROUND));
+            }
         }
-        let (step, task) = (self.senses.step, self.mind.task);
-        let is_stale = |note: &Note| {
-            note.topic() == Topic::Blocked && note.step.saturating_add(CALL_LASTS) < step
-        };
-        self.mind.notes.retain(|note| Some(note.subject) == task || !is_stale(note));
+        self.mind.forget_old_calls(self.senses.step);
+        self.mind.assignment = self.mind.assignment.filter(|&it| self.mind.note_on(it).is_some());
         if self.mind.notes.len() > MOST_NOTES {
             let mut notes = std::mem::take(&mut self.mind.notes);
             notes.sort_by_cached_key(|note| self.distance_to(note.area) as u64);
@@ -77,7 +78,7 @@ impl<'a> Turn<'a> {
                 self.announce_done(area);
             }
         }
-        if self.here.centre == self.me.person.at {
+        if self.is_at_centre() {
             let is_gone = |note: &&Note| {
                 matches!(note.topic(), Topic::Buried | Topic::Hurt)
                     && note.area == self.here.id
@@ -91,7 +92,7 @@ impl<'a> Turn<'a> {
 
     /// Nothing, if one cannot tell by looking.
     fn need_of(&self, seen: SeenPerson) -> Option<Topic> {
-        let known = self.note_on(seen.id).map(Note::topic);
+        let known = self.mind.note_on(seen.id).map(Note::topic);
         let area = self.senses.map.area(seen.person.area)?;
         let is_cared_for = seen.person.carrier.is_some() || area.kind() == Kind::Refuge;
         let is_lost = seen.hp <= seen.damage.saturating_mul(seen.buriedness / 4 + TRANSPORT)
@@ -109,10 +110,6 @@ impl<'a> Turn<'a> {
         }
     }
 
-    pub fn note_on(&self, subject: Id) -> Option<&Note> {
-        self.mind.notes.iter().find(|note| note.subject == subject)
-    }
-
     pub fn settle(&mut self, note: Note) {
         self.report(Note {
             topic: Topic::Settled.into(),
@@ -124,7 +121,7 @@ impl<'a> Turn<'a> {
 
     /// Notes it, and tells the others if they may not know.
     pub fn report(&mut self, note: Note) {
-        let is_news = match self.note_on(note.subject) {
+        let is_news = match self.mind.note_on(note.subject) {
             Some(old) => {
                 old.topic != note.topic || old.step.saturating_add(RETELL_AFTER) <= note.step
             }
@@ -132,42 +129,54 @@ impl<'a> Turn<'a> {
         };
         if is_news {
             self.bulletin.notes.push(note);
-            self.note(note);
+            self.mind.note(note);
         } else if let Some(old) = self.mind.notes.iter_mut().find(|old| old.subject == note.subject)
         {
             old.buriedness = note.buriedness;
         }
     }
 
-    fn note(&mut self, note: Note) {
-        let notes = &mut self.mind.notes;
-        match (notes.iter().position(|old| old.subject == note.subject), note.topic()) {
-            (Some(index), Topic::Settled) => _ = notes.remove(index),
-            (Some(index), _) => notes[index] = note,
-            (None, Topic::Settled) => {}
-            (None, _) => notes.push(note),
+    /// Of its own area it knows more than the centre.
+    fn obey(&mut self, note: Note) {
+        if self.mind.note_on(note.subject).is_none() && note.area != self.here.id {
+            self.mind.note(note);
         }
+        self.mind.assignment = Some(note.subject);
     }
 
     fn note_rival(&mut self, agent: Id, claim: Claim) {
         if self.senses.map.agent(agent).is_some_and(|it| it.role() == self.role()) {
             self.mind.rivals.retain(|rival| rival.agent != agent);
             let rival = Rival { agent, claim, until: self.senses.step + 3 * CLAIM_EVERY };
-            self.mind.rivals.extend(self.note_on(claim.subject).map(|_| rival));
+            self.mind.rivals.extend(self.mind.note_on(claim.subject).map(|_| rival));
         }
     }
 
-    pub fn speak(&mut self) -> Vec<Order> {
+    fn own_report(&self, action: Option<&Order>) -> Report {
+        let mut dug_for = self.percept.people().filter(|seen| action == Some(&Order::Dig(seen.id)));
+        let buriedness = dug_for.next().map(|seen| seen.buriedness);
+        let is_tied_up = self.me.buriedness > 0
+            || self.me.person.passenger.is_some()
+            || buriedness > Some(NEARLY_DUG)
+            || self.role() == Role::PoliceForce && self.mind.task.is_some();
+        Report {
+            area: self.here.id,
+            task: self.mind.task,
+            is_tied_up: is_tied_up.then_some(true),
+            buriedness,
+        }
+    }
+
+    pub fn speak(&mut self, action: Option<&Order>) -> Vec<Order> {
         let Some(&channel) = self.briefing.channels.get(&self.here.id) else { return Vec::new() };
         let is_new = self.mind.channel.replace(channel) != Some(channel);
         let subscription =
             is_new.then(|| Order::Subscribe(Subscription { channels: vec![channel] }));
-        let speech = (self.bulletin != Bulletin::default()).then(|| {
-            Order::Speak(Speech {
-                channel,
-                content: [MARK, &self.bulletin.encode_to_vec()].concat().into(),
-            })
-        });
-        subscription.into_iter().chain(speech).collect()
+        if self.briefing.has_centre(self.role(), channel)
+            && (self.senses.step + 1).is_multiple_of(ROUND)
+        {
+            self.bulletin.report = Some(self.own_report(action));
+        }
+        subscription.into_iter().chain(self.bulletin.spoken(channel)).collect()
     }
 }

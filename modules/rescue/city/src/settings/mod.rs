@@ -21,7 +21,7 @@ const LENGTH: RangeInclusive<u32> = 0..=10_000_000;
 const AMOUNT: RangeInclusive<u32> = 0..=1_000_000_000;
 
 /// The Java classes whose behaviour we follow.
-const CLASSES: [(&str, &[&str]); 8] = [
+const CLASSES: [(&str, &[&str]); 7] = [
     ("kernel.termination", &["TimestepTerminationCondition"]),
     ("kernel.commandcollectors", &["TimedCommandCollector"]),
     (
@@ -38,7 +38,6 @@ const CLASSES: [(&str, &[&str]); 8] = [
     ("kernel.gis.auto", &["GMLWorldModelCreator"]),
     ("kernel.perception.auto", &["LineOfSightPerception"]),
     ("kernel.communication.auto", &["ChannelCommunicationModel"]),
-    ("score.function", &["RSL21ScoreFunction"]),
 ];
 
 pub fn read(config: &mut Config, map: &Map) -> Result<Settings> {
@@ -66,6 +65,7 @@ pub fn read(config: &mut Config, map: &Map) -> Result<Settings> {
         },
         radio: radio::read(config)?,
         fire: fire(config)?,
+        legacy_score: legacy_score(config)?,
         // Last, since it tells of the others.
         proxy: ProxySettings {
             think_ms: config.number("kernel.agents.think-time", 1000, AMOUNT)?,
@@ -140,6 +140,38 @@ fn fire(config: &mut Config) -> Result<FireSettings> {
         explosion_range: config.number("ignition.gas_station.explosion.range", 50_000, LENGTH)?,
         fireproof,
     })
+}
+
+fn legacy_score(config: &mut Config) -> Result<Option<LegacyScoreSettings>> {
+    const USUAL: &str = "RSL21ScoreFunction";
+    match config.text("score.function", USUAL).rsplit('.').next() {
+        Some("LegacyScoreFunction") => {}
+        Some(USUAL) | None => return Ok(None),
+        Some(other) => {
+            tracing::warn!(
+                "the score is {USUAL}'s, since score.function {other:.80?} is not supported"
+            );
+            return Ok(None);
+        }
+    }
+    let mut worths = vec![1.0];
+    for (state, default) in [
+        ("heating", 0.66),
+        ("burning", 0.33),
+        ("inferno", 0.0),
+        ("water-damage", 0.9),
+        ("minor-damage", 0.75),
+        ("moderate-damage", 0.5),
+        ("severe-damage", 0.25),
+        ("burnt-out", 0.0),
+    ] {
+        worths.push(config.chance(&format!("score.standard.building-fire.{state}"), default)?);
+    }
+    Ok(Some(LegacyScoreSettings {
+        worths,
+        sums_worth: config.flag("score.standard.building-fire.absolute", false)?,
+        sums_hp: config.flag("score.standard.health.absolute", false)?,
+    }))
 }
 
 /// What the league tells an agent when it connects.

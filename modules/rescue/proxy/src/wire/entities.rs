@@ -2,7 +2,7 @@
 
 use fuss_rescue_model::area::Kind;
 use fuss_rescue_model::senses::{Percept, SeenArea, SeenPerson};
-use fuss_rescue_model::{Area, Blockade, Id, Person, Point, Role, geometry};
+use fuss_rescue_model::{Area, Blockade, Health, Id, Person, Point, Role, geometry};
 use prost::{Message, Oneof};
 
 use super::{Numbers, kind_of};
@@ -10,6 +10,7 @@ use super::{Numbers, kind_of};
 const BLOCKADE: i32 = 0x1103;
 /// Nothing in the league uses it up.
 const FULL_STAMINA: u32 = 10_000;
+const USUAL_REFILL_CAPACITY: u32 = 1000;
 
 #[derive(Clone, Copy)]
 enum Name {
@@ -33,12 +34,14 @@ enum Name {
     Hp = 0x1218,
     Damage = 0x1219,
     Buriedness = 0x121a,
+    Travelled = 0x121b,
     Water = 0x121c,
     Temperature = 0x121d,
     Importance = 0x121e,
     Capacity = 0x121f,
     Beds = 0x1220,
     OccupiedBeds = 0x1221,
+    RefillCapacity = 0x1222,
     Waiting = 0x1223,
 }
 
@@ -88,7 +91,6 @@ struct Edge {
     end_x: i32,
     #[prost(int32, tag = 4)]
     end_y: i32,
-    /// A wall's is -1.
     #[prost(int32, tag = 5)]
     neighbour: i32,
 }
@@ -136,17 +138,18 @@ impl Entity {
 }
 
 /// As it was before the earthquake.
-pub fn area(area: &Area) -> Entity {
+pub fn area(area: &Area, wall_neighbour: i32) -> Entity {
     let edge = |(this, next): (fuss_rescue_model::Edge, fuss_rescue_model::Edge)| Edge {
         start_x: this.start.x,
         start_y: this.start.y,
         end_x: next.start.x,
         end_y: next.start.y,
-        neighbour: this.neighbour.map_or(-1, Id::cast_signed),
+        neighbour: this.neighbour.map_or(wall_neighbour, Id::cast_signed),
     };
     let edges = Value::Edges(Edges { edges: geometry::pairs(&area.edges).map(edge).collect() });
     let entity = Entity::of_area(area)
-        .at(geometry::centroid(&area.outline()))
+        // The league rounds down, and agents may have stored its numbers.
+        .at(Point::nearest(geometry::exact_centroid(&area.outline()).floor()))
         .with(Name::Edges, Some(edges));
     if !area.kind().is_building() {
         return entity;
@@ -161,15 +164,31 @@ pub fn area(area: &Area) -> Entity {
         .number(Name::Importance, area.importance)
         .number(Name::Capacity, 0);
     match area.kind() {
-        Kind::Refuge => building.number(Name::Beds, area.beds).number(Name::OccupiedBeds, 0),
+        Kind::Refuge => building
+            .number(Name::Beds, area.beds)
+            .number(Name::OccupiedBeds, 0)
+            .number(Name::Waiting, 0)
+            .number(Name::RefillCapacity, area.refill_capacity.unwrap_or(USUAL_REFILL_CAPACITY)),
         _ => building,
     }
 }
 
-pub fn platoon(id: Id, person: &Person, tank: u32) -> Entity {
-    let entity =
-        Entity::new(kind_of(person.role()), id).at(person.at).number(Name::Position, person.area);
-    if person.role() == Role::FireBrigade { entity.number(Name::Water, tank) } else { entity }
+/// A centre's own building.
+pub fn home(building: &Area, wall_neighbour: i32) -> Entity {
+    area(building, wall_neighbour).number(Name::Fieryness, 0).number(Name::Brokenness, 0)
+}
+
+/// As it is known at the start: with its health only to itself.
+pub fn platoon(id: Id, body: &Person, own_health: Option<&Health>, tank: u32) -> Entity {
+    let entity = match own_health {
+        Some(it) => {
+            let (hp, damage, buriedness) = (it.hp, it.damage(), it.buriedness);
+            let me = person(SeenPerson { id, person: body, hp, damage, buriedness });
+            me.points(Name::Trail, &body.trail).number(Name::Travelled, 0)
+        }
+        None => Entity::new(kind_of(body.role()), id).at(body.at).number(Name::Position, body.area),
+    };
+    if body.role() == Role::FireBrigade { entity.number(Name::Water, tank) } else { entity }
 }
 
 pub fn seen(percept: &Percept) -> Vec<Entity> {
@@ -179,6 +198,7 @@ pub fn seen(percept: &Percept) -> Vec<Entity> {
         entities.push(match Entity::of_area(area) {
             building if area.kind().is_building() => building
                 .number(Name::Brokenness, brokenness)
+                .number(Name::Capacity, 0)
                 .number(Name::Fieryness, fire.fieryness)
                 .number(Name::Temperature, fire.temperature as i32),
             road => road.numbers(Name::Blockades, blockades.iter().map(|it| it.id.cast_signed())),

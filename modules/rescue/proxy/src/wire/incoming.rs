@@ -13,6 +13,8 @@ pub enum Request {
     Connect {
         request: i32,
         kinds: Vec<i32>,
+        /// The Java ADF sets itself up in step 1, and fails in every step if it has missed that.
+        needs_first_step: bool,
     },
     Acknowledge {
         agent: Id,
@@ -32,13 +34,16 @@ pub fn parse(frame: Bytes) -> Result<Request, String> {
     let order = match message.kind {
         kinds::CONNECT => {
             let kinds = message.list(parts::WANTED_KINDS).map(|kind| kind as i32).collect();
-            return Ok(Request::Connect { request: message.number(parts::REQUEST)?, kinds });
+            let needs_first_step =
+                matches!(message.part(parts::NAME), Some(Part::Text(name)) if is_of_java_adf(name));
+            let request = message.number(parts::REQUEST)?;
+            return Ok(Request::Connect { request, kinds, needs_first_step });
         }
         kinds::ACKNOWLEDGE => return Ok(Request::Acknowledge { agent: agent()? }),
         kinds::SAY | kinds::TELL => return Ok(Request::Unheard),
         kinds::REST => Order::Rest(Nothing {}),
         kinds::MOVE => {
-            let to = message.point().ok().filter(|to| to.x != -1 && to.y != -1);
+            let to = message.point().ok().filter(|to| to.x != -1 || to.y != -1);
             Order::Move(Move { areas: message.list(parts::PATH).collect(), to })
         }
         kinds::LOAD => Order::Load(message.whole(parts::TARGET)?),
@@ -63,6 +68,12 @@ pub fn parse(frame: Bytes) -> Result<Request, String> {
         other => return Err(format!("an agent can send no message of kind {other:#x}")),
     };
     Ok(Request::Command { agent: agent()?, step: message.whole(parts::TIME)?, order })
+}
+
+/// It calls an agent after its team and its class, as in "sample_team.PlatoonFire".
+fn is_of_java_adf(name: &str) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, class)| ["Platoon", "Office"].iter().any(|it| class.starts_with(it)))
 }
 
 impl Envelope {

@@ -11,7 +11,7 @@ use fuss_rescue_model::Role;
 use prost::{Message, Oneof};
 
 pub use self::incoming::{Request, parse};
-pub use self::outgoing::{refusal, sense, shutdown, welcome};
+pub use self::outgoing::{Welcome, refusal, sense, shutdown};
 
 mod kinds {
     pub const CONNECT: i32 = 0x0112;
@@ -38,6 +38,7 @@ mod kinds {
 mod parts {
     pub const REQUEST: i32 = 0x0201;
     pub const AGENT: i32 = 0x0202;
+    pub const NAME: i32 = 0x0204;
     pub const WANTED_KINDS: i32 = 0x0205;
     pub const REASON: i32 = 0x020a;
     pub const ENTITIES: i32 = 0x020b;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 use fuss_rescue_model::senses::Percept;
-use fuss_rescue_model::{Agent, Heard, Id, Map, Person, Settings};
+use fuss_rescue_model::{Health, Heard, Id, Map, Person, Settings};
 use prost::Message;
 
 use super::entities::{self, Entity, Property};
@@ -45,29 +45,51 @@ struct Published {
     settings: BTreeMap<String, String>,
 }
 
-/// `platoons` are all platoon agents, where they are now.
-pub fn welcome(
-    request: i32,
-    agent: Agent,
-    map: &Map,
-    platoons: &[(Id, Person)],
-    settings: &Settings,
-) -> Bytes {
-    let people =
-        platoons.iter().map(|(id, person)| entities::platoon(*id, person, settings.fire.tank));
-    let entities = map.areas.iter().map(entities::area).chain(people).collect();
-    frame(
-        kinds::WELCOME,
-        [
-            (parts::REQUEST, Part::Number(request)),
-            (parts::AGENT, Part::Id(agent.id.cast_signed())),
-            (parts::ENTITIES, Part::Entities(encoded(Entities { entities }))),
-            (
-                parts::SETTINGS,
-                Part::Settings(encoded(Published { settings: settings.proxy.published.clone() })),
-            ),
-        ],
-    )
+/// What all agents are told when they connect.
+pub struct Welcome {
+    /// Each as a list of `Entities`. Lists are joined by putting one after the other.
+    areas: BTreeMap<Id, Bytes>,
+    homes: BTreeMap<Id, Bytes>,
+    platoons: Vec<(Id, Person, Health)>,
+    tank: u32,
+    published: Bytes,
+}
+
+impl Welcome {
+    /// `platoons` are all platoon agents, as they are now.
+    pub fn new(
+        map: &Map,
+        settings: &Settings,
+        platoons: Vec<(Id, Person, Health)>,
+        wall_neighbour: i32,
+    ) -> Self {
+        let listed = |it: Entity| (it.id, encoded(Entities { entities: vec![it] }));
+        let areas = map.areas.iter().map(|it| listed(entities::area(it, wall_neighbour))).collect();
+        let centres = map.agents.iter().filter_map(|agent| map.area(agent.id));
+        let homes = centres.map(|it| listed(entities::home(it, wall_neighbour))).collect();
+        let published = encoded(Published { settings: settings.proxy.published.clone() });
+        Self { areas, homes, platoons, tank: settings.fire.tank, published }
+    }
+
+    pub fn of(&self, agent: Id, request: i32) -> Bytes {
+        let people = self.platoons.iter().map(|(id, person, health)| {
+            entities::platoon(*id, person, Some(health).filter(|_| *id == agent), self.tank)
+        });
+        let mut entities = Vec::new();
+        for (id, area) in &self.areas {
+            entities.extend_from_slice(self.homes.get(id).filter(|_| *id == agent).unwrap_or(area));
+        }
+        entities.extend(encoded(Entities { entities: people.collect() }));
+        frame(
+            kinds::WELCOME,
+            [
+                (parts::REQUEST, Part::Number(request)),
+                (parts::AGENT, Part::Id(agent.cast_signed())),
+                (parts::ENTITIES, Part::Entities(entities.into())),
+                (parts::SETTINGS, Part::Settings(self.published.clone())),
+            ],
+        )
+    }
 }
 
 pub fn refusal(request: i32) -> Bytes {
