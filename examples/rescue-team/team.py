@@ -3,7 +3,7 @@
     fuss rescue run maps/test --agents 'python3 team.py {host} {port} 254'
 
 It is told where the civilians are, so it tries a simulator's moving, clearing, digging and
-carrying, and not a team's search. It runs on the league's kernel too.
+carrying, and not a team's search. It plays no centres. It runs on the league's kernel too.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import cmath
 import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import pairwise
 
 import protocol as league
@@ -126,8 +127,12 @@ def main() -> None:
     parser.add_argument("site", type=int, help="the id of the building")
     options = parser.parse_args()
     roles = {league.BRIGADE: brigade, league.AMBULANCE: ambulance, league.POLICE: police}
-    agents = {play: Agent((options.host, options.port), kind) for kind, play in roles.items()}
-    with ThreadPoolExecutor(len(agents)) as threads:
+    agents = {}
+    for kind, play in roles.items():
+        # With --outside, some services are not ours.
+        with suppress(ConnectionRefusedError):
+            agents[play] = Agent((options.host, options.port), kind)
+    with ThreadPoolExecutor(len(roles)) as threads:
         for playing in [threads.submit(play, it, options.site) for play, it in agents.items()]:
             playing.result()
 

@@ -11,6 +11,12 @@ fn fuss(sandbox: &Sandbox, arguments: &str) -> Process {
     sandbox.shell(&format!("exec '{}' {arguments}", env!("CARGO_BIN_EXE_fuss")))
 }
 
+/// A command that connects a police force as `me`, and then runs this Python.
+fn agent(then: &str) -> String {
+    let connect = r#"import protocol as it; me = it.Agent((\"{host}\", {port}), it.POLICE)"#;
+    format!("PYTHONPATH=team python3 -Bc \"{connect}; {then}\"")
+}
+
 /// A civilian lies buried behind rubble.
 fn town() -> Sandbox {
     let sandbox = Sandbox::new("");
@@ -26,8 +32,7 @@ fn town() -> Sandbox {
 #[test]
 fn a_team_precomputes_plays_and_is_started_again_by_a_restore() {
     let sandbox = town();
-    let precompute = r#"PYTHONPATH=team python3 -Bc "import protocol as it
-it.Agent((\"{host}\", {port}), it.POLICE)" && echo done >> precomputed"#;
+    let precompute = agent("pass") + " && echo done >> precomputed";
     let team =
         format!("--agents 'test -f precomputed && {TEAM}' --precompute '{precompute}' --linger 0s");
     let saving = "--record all.mcap --checkpoint {step}.mcap --checkpoint-every 99";
@@ -44,16 +49,30 @@ it.Agent((\"{host}\", {port}), it.POLICE)" && echo done >> precomputed"#;
 
 #[test]
 fn a_team_that_fails_or_never_comes_ends_the_run() {
-    let sandbox = town();
+    let sandbox = Sandbox::new("");
+    street::write(&sandbox.path().join("town"), "policeforce@1", "kernel.agents.think-time: 50");
+    std::os::unix::fs::symlink(FOLDER, sandbox.path().join("team")).unwrap();
     for (options, words) in [
         ("--agents './missing.sh {port}'", "the team ended with status 127"),
         (
             "--agents 'sleep 60' --port 0 --set kernel.startup.connect-time=100",
-            "no agent of the team has connected",
+            "the team has not connected",
         ),
         (
             "--agents 'sleep 60 # {port}' --precompute 'exit 3 # {port}'",
-            "ended with status 3. Its command was: exit 3",
+            "precomputation ended with status 3. The command was: exit 3",
+        ),
+        (
+            &format!("--agents '{}' --precompute 'true {{port}}'", agent("me.sense(); exit(3)")),
+            "the team ended with status 3",
+        ),
+        (
+            &format!("--agents '{} | cat'", agent("me.sense(); exit(3)")),
+            "the team has left before the end",
+        ),
+        (
+            &format!("--agents '{}'", agent("list(iter(me.sense, False))")),
+            "has not acted in time in its first 10 steps",
         ),
         ("--precompute ./precompute.sh", "needs the team's start command"),
         ("--agents biltin", "give builtin, rest, outside, or a command"),

@@ -109,12 +109,17 @@ impl ShellCommand {
         }
     }
 
+    /// Whether anything of it is left, even in the background.
+    #[doc(hidden)]
+    pub fn is_running(&self) -> bool {
+        !self.guard.members(self.shell.id(), LABEL).is_empty()
+    }
+
     fn ends_by(&self, deadline: Instant) -> bool {
-        let is_there = || !self.guard.members(self.shell.id(), LABEL).is_empty();
-        while Instant::now() < deadline && is_there() {
+        while Instant::now() < deadline && self.is_running() {
             thread::sleep(POLL);
         }
-        !is_there()
+        !self.is_running()
     }
 }
 

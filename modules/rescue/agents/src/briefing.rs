@@ -15,8 +15,8 @@ pub struct Briefing {
     pub atlas: Atlas,
     /// The buildings that each agent is to search. Each service covers the whole city.
     pub districts: BTreeMap<Id, Vec<Id>>,
-    /// By area: the radio channel that is used there or, if there is none, the voice.
-    pub channels: BTreeMap<Id, u32>,
+    /// By an area's index: the radio channel that is used there or, if there is none, the voice.
+    pub channels: Vec<u32>,
     /// By centre.
     pub posts: BTreeMap<Id, Post>,
     pub refuges: Vec<Id>,
@@ -58,9 +58,9 @@ impl Briefing {
 }
 
 /// The centres of a service take the radios in use, each as many as it may hear.
-fn posts(map: &Map, radio: &RadioSettings, channels: &BTreeMap<Id, u32>) -> BTreeMap<Id, Post> {
+fn posts(map: &Map, radio: &RadioSettings, channels: &[u32]) -> BTreeMap<Id, Post> {
     let is_radio = |&number: &u32| radio.channels[number as usize].range.is_none();
-    let in_use = Vec::from_iter(BTreeSet::from_iter(channels.values().copied().filter(is_radio)));
+    let in_use = Vec::from_iter(BTreeSet::from_iter(channels.iter().copied().filter(is_radio)));
     let mut posts = BTreeMap::new();
     for (role, platoon) in [
         (Role::AmbulanceCentre, Role::AmbulanceTeam),
@@ -80,7 +80,7 @@ fn posts(map: &Map, radio: &RadioSettings, channels: &BTreeMap<Id, u32>) -> BTre
 }
 
 /// The widest come first.
-fn channels(atlas: &Atlas, buildings: usize, radio: &RadioSettings) -> BTreeMap<Id, u32> {
+fn channels(atlas: &Atlas, buildings: usize, radio: &RadioSettings) -> Vec<u32> {
     let has_radio =
         radio.most_for_platoons > 0 && radio.channels.iter().any(|it| it.range.is_none());
     let mut usable: Vec<_> =
@@ -91,10 +91,9 @@ fn channels(atlas: &Atlas, buildings: usize, radio: &RadioSettings) -> BTreeMap<
     let mut places: Vec<_> = atlas.places.iter().map(|place| (place.centre, place.id)).collect();
     let mut regions = BTreeMap::new();
     share_out(&mut masts, &mut places, &mut regions);
-    regions
-        .into_iter()
-        .flat_map(|(channel, areas)| areas.into_iter().map(move |it| (it, channel)))
-        .collect()
+    let of_areas =
+        regions.into_iter().flat_map(|(it, areas)| areas.into_iter().map(move |id| (id, it)));
+    BTreeMap::from_iter(of_areas).into_values().collect()
 }
 
 /// Halves the agents and the buildings along the same axis, again and again, so that each agent

@@ -86,16 +86,14 @@ impl<'a> Centre<'a> {
             let full_refuges: Vec<_> = full.map(|(refuge, _)| refuge.id).collect();
             let assignments = self.assign();
             for channel in &self.post.channels {
-                let there = assignments
-                    .iter()
-                    .filter(|(area, _)| self.briefing.channels.get(area) == Some(channel));
+                let there = assignments.iter().filter(|(used, _)| used == channel);
                 let assignments = there.map(|&(_, assignment)| assignment).collect();
                 let bulletin = Bulletin {
                     assignments,
                     full_refuges: full_refuges.clone(),
                     ..Bulletin::default()
                 };
-                orders.extend(bulletin.spoken(*channel));
+                orders.extend(bulletin.spoken(*channel, self.senses));
             }
         }
         (self.mind, orders)
@@ -104,7 +102,7 @@ impl<'a> Centre<'a> {
     fn listen(&mut self, bulletins: &mut Bulletins<'a>) {
         let (mind, step) = (&mut self.mind, self.senses.step);
         for heard in self.percept.heard() {
-            let Some(bulletin) = bulletins.read(heard) else { continue };
+            let Some(bulletin) = bulletins.read(heard, self.senses) else { continue };
             bulletin.done.iter().for_each(|&area| _ = mind.mark_done(&self.briefing.atlas, area));
             bulletin.notes.iter().for_each(|&note| mind.note(note));
             let Some(report) = bulletin.report else { continue };
@@ -156,9 +154,9 @@ impl<'a> Centre<'a> {
         (range > 0.0).then_some(Job { note, cost, room, range })
     }
 
-    /// The cheapest pair of a member and a job comes first, and so on. Each is given with the area
-    /// in which its member is.
-    fn assign(&self) -> Vec<(Id, Assignment)> {
+    /// The cheapest pair of a member and a job comes first, and so on. Each is given with the
+    /// channel that its member hears.
+    fn assign(&self) -> Vec<(u32, Assignment)> {
         let mut jobs: Vec<_> = self.mind.notes.iter().filter_map(|&note| self.job(note)).collect();
         let mut by_area = HashMap::<Id, Vec<usize>>::default();
         for (index, job) in jobs.iter().enumerate() {
@@ -167,7 +165,8 @@ impl<'a> Centre<'a> {
         let mut offers = Vec::new();
         let free = self.mind.members.iter().filter(|it| !it.report.is_tied_up());
         for &Member { agent, report, .. } in free {
-            let in_reach = self.distances_from(report.area).flat_map(|(area, distance)| {
+            let Some(place) = self.briefing.atlas.place(report.area) else { continue };
+            let in_reach = self.distances_from(place).flat_map(|(area, distance)| {
                 by_area.get(&area).into_iter().flatten().map(move |&index| (index, distance))
             });
             for (index, distance) in in_reach
@@ -176,23 +175,23 @@ impl<'a> Centre<'a> {
             {
                 let is_own = report.task == Some(jobs[index].note.subject);
                 let cost = distance + jobs[index].cost - if is_own { LOYALTY } else { 0.0 };
-                offers.push((cost as i64, agent, index, report.area));
+                offers.push((cost as i64, agent, index, self.briefing.channels[place.index]));
             }
         }
         offers.sort_unstable();
         let mut assignments = BTreeMap::new();
-        for (_, agent, index, area) in offers {
+        for (_, agent, index, channel) in offers {
             if jobs[index].room > 0 && !assignments.contains_key(&agent) {
                 jobs[index].room -= 1;
-                assignments.insert(agent, (area, Assignment { agent, note: jobs[index].note }));
+                assignments.insert(agent, (channel, Assignment { agent, note: jobs[index].note }));
             }
         }
         assignments.into_values().collect()
     }
 
-    /// The nearest first, as far as a member is sent.
-    fn distances_from(&self, area: Id) -> impl Iterator<Item = (Id, f64)> {
-        let atlas = &self.briefing.atlas;
+    /// The nearest first, as far as a member is sent. It stays where its channel is used.
+    fn distances_from(&self, start: &Place) -> impl Iterator<Item = (Id, f64)> {
+        let (Briefing { atlas, channels, .. }, start) = (self.briefing, start.index);
         let doubt = if self.post.platoon == Role::PoliceForce { TO_CLEAR } else { TO_WAIT };
         let onwards = move |&index: &usize| {
             let from = &atlas.places[index];
@@ -200,12 +199,12 @@ impl<'a> Centre<'a> {
                 let is_open = self.mind.is_done(to) || to.kind.is_building();
                 (from.centre.distance(to.centre) * if is_open { 1.0 } else { doubt }) as u64
             };
-            atlas.neighbours(from).map(move |to| (to.index, cost(to)))
+            atlas
+                .neighbours(from)
+                .filter(move |to| channels[to.index] == channels[start])
+                .map(move |to| (to.index, cost(to)))
         };
-        let reached = atlas
-            .place(area)
-            .into_iter()
-            .flat_map(move |start| dijkstra_reach(&start.index, onwards));
+        let reached = dijkstra_reach(&start, onwards);
         let in_metres = reached.map(|it| (atlas.places[it.node].id, it.total_cost as f64 / METRE));
         in_metres.take_while(|&(_, distance)| distance < FURTHEST)
     }

@@ -19,8 +19,11 @@ impl Mind {
         let Some(place) = atlas.place(area).filter(|place| !self.is_done(place)) else {
             return false;
         };
-        self.done.resize(atlas.places.len().div_ceil(8), 0);
-        self.done[place.index / 8] |= 1 << (place.index % 8);
+        // It is shared with the last step's mind until it changes, since it grows with the city.
+        let mut done = Vec::from(std::mem::take(&mut self.done));
+        done.resize(atlas.places.len().div_ceil(8), 0);
+        done[place.index / 8] |= 1 << (place.index % 8);
+        self.done = done.into();
         true
     }
 

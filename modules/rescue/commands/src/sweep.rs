@@ -62,7 +62,7 @@ impl Arguments {
 
     /// Each as it was typed, with the module that plays it or serves it.
     fn teams(&self) -> Result<Vec<(String, String)>> {
-        const UNEVEN: &str = "give --precompute once for each start command, in their order, with '' for a team that has none.";
+        const UNEVEN: &str = "give --precompute once for each start command, in their order, with '' for one that has none. builtin and rest do not count.";
         let mut precomputations = self.precompute.iter().map(|it| it.trim());
         let module = |typed: &String| {
             let module = match typed.parse().map_err(|advice| format!("--agents {typed}: {advice}"))? {

@@ -145,7 +145,11 @@ impl Teams {
         let parameters = self.manners.parameters(&self.agents, self.precompute.as_deref())?;
         if !outside.is_empty() {
             modules.extend(self.proxies(&outside, league_port, &parameters)?);
-        } else if self.port.is_some() || self.proxies > 1 || !self.listen.is_loopback() {
+        } else if self.port.is_some()
+            || self.manners.wall_neighbour.is_some()
+            || self.proxies > 1
+            || !self.listen.is_loopback()
+        {
             return Err("no agent is to connect. Add --agents outside, or --outside.".into());
         }
         Ok(modules)
@@ -192,5 +196,9 @@ impl Process for Shell {
 
     fn ending(&self) -> Option<std::result::Result<(), String>> {
         self.0.ending()
+    }
+
+    fn is_running(&self) -> bool {
+        self.0.is_running()
     }
 }

@@ -54,8 +54,8 @@ impl<P: Process> Driver<P> {
         loop {
             tokio::select! {
                 biased;
-                _ = checks.tick(), if self.team.is_some() => {
-                    self.team.iter_mut().try_for_each(|team| team.check(&mut self.sessions))?;
+                _ = checks.tick(), if self.team.is_some() && self.is_holding => {
+                    self.team.iter_mut().try_for_each(|team| team.watch_start(&mut self.sessions))?;
                     self.update_hold(link);
                 }
                 due = link.next_phase() => match due {
@@ -69,6 +69,9 @@ impl<P: Process> Driver<P> {
             }
         }
         self.listener.shut_down().await;
+        if let Some(team) = &self.team {
+            team.let_end().await;
+        }
         Ok(())
     }
 
@@ -78,10 +81,12 @@ impl<P: Process> Driver<P> {
             let mut commands = self.sessions.close_step().into_iter();
             return link.cycle(due, |cycle| commands.try_for_each(|it| cycle.upload(COMMANDS, it)));
         }
+        if let Some(team) = self.team.as_ref().filter(|_| link.phase_of(&due) == SENSE) {
+            team.check(&self.sessions).await?;
+        }
         link.cycle(due, |cycle| {
             if cycle.phase() == SENSE {
                 if std::mem::take(&mut self.is_holding) {
-                    self.team.iter().try_for_each(|team| team.expect_visitors(&self.sessions))?;
                     tracing::warn!("the run goes on, though {}", self.waiting_for());
                 }
                 for (client, frame) in self.sessions.open_step(&Senses::download(cycle)?) {
@@ -97,7 +102,7 @@ impl<P: Process> Driver<P> {
     async fn collect(&mut self) {
         let mut deadline = self.sensed_at + milliseconds(self.sessions.settings.proxy.think_ms);
         let mut is_awaiting = self.sessions.is_anyone_awaited();
-        if !is_awaiting && self.sessions.absent() == self.sessions.seats() {
+        if !is_awaiting && self.sessions.is_empty() {
             return;
         }
         while Instant::now() < deadline {

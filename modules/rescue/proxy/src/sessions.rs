@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bytes::Bytes;
+use fuss_rescue_model::command::Order;
 use fuss_rescue_model::senses::Senses;
 use fuss_rescue_model::{Agent, Command, Id, Role, Settings};
 
@@ -32,13 +33,24 @@ pub struct Sessions {
     faulty: BTreeSet<ClientId>,
     /// Agents that have acknowledged a connection, even if they have gone since.
     pub visitors: BTreeSet<Id>,
+    /// Until the first action has come: the steps in which one was due.
+    pub idle_start: Option<u32>,
 }
 
 impl Sessions {
     pub fn new(settings: Settings, welcome: Welcome, agents: Vec<Agent>) -> Self {
         let seats = agents.into_iter().map(|agent| (agent.id, Seat::new(agent))).collect();
         let (faulty, visitors) = Default::default();
-        Self { settings, welcome, seats, step: 0, is_open: false, faulty, visitors }
+        Self {
+            settings,
+            welcome,
+            seats,
+            step: 0,
+            is_open: false,
+            faulty,
+            visitors,
+            idle_start: Some(0),
+        }
     }
 
     pub fn seats(&self) -> usize {
@@ -47,6 +59,10 @@ impl Sessions {
 
     pub fn absent(&self) -> usize {
         self.seats.values().filter(|seat| !seat.is_ready()).count()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.absent() == self.seats()
     }
 
     /// Such as "fire brigade: 2, police office: 1".
@@ -98,6 +114,11 @@ impl Sessions {
                 silent.push(format!("{} {agent}", in_words(seat.agent.role())));
             }
         }
+        let was_due =
+            self.seats.values().flat_map(|seat| &seat.guest).any(|guest| guest.missed > 0);
+        let has_acted = commands.iter().flat_map(|it| &it.order).any(Order::is_action);
+        self.idle_start =
+            self.idle_start.filter(|_| !has_acted).map(|steps| steps + u32::from(was_due));
         if !silent.is_empty() {
             self.tell_of_silence(silent);
         }

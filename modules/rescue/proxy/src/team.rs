@@ -3,19 +3,27 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use fuss_sdk::Result;
+use fuss_sdk::{Error, Result};
 
 use crate::sessions::Sessions;
 
 /// What a precomputation still gets once all its agents are through, since some never end.
 const AFTERWORK: Duration = Duration::from_secs(5);
+/// For a team to end by itself, once its agents have left or have been told to.
+const GRACE: Duration = Duration::from_millis(500);
+const POLL: Duration = Duration::from_millis(5);
+/// A team has failed if none of its platoon agents has acted in time in so many first steps.
+const FIRST_STEPS: u32 = 10;
 
 /// A shell command under way. Dropping it ends all that it has started.
-pub trait Process: Sized + Send + 'static {
+pub trait Process: Sized + Send + Sync + 'static {
     fn start(command: &str) -> Result<Self>;
 
     /// How it has ended, if it has. The error completes a sentence about it.
     fn ending(&self) -> Option<std::result::Result<(), String>>;
+
+    /// Whether anything of it is left, even in the background.
+    fn is_running(&self) -> bool;
 }
 
 pub struct Team<P> {
@@ -50,25 +58,23 @@ impl<P: Process> Team<P> {
         self.to_play.is_some()
     }
 
-    /// Fails if the team has failed, and moves on from a precomputation that is over.
-    pub fn check(&mut self, sessions: &mut Sessions) -> Result {
-        let (ending, is_empty) =
-            (self.process.as_ref().and_then(P::ending), sessions.absent() == sessions.seats());
-        if let Some(Err(how)) = ending.as_ref().filter(|_| is_empty) {
-            return Err(format!("the team {how}. Its command was: {}", self.command).into());
+    /// Before the first step. It fails if the command has, and ends a precomputation that is over.
+    pub fn watch_start(&mut self, sessions: &mut Sessions) -> Result {
+        let Some(process) = &self.process else { return Ok(()) };
+        if let Some(Err(how)) = process.ending().filter(|_| sessions.is_empty()) {
+            return Err(self.failure(&how));
         }
         let is_through = sessions.visitors.len() == sessions.seats();
         self.through_since = is_through.then(|| self.through_since.unwrap_or_else(Instant::now));
-        // A script may end at once, and leave its agents running in the background.
-        let has_left = ending.is_some() && is_empty && !sessions.visitors.is_empty();
         let patience = Duration::from_millis(sessions.settings.proxy.connect_ms.into());
         let is_overdue = self.started.elapsed() >= patience;
-        let is_over = has_left
-            || is_overdue
-            || self.through_since.is_some_and(|it| it.elapsed() >= AFTERWORK);
-        if let Some(command) = self.to_play.take_if(|_| is_over) {
-            self.expect_visitors(sessions)?;
-            if !is_through && !has_left {
+        let is_over = |_: &mut _| {
+            is_overdue
+                || self.through_since.is_some_and(|it| it.elapsed() >= AFTERWORK)
+                || process.ending() == Some(Ok(())) && !process.is_running()
+        };
+        if let Some(command) = self.to_play.take_if(is_over) {
+            if is_overdue {
                 tracing::warn!(
                     "the precomputation is ended, since kernel.startup.connect-time is over"
                 );
@@ -80,16 +86,33 @@ impl<P: Process> Team<P> {
         Ok(())
     }
 
-    /// For when the time to connect is over. A run of resting agents would pass for the team's.
-    pub fn expect_visitors(&self, sessions: &Sessions) -> Result {
-        if !sessions.visitors.is_empty() {
+    /// Before each step, since a run of resting agents would pass for the team's.
+    pub async fn check(&self, sessions: &Sessions) -> Result {
+        let how = if sessions.visitors.is_empty() {
+            "has not connected. Its command must pass on {host} and {port}; if it is just slow, raise kernel.startup.connect-time".into()
+        } else if sessions.is_empty() {
+            let ending = self.let_end().await.and_then(|ending| ending.err());
+            ending.unwrap_or("has left before the end of the run".into())
+        } else if sessions.idle_start >= Some(FIRST_STEPS) {
+            format!(
+                "has not acted in time in its first {FIRST_STEPS} steps. If it is just slow, raise kernel.agents.think-time"
+            )
+        } else {
             return Ok(());
+        };
+        Err(self.failure(&how))
+    }
+
+    pub async fn let_end(&self) -> Option<std::result::Result<(), String>> {
+        let (process, deadline) = (self.process.as_ref()?, Instant::now() + GRACE);
+        while process.ending().is_none() && Instant::now() < deadline {
+            tokio::time::sleep(POLL).await;
         }
-        Err(format!(
-            "no agent of the team has connected. Its command must pass on {{host}} and {{port}}; \
-             if it is just slow, raise kernel.startup.connect-time. The command was: {}",
-            self.command
-        )
-        .into())
+        process.ending()
+    }
+
+    fn failure(&self, how: &str) -> Error {
+        let who = if self.is_precomputing() { "the team's precomputation" } else { "the team" };
+        format!("{who} {how}. The command was: {}", self.command).into()
     }
 }

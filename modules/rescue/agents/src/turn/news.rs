@@ -25,7 +25,7 @@ impl<'a> Turn<'a> {
     pub fn listen(&mut self, bulletins: &mut Bulletins<'a>) {
         let me = self.me.id;
         for heard in self.percept.heard().iter().filter(|heard| heard.speaker != me) {
-            let Some(bulletin) = bulletins.read(heard) else { continue };
+            let Some(bulletin) = bulletins.read(heard, self.senses) else { continue };
             bulletin
                 .done
                 .iter()
@@ -168,7 +168,7 @@ impl<'a> Turn<'a> {
     }
 
     pub fn speak(&mut self, action: Option<&Order>) -> Vec<Order> {
-        let Some(&channel) = self.briefing.channels.get(&self.here.id) else { return Vec::new() };
+        let Some(&channel) = self.briefing.channels.get(self.here.index) else { return Vec::new() };
         let is_new = self.mind.channel.replace(channel) != Some(channel);
         let subscription =
             is_new.then(|| Order::Subscribe(Subscription { channels: vec![channel] }));
@@ -177,6 +177,6 @@ impl<'a> Turn<'a> {
         {
             self.bulletin.report = Some(self.own_report(action));
         }
-        subscription.into_iter().chain(self.bulletin.spoken(channel)).collect()
+        subscription.into_iter().chain(self.bulletin.spoken(channel, self.senses)).collect()
     }
 }

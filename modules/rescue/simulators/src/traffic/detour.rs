@@ -7,7 +7,7 @@ use fuss_rescue_model::atlas::Place;
 use fuss_rescue_model::geometry::{self, Segment, Vector};
 use pathfinding::prelude::bfs;
 
-use super::ground::Patch;
+use super::patch::Patch;
 
 /// The longest chord.
 const DIAGONAL: Vector = Vector::splat(10_000.0);
@@ -23,16 +23,8 @@ pub struct Passages {
     known: HashMap<(usize, usize), Option<Vec<Vector>>>,
 }
 
-/// The points between the start and the end at which it turns.
-pub fn find(place: &Place, patch: &mut Patch, start: Vector, end: Vector) -> Option<Vec<Vector>> {
-    let mut passages = patch.passages.take().unwrap_or_else(|| Passages::new(place, patch));
-    let way = passages.between(patch, start, end);
-    patch.passages = Some(passages);
-    way
-}
-
 impl Passages {
-    fn new(place: &Place, patch: &Patch) -> Self {
+    pub fn new(place: &Place, patch: &Patch) -> Self {
         let corners = patch.blockades.iter().flat_map(|it| &it.outline).map(|it| it.vector());
         let rays = corners
             .flat_map(|from| [DIAGONAL, -DIAGONAL].map(|it| Segment { from, to: from + it }));
@@ -52,7 +44,7 @@ impl Passages {
         Self { chords, known: HashMap::default() }
     }
 
-    fn between(&mut self, patch: &Patch, start: Vector, end: Vector) -> Option<Vec<Vector>> {
+    pub fn between(&mut self, patch: &Patch, start: Vector, end: Vector) -> Option<Vec<Vector>> {
         let chords = &self.chords;
         let nearest =
             |point| (0..chords.len()).min_by_key(|&it| chords[it].distance_to(point) as u64);

@@ -4,6 +4,7 @@ mod body;
 mod crowd;
 mod detour;
 mod ground;
+mod patch;
 mod route;
 mod steady;
 

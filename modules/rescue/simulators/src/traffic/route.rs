@@ -7,8 +7,8 @@ use fuss_rescue_model::atlas::{Atlas, Place};
 use fuss_rescue_model::geometry::{self, Bounds, METRE, Segment, Vector};
 use fuss_rescue_model::{Id, Move, Person};
 
-use super::detour;
-use super::ground::{Ground, Patch};
+use super::ground::Ground;
+use super::patch::Patch;
 
 /// A waypoint is done with when the body is this near.
 const REACHED: f64 = METRE;
@@ -63,7 +63,7 @@ impl<'a> Route<'a> {
         {
             let place = self.legs[self.laid];
             let entry = self.laid.checked_sub(1).and_then(|before| self.door(before, self.laid));
-            self.lay(place, ground.patch(place), entry, exit);
+            self.lay(place, ground, entry, exit);
             self.laid += 1;
         }
         self.ahead.pop_front().unwrap_or(Waypoint { is_goal: true, ..Waypoint::plain(self.goal) })
@@ -73,7 +73,7 @@ impl<'a> Route<'a> {
         self.legs.get(from)?.door_to(self.legs.get(to)?.id)
     }
 
-    fn lay(&mut self, place: &Place, patch: &mut Patch, entry: Option<Segment>, exit: Segment) {
+    fn lay(&mut self, place: &Place, ground: &mut Ground, entry: Option<Segment>, exit: Segment) {
         let (centre, threshold) = (Some(place.centre.vector()), inside(place, exit));
         let through = |at| Waypoint { door: Some(exit), ..Waypoint::plain(at) };
         self.ahead.extend(entry.and_then(|door| inside(place, door)).map(Waypoint::plain));
@@ -85,8 +85,8 @@ impl<'a> Route<'a> {
         }));
         self.ahead.push_back(Waypoint { instead: threshold.or(centre), ..through(exit.at(0.5)) });
         let start = entry.map_or(self.start, |door| door.at(0.5));
-        if !is_open(patch, self.ahead.make_contiguous())
-            && let Some(turns) = detour::find(place, patch, start, exit.at(0.5))
+        if !is_open(ground.patch(place), self.ahead.make_contiguous())
+            && let Some(turns) = ground.detour(place, start, exit.at(0.5))
         {
             self.ahead =
                 [start].into_iter().chain(turns).chain([exit.at(0.5)]).map(through).collect();
