@@ -35,6 +35,11 @@ fn the_sample_match_has_the_figures_that_its_kit_measures() {
         shots.iter().any(|shot| shot["time"] == 2008 && shot["result"] == "scored"),
         "{shots:?}"
     );
+    let (goals, passes) =
+        (&found["logs"][0]["goals"], found["logs"][0]["passes"].as_array().unwrap());
+    let scored = teams[0]["goals"].as_u64().unwrap() + teams[1]["goals"].as_u64().unwrap();
+    assert_eq!(goals.as_array().unwrap().len() as u64, scored);
+    assert!(passes.iter().all(|it| it["passes"] == it["times"].as_array().unwrap().len()));
 }
 
 #[test]

@@ -10,8 +10,10 @@ use fuss_study::{Shard, folder};
 use crate::outcome::Outcome;
 use crate::plan::{Fixture, Plan};
 
-/// The version of the JSON files that this release writes. It reads this one and all before.
+/// The version of the JSON files that this release writes.
 pub const FORMAT: u32 = 1;
+/// That of a league's plan and summary, which a release without leagues must refuse.
+pub const LEAGUE_FORMAT: u32 = 2;
 const PLAN: &str = "batch.json";
 const OUTCOME: &str = "outcome.json";
 
@@ -22,7 +24,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn plan_in(path: &Path) -> Result<Option<Plan>> {
-        let plan: Option<Plan> = folder::load(&path.join(PLAN), FORMAT)?.transpose()?;
+        let plan: Option<Plan> = folder::load(&path.join(PLAN), LEAGUE_FORMAT)?.transpose()?;
         plan.iter().try_for_each(Plan::check)?;
         Ok(plan)
     }
@@ -35,7 +37,7 @@ impl Folder {
 
     /// Or goes on with the batch that is there, if that is the same.
     pub fn create(path: Option<&Path>, plan: Plan) -> Result<Self> {
-        let path = folder::make(path, "batch")?;
+        let path = folder::make(path, plan.kind())?;
         if let Some(saved) = Self::plan_in(&path)? {
             plan.check_same(&saved, &path)?;
         }

@@ -9,7 +9,7 @@ use crate::plan::Plan;
 
 /// A game's own options for its batches. Its `match` command takes `--seed`, `--run-dir`,
 /// `--single-process` and `--json`, and prints a `digest`, and a `score` for `left` and `right`.
-pub trait Game: clap::Args {
+pub trait Game: clap::Args + 'static {
     /// Its subcommand.
     const NAME: &str;
     /// What is played if the command line does not say.
@@ -22,6 +22,11 @@ pub trait Game: clap::Args {
         false
     }
 
+    /// For a team of a league.
+    fn check_name(_name: &str) -> Result {
+        Ok(())
+    }
+
     /// Lays the options over a plan, and checks it. `teams` are those that were just given.
     fn settle(&self, plan: &mut Plan, teams: &[&String]) -> Result;
 
@@ -32,6 +37,6 @@ pub trait Game: clap::Args {
 pub struct Entrant<'a> {
     /// As it was given.
     pub team: &'a str,
-    /// Such as A or X2.
+    /// Such as A or X2, or its name in a league.
     pub name: String,
 }

@@ -1,4 +1,4 @@
-//! A batch's pairings and matches, as CSV.
+//! A batch's pairings and matches, and a league's table, as CSV.
 
 use std::collections::BTreeMap;
 
@@ -7,6 +7,7 @@ use fuss_text::as_cell;
 
 use crate::outcome::Outcome;
 use crate::plan::{Fixture, Plan};
+use crate::standings::Place;
 use crate::summary::Record;
 
 /// The fields of a `Record`, in order. `csv` cannot name those of a struct within another.
@@ -22,6 +23,14 @@ const MATCH_COLUMNS: &str = "match team opponent seed side goals_for goals_again
 pub fn pairings(records: &[Record]) -> Result<Vec<u8>> {
     let mut csv = with_columns(PAIRING_COLUMNS)?;
     records.iter().try_for_each(|record| csv.serialize(record))?;
+    Ok(csv.into_inner()?)
+}
+
+pub fn table(places: &[Place]) -> Result<Vec<u8>> {
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    places
+        .iter()
+        .try_for_each(|place| csv.serialize(Place { team: as_cell(&place.team), ..*place }))?;
     Ok(csv.into_inner()?)
 }
 

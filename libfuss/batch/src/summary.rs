@@ -101,7 +101,7 @@ impl Summary {
 }
 
 impl Record {
-    fn new((team, opponent): (String, String), outcomes: Vec<&Outcome>) -> Self {
+    pub fn new((team, opponent): (String, String), outcomes: Vec<&Outcome>) -> Self {
         let goals = |team: usize| {
             Vec::from_iter(outcomes.iter().filter_map(|it| Some(i64::from(it.goals?[team]))))
         };

@@ -1,15 +1,18 @@
-//! A batch's summary, as it is printed.
+//! A batch's summary and a league's standings, as they are printed.
 
 use std::fmt;
 
 use comfy_table::{CellAlignment, Table, presets};
 use fuss_study::{ERROR_RATE, Estimate};
 
+use crate::standings::{Place, Standings};
 use crate::statistics::LEAST_TELLING_MATCHES;
 use crate::summary::{Record, Summary};
 
 const HEADINGS: [&str; 9] =
     ["", "won", "drawn", "lost", "invalid", "goals", "for, a game", "against", "balance"];
+const PLACE_HEADINGS: [&str; 8] =
+    ["", "played", "won", "drawn", "lost", "goals", "points", "rating"];
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -45,16 +48,44 @@ impl fmt::Display for Summary {
     }
 }
 
+impl fmt::Display for Standings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let row = |it: &Place| {
+            let counts = [it.matches, it.wins, it.draws, it.losses].map(|count| count.to_string());
+            let rest = [
+                format!("{}:{}", it.goals_for, it.goals_against),
+                it.points.to_string(),
+                it.rating.to_string(),
+            ];
+            [std::slice::from_ref(&it.team), &counts, &rest].concat()
+        };
+        writeln!(
+            f,
+            "{}\n\n{}\n",
+            laid_out(&PLACE_HEADINGS, self.table.iter().map(row)),
+            table(&self.pairings)
+        )?;
+        if self.unplayed > 0 {
+            writeln!(f, "Matches still to be played: {}.", self.unplayed)?;
+        }
+        write!(f, "A win gives 3 points, and a draw 1. Intervals are of 95%.")
+    }
+}
+
 fn table(records: &[Record]) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(HEADINGS);
-    for it in records {
+    let row = |it: &Record| {
         let names = format!("{} v {}", it.team, it.opponent);
         let counts = [it.wins, it.draws, it.losses, it.invalid].map(|count| count.to_string());
         let goals = format!("{}:{}", it.goals_for, it.goals_against);
         let rates = [it.goals_for_per_game, it.goals_against_per_game, it.balance_per_game];
-        table.add_row([&[names][..], &counts, &[goals], &rates.map(shown)].concat());
-    }
+        [&[names][..], &counts, &[goals], &rates.map(shown)].concat()
+    };
+    laid_out(&HEADINGS, records.iter().map(row))
+}
+
+fn laid_out(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(headings).add_rows(rows);
     for column in table.column_iter_mut().skip(1) {
         column.set_cell_alignment(CellAlignment::Right);
     }

@@ -1,8 +1,10 @@
 //! Testing several modules together.
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
 
-use fskernel_core::{Kernel, Settings};
+use fskernel::{Archive, KernelOptions};
+use fskernel_core::{Kernel, Pace, Settings};
 use fuss_sdk::hosting::{decode_rows, download_request, upload_request};
 use fuss_sdk::{Block, EDITION, Result};
 use fuss_stepper::Stepper;
@@ -25,6 +27,24 @@ impl Trial {
             Settings { seed, edition: EDITION, limits, paused: true, ..Settings::default() };
         let trial = Self(Stepper::start(Kernel::new(scenario, settings)?, &program.catalogue)?);
         trial.step(0).map(|()| trial)
+    }
+
+    /// A recording, to be stepped through. Nothing that it names is started.
+    #[doc(hidden)]
+    pub fn replay(program: &Program, recording: &Path) -> Result<Self> {
+        let archive = Archive::open(recording)?;
+        let mut scenario = archive.scenario()?;
+        scenario.gather_here();
+        let options =
+            KernelOptions { paused: true, pace: Some(Pace::Unpaced), ..KernelOptions::default() };
+        let kernel = options.kernel_to_replay(scenario, archive, true)?;
+        let trial = Self(Stepper::start(kernel, &program.catalogue)?);
+        trial.step(0).map(|()| trial)
+    }
+
+    #[doc(hidden)]
+    pub fn has_ended(&self) -> bool {
+        self.0.look(|kernel| kernel.ending().is_some())
     }
 
     /// Runs this many steps, or until the run ends. If it has failed, that is the error.

@@ -155,14 +155,17 @@ mod tests {
     use fuss_soccer_model::Settings;
 
     use super::*;
+    use crate::attacks::{Attacks, Goal};
 
     /// A cycle is `l7 X VX` for a kick from there, `r1 X catch`, `l7+r2 X VX`, or a play mode.
-    fn check(script: &str, expected: &str) {
+    fn check(script: &str, expected: &str) -> Vec<Goal> {
+        let mut attacks = Attacks::default();
         let settings = Settings::default();
         let (mut world, mut analysis) = (World::new(&settings), Analysis::default());
         world.players.iter_mut().for_each(|p| (p.on_pitch, p.goalie) = (true, p.id.number() == 1));
         let mut found = Vec::new();
-        for cycle in script.split("; ") {
+        for (time, cycle) in (0..).zip(script.split("; ")) {
+            let (touch, told) = (analysis.touch.clone(), found.len());
             world.players.iter_mut().for_each(|player| player.events = 0);
             world.mode = PlayMode::from_name(cycle).unwrap_or(PlayMode::PlayOn);
             if let [names, x, speed] = cycle.split(' ').collect::<Vec<_>>()[..] {
@@ -174,12 +177,37 @@ mod tests {
                 }
             }
             found.extend(crate::follow(&mut analysis, &world, &settings));
+            attacks.follow(
+                analysis.touch.as_ref().filter(|_| analysis.touch != touch),
+                time,
+                &found[told..],
+            );
         }
         let words = found.iter().filter(|incident| incident.kind() != Kind::Call).map(|incident| {
             let names = incident.player.iter().chain(&incident.other).map(|id| format!(" {id}"));
             format!("{:?}{}", incident.kind(), String::from_iter(names))
         });
         assert_eq!(Vec::from_iter(words).join(", "), expected, "{script}");
+        attacks.goals
+    }
+
+    #[test]
+    fn a_goal_has_the_chain_since_the_ball_was_won_which_a_deflection_does_not_break() {
+        let told = |goals: Vec<Goal>| {
+            let attack = goals[0].attack.clone().unwrap();
+            let chain = attack.chain.iter().map(|(player, time, _)| format!(" {player}@{time}"));
+            (attack.origin + &String::from_iter(chain), attack.lost_by.map(PlayerId::name))
+        };
+        let won = check(
+            "r4 0 -2; l7 -10 1; l7 -5 2; l9 40 2.5; goal_l",
+            "Interception r4 l7, Pass l7 l9, ShotScored l9",
+        );
+        assert_eq!(told(won), ("interception l7@1 l9@3".into(), Some("r4")));
+        let parried = check(
+            "l7 0 2; corner_kick_l; l9 40 2.5; r1 50 1; goal_l",
+            "ShotSaved l9 r1, OwnGoal r1",
+        );
+        assert_eq!(told(parried), ("corner_kick l9@2".into(), None));
     }
 
     #[test]

@@ -6,6 +6,7 @@
 //! This crate is internal to FUSS, and any release may change it.
 #![doc(hidden)]
 
+mod attacks;
 mod heat;
 mod incidents;
 mod remarks;
@@ -16,6 +17,7 @@ use fuss_soccer_model::blocks::*;
 use fuss_soccer_model::incident::Kind;
 use fuss_soccer_model::{Analysis, Incident, PlayMode, PlayerId, Settings, World, phases};
 
+pub use crate::attacks::{Attacks, Goal};
 pub use crate::heat::Cell;
 pub use crate::totals::named_totals;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use fuss_soccer_analysis::{Cell, follow, named_totals, pass_in};
+use fuss_soccer_analysis::{Attacks, Cell, Goal, follow, named_totals, pass_in};
 use fuss_soccer_model::{Analysis, Incident, PlayerId, Side, World};
 use fuss_text::as_cell;
 use libfuss::Result;
@@ -29,10 +29,12 @@ pub struct Arguments {
 enum Table {
     /// Each team's totals
     Teams,
-    /// How often each player passed to each other
+    /// How often each player passed to each other, and when
     Passes,
     /// Each shot, with the time and place of its kick, and its result
     Shots,
+    /// Each goal, with the play that led to it since the ball was won
+    Goals,
     /// The cycles that each player spent in each cell of a grid
     Heat,
 }
@@ -44,7 +46,9 @@ struct Findings {
     flaw: Option<String>,
     world: World,
     analysis: Analysis,
-    passes: BTreeMap<(PlayerId, PlayerId), u64>,
+    /// The times of their kicks.
+    passes: BTreeMap<(PlayerId, PlayerId), Vec<u32>>,
+    goals: Vec<Goal>,
     /// Each with the time of its kick.
     shots: Vec<(u32, Incident)>,
     heat: BTreeMap<Cell, u64>,
@@ -74,14 +78,18 @@ impl Findings {
     fn read(path: &Path) -> Result<Self> {
         let mut log = fuss_soccer_game_log::open(path)?;
         let (mut analysis, mut shots) = (Analysis::default(), Vec::new());
-        let (mut passes, mut heat) = (BTreeMap::new(), BTreeMap::new());
+        let (mut passes, mut heat) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+        let mut attacks = Attacks::default();
         // A kick shows in the frame after the one in which it was made.
         let (mut touched_at, mut last_frame) = (0, 0);
         while log.next_frame() {
             let touch = analysis.touch.clone();
-            for incident in follow(&mut analysis, &log.world, &log.settings) {
+            let incidents = follow(&mut analysis, &log.world, &log.settings);
+            let new_touch = analysis.touch.as_ref().filter(|_| analysis.touch != touch);
+            attacks.follow(new_touch, last_frame, &incidents);
+            for incident in incidents {
                 if let Some(pair) = pass_in(&incident) {
-                    *passes.entry(pair).or_default() += 1;
+                    passes.entry(pair).or_default().push(touched_at);
                 }
                 shots.extend(incident.is_shot().then_some((touched_at, incident)));
             }
@@ -96,7 +104,16 @@ impl Findings {
         if let Some(flaw) = &flaw {
             tracing::warn!("{name} {flaw}. Its figures are of what it has.");
         }
-        Ok(Self { log: name, flaw, world: log.world, analysis, passes, shots, heat })
+        Ok(Self {
+            log: name,
+            flaw,
+            world: log.world,
+            analysis,
+            passes,
+            goals: attacks.goals,
+            shots,
+            heat,
+        })
     }
 
     fn rows(&self, table: Table) -> Vec<Row> {
@@ -108,15 +125,21 @@ impl Findings {
         let of = |id: PlayerId, rest: &[_]| {
             row(id.side(), [&[("player", json!(id.number()))], rest].concat())
         };
-        let metres = |length: f64| json!((length * 100.0).round() / 100.0);
         let team = |side: Side| {
             let totals = named_totals(side.pick(&self.analysis.left, &self.analysis.right));
             let totals = totals.into_iter().map(|(name, total)| (name, json!(total)));
             let shoot_out = ("shoot_out_goals", json!(self.world[side].penalties_scored));
             row(side, totals.chain([shoot_out, ("whole", json!(self.flaw.is_none()))]).collect())
         };
-        let link = |(&(from, to), count): (&(_, PlayerId), _)| {
-            of(from, &[("receiver", json!(to.number())), ("passes", json!(count))])
+        let link = |(&(from, to), times): (&(_, PlayerId), &Vec<_>)| {
+            of(
+                from,
+                &[
+                    ("receiver", json!(to.number())),
+                    ("passes", json!(times.len())),
+                    ("times", json!(times)),
+                ],
+            )
         };
         let shot = |(time, shot): &(u32, Incident)| {
             let result = json!(shot.kind().as_str_name().replace("SHOT_", "").to_lowercase());
@@ -134,6 +157,7 @@ impl Findings {
             Table::Teams => Side::BOTH.map(team).into(),
             Table::Passes => self.passes.iter().map(link).collect(),
             Table::Shots => self.shots.iter().map(shot).collect(),
+            Table::Goals => self.goals.iter().map(|goal| row(goal.side, goal_row(goal))).collect(),
             Table::Heat => self.heat.iter().map(cell).collect(),
         }
     }
@@ -145,7 +169,38 @@ impl Findings {
         json!({
             "log": self.log, "flaw": self.flaw, "teams": table(Table::Teams),
             "passes": table(Table::Passes), "shots": table(Table::Shots), "heat": table(Table::Heat),
+            "goals": table(Table::Goals),
         })
+    }
+}
+
+fn metres(length: f64) -> Value {
+    json!((length * 100.0).round() / 100.0)
+}
+
+fn goal_row(Goal { side, time, last_touch, attack }: &Goal) -> Row {
+    let chain = attack.as_ref().map_or(&[][..], |it| &it.chain);
+    let start = chain.first();
+    vec![
+        ("time", json!(time)),
+        ("player", json!(chain.last().map(|(player, ..)| player.number()))),
+        ("deflected_by", json!(last_touch.filter(|it| it.side() != *side).map(PlayerId::number))),
+        ("origin", json!(attack.as_ref().map(|it| &it.origin))),
+        ("lost_by", json!(attack.as_ref().and_then(|it| it.lost_by).map(PlayerId::number))),
+        ("start_time", json!(start.map(|(_, time, _)| time))),
+        ("start_x", json!(start.map(|(.., spot)| metres(spot.x)))),
+        ("start_y", json!(start.map(|(.., spot)| metres(spot.y)))),
+        ("chain", chain.iter().map(|(player, ..)| player.number()).collect()),
+        ("times", chain.iter().map(|&(_, time, _)| time).collect()),
+    ]
+}
+
+fn as_text(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => as_cell(text),
+        Value::Array(items) => Vec::from_iter(items.iter().map(as_text)).join(" "),
+        other => other.to_string(),
     }
 }
 
@@ -155,8 +210,7 @@ fn to_csv(rows: impl Iterator<Item = Row>) -> Result<String> {
         if index == 0 {
             writer.write_record(row.iter().map(|(name, _)| name))?;
         }
-        let cell = |(_, value): &(_, Value)| value.as_str().map_or(value.to_string(), as_cell);
-        writer.write_record(row.iter().map(cell))?;
+        writer.write_record(row.iter().map(|(_, value)| as_text(value)))?;
     }
     Ok(String::from_utf8(writer.into_inner()?)?)
 }

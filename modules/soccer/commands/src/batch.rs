@@ -1,4 +1,4 @@
-//! What is particular to `fuss soccer batch`.
+//! What is particular to `fuss soccer batch` and `league`.
 
 use std::fs;
 use std::io::{self, Write};
@@ -8,9 +8,11 @@ use std::process::Command;
 use fuss_batch::{Entrant, Game, Plan};
 use fuss_soccer_model::settings::ServerOptions;
 use fuss_soccer_referee::steward::TOO_LATE;
+use fuss_soccer_wire::agent::team_name;
 use libfuss::Result;
 
 use crate::configuration::Configuration;
+use crate::drill::{CYCLES, Drill};
 use crate::r#match::refuse_start_commands;
 use crate::team_file::{self, BUILT_IN};
 
@@ -18,6 +20,7 @@ use crate::team_file::{self, BUILT_IN};
 const LOGGING: [&str; 2] = ["server::game_log_compression=1", "server::text_logging=off"];
 const NEED_PLAYERS: &str = "--need-players";
 const SYNCH_WAIT: &str = "--synch-wait";
+const RECORD: &str = "--record";
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -31,6 +34,11 @@ pub struct Soccer {
     /// Add the modules of this scenario that a match does not have, such as one more referee
     #[arg(long, value_name = "FILE")]
     with: Option<String>,
+    #[command(flatten)]
+    drill: Drill,
+    /// Keep a recording of each match, as match.mcap in its folder
+    #[arg(long)]
+    record: bool,
     /// rcssserver's options, such as server::half_time=60
     #[arg(value_name = "GROUP::NAME=VALUE", allow_negative_numbers = true)]
     parameters: Vec<String>,
@@ -46,12 +54,25 @@ impl Game for Soccer {
         error.lines().next().is_some_and(|line| line.contains(TOO_LATE))
     }
 
+    fn check_name(name: &str) -> Result {
+        Ok(team_name(name).map(drop)?)
+    }
+
     fn settle(&self, plan: &mut Plan, teams: &[&String]) -> Result {
         plan.set(NEED_PLAYERS, self.need_players, "11");
         plan.set(SYNCH_WAIT, self.synch_wait.as_ref(), "5s");
         if let Some(file) = &self.with {
             crate::setup::add_ons(file.as_ref())?;
             plan.options.insert("--with".into(), file.clone());
+        }
+        if let Some(moment) = self.drill.moment()? {
+            plan.options.insert("--from".into(), serde_json::to_string(&moment)?);
+            plan.set("--cycles", self.drill.cycles, &CYCLES.to_string());
+            // The sides of a moment are not alike. In a league, each team must get both.
+            plan.swap &= plan.is_league();
+        }
+        if self.record {
+            plan.options.insert(RECORD.into(), "on".into());
         }
         if !self.parameters.is_empty() {
             plan.parameters.clone_from(&self.parameters);
@@ -86,8 +107,13 @@ impl Game for Soccer {
             };
             has_outsider |= team != BUILT_IN && !plan.team_files.contains_key(team);
         }
-        let options = plan.options.iter().filter(|(name, _)| has_outsider || *name != SYNCH_WAIT);
-        command.args(options.map(|(name, value)| format!("{name}={value}")));
+        for (name, value) in &plan.options {
+            match name.as_str() {
+                SYNCH_WAIT if !has_outsider => {}
+                RECORD => _ = command.arg(RECORD).arg(folder.join("match.mcap")),
+                _ => _ = command.arg(format!("{name}={value}")),
+            }
+        }
         command.args(LOGGING).args(&plan.parameters);
         Ok(())
     }

@@ -21,6 +21,7 @@ use libfuss::launch::Run;
 use libfuss::{Program, Result};
 
 use crate::configuration::Configuration;
+use crate::drill::{CYCLES, Drill};
 use crate::outside_team::{OutsideTeam, word};
 use crate::restored;
 use crate::result::{MatchResult, Score};
@@ -59,6 +60,8 @@ pub struct Arguments {
     #[arg(value_parser = clap::value_parser!(u8).range(1..=3))]
     disclose: Option<u8>,
     #[command(flatten)]
+    drill: Drill,
+    #[command(flatten)]
     setup: Setup,
 }
 
@@ -73,7 +76,8 @@ impl Arguments {
         let words = [&self.left, &self.right]
             .into_iter()
             .flat_map(|team| shlex::split(team).into_iter().flatten().chain([team.clone()]));
-        self.setup.run.input_files(words.map(Into::into));
+        self.setup.run.input_files(words.map(Into::into).chain(self.drill.file()));
+        self.setup.drill = self.drill_parameters()?;
         let defaults = self.defaults(listen, files.iter().all(Option::is_some))?;
         let Some(options) = self.setup.options::<Self>("fuss soccer match", defaults)? else {
             return Ok(ExitCode::SUCCESS);
@@ -127,6 +131,18 @@ impl Arguments {
         teams.iter_mut().for_each(OutsideTeam::interrupt);
         output.result(&result, format!("{result}\n{}", where_logs_are(server)))?;
         Ok(result.report.exit_code())
+    }
+
+    fn drill_parameters(&self) -> Result<Option<toml::Table>> {
+        let Some(moment) = self.drill.moment()? else {
+            let saved = self.setup.run.restored()?;
+            return Ok(saved.map(|it| it.parameters_of("drill")).transpose()?.flatten());
+        };
+        let (from, cycles) = (toml::Table::try_from(moment)?, self.drill.cycles.unwrap_or(CYCLES));
+        Ok(Some(toml::toml! {
+            from = from
+            cycles = cycles
+        }))
     }
 
     /// What the command line's parameters are laid over.

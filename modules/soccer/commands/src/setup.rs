@@ -49,6 +49,9 @@ pub struct Setup {
     /// Add the modules of this scenario that a match does not have, such as one more referee
     #[arg(long, value_name = "FILE")]
     with: Option<PathBuf>,
+    /// The parameters of that module.
+    #[arg(skip)]
+    pub drill: Option<Table>,
     #[command(flatten)]
     pub proxy: Proxy,
     #[command(flatten)]
@@ -134,6 +137,9 @@ impl Setup {
         };
         if let Some(players) = self.need_players {
             modules.extend(toml::toml! { steward.parameters.players = players });
+        }
+        if let Some(parameters) = self.drill.clone() {
+            modules.extend(toml::toml! { drill.parameters = parameters });
         }
         modules.extend(self.with.as_deref().map(add_ons).transpose()?.unwrap_or_default());
         // Their commands run in the folder of their own scenario.

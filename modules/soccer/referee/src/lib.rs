@@ -5,6 +5,7 @@
 #![doc(hidden)]
 
 mod court;
+pub mod drill;
 pub mod judge;
 mod placing;
 mod room;
