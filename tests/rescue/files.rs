@@ -119,9 +119,12 @@ fn what_a_map_asks_for_in_vain_is_told_by_itself() {
 #[test]
 fn the_legacy_score_counts_the_living_and_the_buildings_that_are_left() {
     let sandbox = Sandbox::new("");
-    let settings = "score.function: rescuecore2.standard.score.LegacyScoreFunction";
+    // Unconscious, a civilian cannot walk out of the fire.
+    let settings = "score.function: rescuecore2.standard.score.LegacyScoreFunction
+        civilian.conscious.threshold: 20000";
     street::write(sandbox.path(), "civilian@12 civilian@13 fire@13", settings);
-    let result = sandbox.fuss("rescue run . --fire --steps 100 --single-process --json").json();
+    let result =
+        sandbox.fuss("rescue run . --seed 1 --fire --steps 100 --single-process --json").json();
     // One of two civilians lives, and two of five equal buildings stand.
     assert_eq!(result["score"], (1.0 + 0.5) * (2.0_f64 / 5.0).sqrt());
 }
