@@ -41,12 +41,7 @@ impl Turn<'_> {
     }
 
     fn deliver(&mut self) -> Option<Order> {
-        if self
-            .percept
-            .wards()
-            .iter()
-            .any(|(refuge, ward)| ward.in_beds.len() >= refuge.beds as usize)
-        {
+        if !self.percept.full_refuges().is_empty() {
             self.shun(self.here.id, SHUN_FULL_REFUGE);
         }
         let refuge = self.nearest(&self.briefing.refuges)?;

@@ -81,9 +81,7 @@ impl<'a> Centre<'a> {
             orders.push(Order::Subscribe(Subscription { channels: self.post.channels.clone() }));
         }
         if self.senses.step.is_multiple_of(ROUND) {
-            let wards = self.percept.wards().into_iter();
-            let full = wards.filter(|(refuge, ward)| ward.in_beds.len() >= refuge.beds as usize);
-            let full_refuges: Vec<_> = full.map(|(refuge, _)| refuge.id).collect();
+            let full_refuges = self.percept.full_refuges();
             let assignments = self.assign();
             for channel in &self.post.channels {
                 let there = assignments.iter().filter(|(used, _)| used == channel);

@@ -12,6 +12,8 @@ use libfuss::Result;
 use libfuss::launch::ShellCommand;
 use toml::{Table, toml};
 
+use crate::sections::with;
+
 pub const SERVICES: [&str; 3] = ["ambulance", "fire", "police"];
 pub const PROXY: &str = "agent-proxy";
 
@@ -132,8 +134,7 @@ impl Teams {
         match self.agents {
             _ if others.is_empty() => {}
             Agents::Builtin | Agents::Started(_) => {
-                modules
-                    .insert("agents".into(), toml! { parameters = { services = others } }.into());
+                modules.insert("agents".into(), with(toml! { services = others }));
             }
             Agents::Rest => {}
             Agents::Outside => {

@@ -100,8 +100,12 @@ impl Bounds {
         })
     }
 
+    pub fn at(point: Vector) -> Self {
+        Self { low: point, high: point }
+    }
+
     pub fn around(point: Point, margin: f64) -> Self {
-        Self::of(&[point]).grown(margin)
+        Self::at(point.vector()).grown(margin)
     }
 
     pub fn grown(self, margin: f64) -> Self {

@@ -113,6 +113,13 @@ impl<'a> Percept<'a> {
         refuges.map(|area| (area, wards.get(area.id.into()).cloned().unwrap_or_default())).collect()
     }
 
+    /// Those of its wards that have no free bed.
+    pub fn full_refuges(&self) -> Vec<Id> {
+        let wards = self.wards().into_iter();
+        let full = wards.filter(|(refuge, ward)| ward.in_beds.len() >= refuge.beds as usize);
+        full.map(|(refuge, _)| refuge.id).collect()
+    }
+
     pub fn heard(&self) -> &'a [Heard] {
         self.senses.hearings.get(self.agent.id.into()).map_or(&[], |hearing| &hearing.messages)
     }

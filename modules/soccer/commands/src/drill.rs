@@ -1,7 +1,5 @@
 //! The options with which a match starts from a moment of a log or a recording.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use fuss_soccer_model::World;
@@ -60,10 +58,7 @@ fn world_at(path: &Path, cycle: u32) -> Result<World> {
         found = (last == cycle).then(|| world.clone()).or(found.take());
         last <= cycle
     };
-    let mut start = [0; 5];
-    if File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"\x89MCAP"
-    {
+    if fuss_soccer_game_log::is_recording(path) {
         let replay = Trial::replay(&crate::modules::add_modules(Program::new()), path)?;
         while is_more_needed(&replay.download(WORLD)?) && !replay.has_ended() {
             replay.step(1)?;

@@ -13,7 +13,7 @@ use fuss_soccer_model::blocks::*;
 use fuss_soccer_model::phases;
 
 use self::opening::Log;
-pub use self::opening::{open, read_commands};
+pub use self::opening::{is_recording, open, read_commands};
 
 /// Where the module says what is wrong with its log.
 pub const FLAW: Value<String> = Value::new("file-flaw").transient();

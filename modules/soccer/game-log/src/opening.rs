@@ -13,6 +13,7 @@ use lzma_rust2::XzReader;
 const START_BYTES: u64 = 512;
 /// Four times what `xz -9` needs.
 const MOST_XZ_KIB: u32 = 256 << 10;
+const RECORDING_MARK: &[u8] = b"\x89MCAP";
 
 type Source = Box<dyn Read + Send>;
 pub type Log = LogReader<Box<dyn BufRead + Send>>;
@@ -33,6 +34,12 @@ pub fn read_commands(path: &Path, mut take: impl FnMut(Received)) -> Result {
         line.clear();
     }
     Ok(())
+}
+
+/// Or a checkpoint.
+pub fn is_recording(path: &Path) -> bool {
+    let peeked = File::open(path).and_then(|file| peek(Box::new(file)));
+    peeked.is_ok_and(|(start, _)| start.starts_with(RECORDING_MARK))
 }
 
 fn cannot_read(path: &Path) -> impl Fn(io::Error) -> String {
@@ -64,7 +71,7 @@ fn describe(other: &OtherFile, start: &[u8]) -> String {
         }
         (OtherFile::CommandLog, _) => return "is a command log. Give the .rcg beside it.".into(),
         _ if start.is_empty() => "empty".into(),
-        _ if start.starts_with(b"\x89MCAP") => {
+        _ if start.starts_with(RECORDING_MARK) => {
             return "is a recording or a checkpoint. Give the .rcg that a match writes into its \
                     --run-dir."
                 .into();

@@ -130,21 +130,23 @@ impl Module for Drill {
     }
 
     fn cycle(&mut self, cycle: &mut Cycle) -> Result {
-        let (world, notes) = (cycle.download(WORLD)?, cycle.download(NOTEBOOK)?);
-        let mut court = judge::open(world.clone(), notes.clone(), cycle.download(SETTINGS)?, DRILL);
-        let held = *cycle.download(HELD)?;
-        match world.mode {
-            PlayMode::BeforeKickOff | PlayMode::TimeOver => return Ok(()),
-            _ if held <= LOOK_AROUND => {
-                let mode = self.from.check()?;
-                self.from.set_up(&mut court, (held == LOOK_AROUND).then_some(mode));
-                cycle.upload(HELD, held + 1)?;
-            }
-            mode if matches!(mode, PlayMode::Goal(_)) || world.clock.time >= self.cycles => {
-                court.call("time_up");
-                court.set_mode(PlayMode::TimeOver);
-            }
-            _ => return Ok(()),
+        let (world, held) = (cycle.download(WORLD)?, *cycle.download(HELD)?);
+        let is_starting = held <= LOOK_AROUND;
+        let is_over = matches!(world.mode, PlayMode::Goal(_)) || world.clock.time >= self.cycles;
+        if matches!(world.mode, PlayMode::BeforeKickOff | PlayMode::TimeOver)
+            || !(is_starting || is_over)
+        {
+            return Ok(());
+        }
+        let notes = cycle.download(NOTEBOOK)?.clone();
+        let mut court = judge::open(world.clone(), notes, cycle.download(SETTINGS)?, DRILL);
+        if is_starting {
+            let mode = self.from.check()?;
+            self.from.set_up(&mut court, (held == LOOK_AROUND).then_some(mode));
+            cycle.upload(HELD, held + 1)?;
+        } else {
+            court.call("time_up");
+            court.set_mode(PlayMode::TimeOver);
         }
         court.news.into_iter().try_for_each(|news| cycle.upload(NEWS, news))?;
         cycle.upload(WORLD, court.world)?;

@@ -68,6 +68,8 @@ impl<'a> Gaze<'a> {
 
     /// For a player with no socket.
     pub fn percept(self, landmarks: &[Landmark], sight: &mut Vec<Seen>) {
+        const USUAL_SIGHTINGS: usize = 64;
+        sight.reserve(USUAL_SIGHTINGS);
         let side = self.me.player.side();
         self.look(landmarks, &mut |sighting: &Sighting| sight.extend(Seen::of(sighting, side)));
     }

@@ -153,7 +153,7 @@ impl Room {
     }
 
     fn is_free(&self, point: Vector) -> bool {
-        let body = Bounds { low: point, high: point }.grown(self.radius);
+        let body = Bounds::at(point).grown(self.radius);
         let mut near = self.blockades.iter().filter(|(bounds, _)| bounds.touches(body));
         near.all(|(_, outline)| geometry::distance(outline, point) >= self.radius)
     }

@@ -132,7 +132,7 @@ impl<'a> Body<'a> {
 
     fn survey(&mut self, ground: &mut Ground<'a>) {
         let (at, range) = (self.at, SKIN + self.radius);
-        let around = Bounds { low: at, high: at }.grown(range);
+        let around = Bounds::at(at).grown(range);
         self.barriers.clear();
         for place in std::iter::once(self.place).chain(ground.atlas.neighbours(self.place)) {
             if place.bounds.touches(around) {

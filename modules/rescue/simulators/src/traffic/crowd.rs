@@ -66,6 +66,9 @@ pub fn run<'a>(bodies: &mut [Body<'a>], ground: &mut Ground<'a>, random: impl Fn
         if tick % TRAIL == 0 {
             bodies.iter_mut().zip(&mut discs).for_each(|(body, disc)| mark_trail(body, disc));
         }
+        if discs.iter().all(|disc| disc.is_still) {
+            continue;
+        }
         neighbours.list(&discs, ground.atlas);
         // Groups do not meet, so each can go through all its beats while it is in the cache.
         let mut is_taken = vec![false; discs.len()];

@@ -63,6 +63,6 @@ impl<'a> Ground<'a> {
     pub fn locate(&self, point: Vector, last: &'a Place) -> Option<&'a Place> {
         let holds = |place: &&Place| geometry::contains(&place.outline, point);
         let nearby = std::iter::once(last).chain(self.atlas.neighbours(last)).find(holds);
-        nearby.or_else(|| self.atlas.near(Bounds { low: point, high: point }).find(holds))
+        nearby.or_else(|| self.atlas.near(Bounds::at(point)).find(holds))
     }
 }

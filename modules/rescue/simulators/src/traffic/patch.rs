@@ -30,7 +30,7 @@ impl Patch {
     }
 
     pub fn is_covered(&self, point: Vector) -> bool {
-        let spot = Bounds { low: point, high: point };
+        let spot = Bounds::at(point);
         let mut heaps = self.barriers.iter().skip(1).zip(&self.blockades);
         heaps
             .any(|((bounds, _), it)| bounds.touches(spot) && geometry::contains(&it.outline, point))

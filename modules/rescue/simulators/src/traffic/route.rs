@@ -118,7 +118,7 @@ fn inside(place: &Place, door: Segment) -> Option<Vector> {
 
 fn is_open(patch: &Patch, waypoints: &[Waypoint]) -> bool {
     let has_room = |&Waypoint { at, .. }: &Waypoint| {
-        let mut near = patch.barriers_in(Bounds { low: at, high: at }.grown(CRAMPED));
+        let mut near = patch.barriers_in(Bounds::at(at).grown(CRAMPED));
         near.all(|side| side.distance_to(at) >= CRAMPED) && !patch.is_covered(at)
     };
     let is_barred = |pair: &[Waypoint]| patch.bars(Segment { from: pair[0].at, to: pair[1].at });

@@ -14,8 +14,6 @@ use crate::command::{Command, exactly};
 use crate::task::Controller;
 use crate::template::{Conditions, Template};
 
-const USUAL_SIGHTINGS: usize = 64;
-
 #[derive(Clone)]
 pub struct Client {
     pub seat: Seat,
@@ -145,7 +143,6 @@ impl Episode {
             });
             if let Some(gaze) = seat.look(world, settings, PROTOCOL) {
                 sight.clear();
-                sight.reserve(USUAL_SIGHTINGS);
                 gaze.percept(landmarks, &mut sight);
                 brain.sense(&Percept::Sight(Cow::Borrowed(&sight)));
             }

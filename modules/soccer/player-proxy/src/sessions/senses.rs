@@ -11,8 +11,6 @@ use super::{Scene, Sessions};
 use crate::agenda::Item;
 use crate::outbox::{Line, Outbox};
 
-const USUAL_SIGHTINGS: usize = 32;
-
 impl Sessions {
     /// Client by client, so that the first can think while the last is still being told.
     pub(super) fn send_senses(&mut self, items: &[Item]) {
@@ -67,7 +65,7 @@ impl Scene {
             {
                 let Some(gaze) = seat.look(world, settings, protocol) else { return };
                 if is_built_in {
-                    let mut sight = Vec::with_capacity(USUAL_SIGHTINGS);
+                    let mut sight = Vec::new();
                     gaze.percept(landmarks, &mut sight);
                     outbox.show(line, Percept::Sight(sight.into()));
                 } else {
