@@ -83,10 +83,10 @@ def validate(rows: pd.DataFrame) -> None:
 
 
 def save(network: MLPRegressor, sample: pd.DataFrame) -> None:
-    (inward, outward), (hidden_bias, bias) = network.coefs_, network.intercepts_
-    units = np.column_stack([inward.T, hidden_bias, outward]).round(6).tolist()
+    layers = zip(network.coefs_, network.intercepts_, strict=True)
+    first, last = (np.vstack(layer).round(6).tolist() for layer in layers)
     check = [*sample[INPUTS[:4]].iloc[0], *predict(network, sample)[0]]
-    content = {"units": units, "bias": bias.round(6).tolist(), "sample": check}
+    content = {"first": first, "last": last, "sample": check}
     WEIGHTS.write_text(json.dumps(content).replace("], ", "],\n") + "\n")
 
 

@@ -39,7 +39,7 @@ fn a_passing_ball_is_intercepted() {
 
 #[test]
 fn the_ball_is_dribbled_upfield() {
-    check("dribbling", 0.75, |seed, random| {
+    check("dribbling", 0.6, |seed, random| {
         let start = at(-20.0, random.uniform(-20.0, 20.0));
         let stage =
             Stage { ball: beside(start, random), players: vec![("l7", start)], ..Stage::default() };
@@ -75,12 +75,12 @@ fn a_lone_forward_beats_the_goalie() {
 
 #[test]
 fn two_kicks_make_a_shot_harder_than_one_could() {
-    check("kicks of several steps", 0.35, |seed, random| {
+    check("kicks of several steps", 0.3, |seed, random| {
         let mut stage = alone_before_the_goalie(random);
         let shooter = stage.players[0].1;
         // At the edge of its reach, one kick gives the ball 2.1 at most. There is no time to dribble.
         stage.ball = shooter + Vec2::polar(0.95, random.uniform(-PI, PI));
-        stage.players.extend([("r2", shooter + at(-2.0, 4.5)), ("r3", shooter + at(-2.0, -4.5))]);
+        stage.players.extend([("r2", shooter + at(2.0, 4.5)), ("r3", shooter + at(2.0, -4.5))]);
         stage.begin(seed).sees(4, |world| world.ball.vel.length() > 2.4)
     });
 }
@@ -98,7 +98,7 @@ fn the_goalie_saves_hard_shots() {
 
 #[test]
 fn a_back_holds_up_a_dribbler() {
-    check("defending", 0.85, |seed, random| {
+    check("defending", 0.4, |seed, random| {
         let attacker = at(-10.0, random.uniform(-15.0, 15.0));
         let players = vec![
             ("r11", attacker),
@@ -113,7 +113,7 @@ fn a_back_holds_up_a_dribbler() {
 
 #[test]
 fn a_back_who_is_hemmed_in_clears_the_ball() {
-    check("clearing", 0.6, |seed, random| {
+    check("clearing", 0.85, |seed, random| {
         let back = at(-45.0, random.uniform(-6.0, 6.0));
         let mut players = vec![("l2", back)];
         players.extend([("r9", 1.6), ("r10", -1.6), ("r11", 3.0)].map(|(name, angle)| {

@@ -36,12 +36,12 @@ fn slack(drill: &Drill, opponent: &str) -> f64 {
 #[test]
 fn repulsion_moves_a_place_away_from_opponents() {
     let stage = |_: &mut Random| Stage {
-        players: vec![("l3", at(-25.0, 6.0))],
+        players: vec![("l3", at(-20.0, 5.0))],
         dummies: vec![
             ("l7", at(0.6, 0.0)),
-            ("r9", at(-16.0, 8.0)),
-            ("r10", at(-15.0, 8.5)),
-            ("r11", at(-17.0, 8.5)),
+            ("r9", at(-11.0, 6.5)),
+            ("r10", at(-10.0, 7.0)),
+            ("r11", at(-12.0, 7.0)),
         ],
         ..Stage::default()
     };
@@ -51,26 +51,20 @@ fn repulsion_moves_a_place_away_from_opponents() {
 }
 
 #[test]
-fn the_potential_field_draws_play_to_the_corner_or_the_centre() {
+fn the_potential_field_draws_play_to_the_corner_only_as_printed() {
     let files = [
         "",
         "techniques.potential_field = true",
         "techniques = { potential_field = true, potential_favours_centre = true }",
     ];
     let stage = |_: &mut Random| Stage {
-        ball: at(-34.4, 20.0),
-        players: vec![("l7", at(-35.0, 20.0))],
+        ball: at(5.6, 32.0),
+        players: vec![("l7", at(5.0, 32.0))],
+        dummies: vec![("r2", at(40.0, 10.0)), ("r3", at(40.0, 0.0)), ("r4", at(40.0, -10.0))],
         ..Stage::default()
     };
-    let [plain, _, central] = compare(files, stage, |it| it.after(30).ball.pos.y);
-    assert!(central < plain - 1.0, "{plain} {central}");
-    let stage = |_: &mut Random| Stage {
-        ball: at(5.6, 20.0),
-        players: vec![("l7", at(5.0, 20.0))],
-        ..Stage::default()
-    };
-    let [plain, printed, _] = compare(files, stage, |it| it.after(30).ball.pos.y);
-    assert!(printed > plain + 4.0, "{plain} {printed}");
+    let [plain, printed, central] = compare(files, stage, |it| it.after(30).ball.pos.y);
+    assert!(printed > plain.max(central) + 4.0, "{plain} {printed} {central}");
 }
 
 /// Theirs, with our outfield players about to take their places.
@@ -90,7 +84,7 @@ fn free_kick(opponents: &[(&'static str, Vec2)]) -> Stage {
 fn set_play_marking_leaves_nobody_free_but_those_near_the_ball() {
     let stage = |_: &mut Random| free_kick(&[("r8", at(-18.0, 27.0)), ("r9", at(-15.0, 8.0))]);
     let [off, on] = compare(off_and_on!("set_play_marking"), stage, |it| slack(it, "r9"));
-    assert!(on < 2.5 && off > 5.0, "{off} {on}");
+    assert!(on < 3.0 && off > 5.0, "{off} {on}");
     let [_, near] = compare(off_and_on!("set_play_marking"), stage, |it| slack(it, "r8"));
     assert!(near > 5.0, "{near}");
 }

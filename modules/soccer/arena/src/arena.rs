@@ -181,6 +181,14 @@ impl Arena {
         &self.worlds[index].episode.world
     }
 
+    /// For training the built-in team: by what those players have judged who chose what to do with
+    /// the ball in a world's last step.
+    pub fn signs(&self, world: usize) -> impl Iterator<Item = (PlayerId, &[f32])> {
+        let clients = self.worlds[world].episode.clients.iter();
+        let all = clients.filter_map(|it| Some((it.seat.id, it.brain.as_ref()?.signs())));
+        all.filter(|(_, signs)| !signs.is_empty())
+    }
+
     /// For added referees: the number of the step that a world has just made, and what that has sent.
     pub fn evidence(&self, world: usize) -> (u32, &Evidence) {
         let episode = &self.worlds[world].episode;

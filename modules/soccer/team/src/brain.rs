@@ -29,6 +29,8 @@ pub struct Brain {
     /// The deepest layer of reasons that is wanted, and the last of them.
     depth: u32,
     thought: Option<Thought>,
+    /// Those of its last action, if that was a choice with the ball.
+    signs: Vec<f32>,
     /// A cycle has begun, and we have sent no command in it.
     owes_action: bool,
     /// The server has agreed to blur distances with normal noise, which averages out.
@@ -95,10 +97,15 @@ impl Brain {
         &self.world
     }
 
+    pub fn signs(&self) -> &[f32] {
+        &self.signs
+    }
+
     /// One that has been admitted before the kick-off, and told these rules.
     pub fn seated(id: PlayerId, team: &str, agreement: &Arc<Agreement>, rules: Rules) -> Self {
         let (world, agreement) = (World::new(id, team, rules), Arc::clone(agreement));
-        Self { world, agreement, depth: 0, thought: None, owes_action: false, sees_gaussian: false }
+        let (thought, signs, owes_action, sees_gaussian) = Default::default();
+        Self { world, agreement, depth: 0, thought, signs, owes_action, sees_gaussian }
     }
 
     /// For a socket: any message in, and the text of the commands that are due out.
@@ -161,7 +168,8 @@ impl Brain {
                 format!("so I send {}", as_text(&commands).unwrap_or_default()),
             );
         }
-        let (reasons, wishes) = mind.conclude();
+        let (reasons, mut wishes) = mind.conclude();
+        self.signs = std::mem::take(&mut wishes.signs);
         self.thought = (self.depth > 0).then(|| self.world.disclose(reasons));
         self.world.ball.pos = seen;
         let sent = wishes.commands.iter().find_map(Action::of);

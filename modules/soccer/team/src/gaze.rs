@@ -58,11 +58,13 @@ pub fn neck_angle(world: &World, wishes: &Wishes) -> f64 {
 /// count most, and more so if they are ahead of a ball that we have.
 fn sights(world: &World, wishes: &Wishes, eye: Vec2) -> impl Iterator<Item = (Vec2, f64)> {
     let is_on_ball = wishes.receiver.is_some() || world.ball.receiver == Some(world.id.number());
+    // At so many metres a player counts half.
+    let range = if is_on_ball { 20.0 } else { 14.0 };
     let players = world.others.iter().map(move |other| {
         let (way, age) = (other.pos - eye, f64::from(other.age.min(10)) + 0.5);
-        let nearness = 150.0 / (150.0 + way.length_squared());
+        let nearness = range * range / (range * range + way.length_squared());
         let is_ahead = is_on_ball && way.x > -3.0;
-        let weight = if other.is_mate { 0.6 } else { 1.0 } * if is_ahead { 1.5 } else { 1.0 };
+        let weight = if other.is_mate { 0.5 } else { 1.0 } * if is_ahead { 2.5 } else { 1.0 };
         (way, age * nearness * weight)
     });
     players.chain(wishes.look_at.map(|point| (point - eye, 15.0)))

@@ -31,6 +31,7 @@ mod coach;
 mod gaze;
 mod line_up;
 mod mind;
+mod network;
 mod perception;
 mod race;
 pub mod skills;

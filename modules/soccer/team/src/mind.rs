@@ -31,6 +31,8 @@ pub struct Wishes {
     pub receiver: Option<u32>,
     pub look_at: Option<Vec2>,
     pub watches_ball: bool,
+    /// Those of its choice with the ball, from which the judgement can be trained.
+    pub signs: Vec<f32>,
     /// They are sent as they are, in place of those of their kinds that the player would choose.
     pub commands: Vec<PlayerCommand>,
 }
@@ -99,6 +101,10 @@ impl<'a> Mind<'a> {
 
     pub(crate) fn play_to(&self, receiver: Option<u32>) {
         self.wishes.borrow_mut().receiver = receiver;
+    }
+
+    pub(crate) fn note_signs(&self, signs: &[f32]) {
+        self.wishes.borrow_mut().signs = signs.into();
     }
 
     pub(crate) fn is_offside_waived(&self) -> bool {

@@ -6,12 +6,13 @@ use std::sync::LazyLock;
 
 use fuss_soccer_model::Vec2;
 
+use super::style::Style;
 use super::values::{Number, Occasion, Technique};
 use super::{Agreement, Place, Position, Role, Switch, TeamFile};
 use crate::perception::World;
 
 /// Cycles in which the others take their places for a set play, and the taker looks for them.
-const PAUSE: u32 = 25;
+const PAUSE: u32 = 34;
 
 /// All that tactics know of the agreement.
 pub struct Duty<'a> {
@@ -23,6 +24,7 @@ pub struct Duty<'a> {
     pub set_play_place: Option<Vec2>,
     pub set_play_pause: u32,
     pub tells_of_ball_within: f64,
+    pub style: &'a Style,
     agreement: &'a Agreement,
 }
 
@@ -97,6 +99,7 @@ impl Agreement {
                     Place::FromBall(spot) => world.ball.pos + mirrored(spot.into()),
                 },
             ),
+            style: &self.0.style,
             agreement: self,
             set_play_pause: set_play.and_then(|it| it.pause).map_or(PAUSE, u32::from),
             tells_of_ball_within: file.say.map_or(0.0, |say| say.ball_within.0),

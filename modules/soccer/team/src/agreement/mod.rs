@@ -1,6 +1,7 @@
 //! The locker-room agreement: what the players have settled before the match, from a team file.
 
 mod duty;
+mod style;
 mod values;
 
 use std::borrow::Borrow;
@@ -12,14 +13,15 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub use self::duty::{Duty, Post};
+pub use self::style::{Style, Trait};
 use self::values::{Length, Number, Span, Spot};
 pub use self::values::{Occasion, Technique};
 
 const DEFAULT: &str = include_str!("../../team.toml");
 const FORMAT: u32 = 1;
 
-/// What a team's players have settled before the match: formations, roles, set plays, calls and
-/// techniques. The default is the built-in team's.
+/// What a team's players have settled before the match: formations, roles, set plays, calls, style
+/// and techniques. The default is the built-in team's.
 #[derive(Clone, Debug)]
 pub struct Agreement(Settled);
 
@@ -28,6 +30,7 @@ struct Settled {
     file: TeamFile,
     /// By formation.
     posts: BTreeMap<String, Vec<Post>>,
+    style: Style,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -40,6 +43,7 @@ struct TeamFile {
     formations: BTreeMap<String, Spanned<BTreeMap<Number, Position>>>,
     set_plays: BTreeMap<Occasion, SetPlay>,
     say: Option<Say>,
+    style: BTreeMap<Trait, Length>,
     techniques: BTreeMap<Technique, bool>,
 }
 
@@ -106,12 +110,12 @@ impl Agreement {
                 .map_err(|e| (e.span().unwrap_or_default(), e.message().into()))
         };
         let merged = parse(DEFAULT).and_then(|default| parse(text)?.over(default));
-        merged.map(|file| Self(Settled { posts: file.posts(), file })).map_err(
-            |(span, fault): Mistake| {
-                let line = text.get(..span.start).unwrap_or_default().matches('\n').count() + 1;
-                format!("{origin}:{line}: {fault}")
-            },
-        )
+        let settle =
+            |file: TeamFile| Settled { posts: file.posts(), style: Style::new(&file.style), file };
+        merged.map(settle).map(Self).map_err(|(span, fault): Mistake| {
+            let line = text.get(..span.start).unwrap_or_default().matches('\n').count() + 1;
+            format!("{origin}:{line}: {fault}")
+        })
     }
 }
 
@@ -134,6 +138,7 @@ impl TeamFile {
         default.roles.append(&mut self.roles);
         default.formations.append(&mut self.formations);
         default.set_plays.append(&mut self.set_plays);
+        default.style.append(&mut self.style);
         default.techniques.append(&mut self.techniques);
         let (formation, say) = (self.formation.or(default.formation), self.say.or(default.say));
         let merged = Self { formation, say, switches: self.switches, ..default };
@@ -208,8 +213,8 @@ mod tests {
     #[test]
     fn a_mistake_is_told_at_its_line() {
         let one_place = |place: &str| {
-            DEFAULT
-                .replace("2 = { role = \"back\", home = [-16, -6], kick_off = [-25, -6] }", place)
+            let own = DEFAULT.lines().find(|line| line.starts_with("2 = { role")).unwrap();
+            DEFAULT.replace(own, place)
         };
         for (text, line, words) in [
             ("\nformaton = 'x'".into(), 2, "unknown field `formaton`"),
@@ -220,6 +225,8 @@ mod tests {
             ("[roles.a]\nfollows = [nan, 0]\nrange = [0, 5]".into(), 2, "from -200 to 200"),
             ("[set_plays.our-throw]".into(), 1, "expected one of `our-corner`"),
             ("[set_plays.our-corner.places]\n12 = { at = [0, 0] }".into(), 2, "from 2 to 11"),
+            ("[style]\npresing = 3".into(), 2, "expected one of `daring`"),
+            ("[style]\npressing = inf".into(), 2, "from -200 to 200"),
             ("[techniques]\nrepulsoin = true".into(), 2, "expected one of `repulsion`"),
             ("\n[roles.bakc]\nfollows = [1, 0]\nrange = [0, 5]".into(), 2, "has the role \"bakc\""),
             (

@@ -31,6 +31,9 @@ const SECTORS: usize = 24;
 const STALE: u32 = 30;
 /// Long enough for a set play to reach someone else.
 const TOUCH_BAN: u32 = 20;
+/// How far the ball may seem from one who kicks it, and be from one who has just tackled it.
+const TOUCHED_BALL: f64 = 1.3;
+const TACKLED_BALL: f64 = 5.0;
 
 fn confidence(age: u32) -> f64 {
     1.0 - f64::from(age.min(STALE)) / f64::from(STALE)
@@ -227,12 +230,14 @@ impl World {
         }
     }
 
+    /// In doubt it is ours, since a goalie who catches a teammate's ball gives away a free kick.
     fn note_touch(&mut self) {
-        let distance = |other: &Other| other.pos.distance(self.ball.pos);
-        let near = self.others.iter().filter(|other| other.age == 0 && distance(other) < 1.3);
-        if let Some(nearest) = near.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
-            self.ball.last_touch_ours = nearest.is_mate;
-        }
+        let may_have_touched = |it: &&Other| {
+            let reach = if it.has_just_tackled() { TACKLED_BALL } else { TOUCHED_BALL };
+            (it.age == 0) & ((it.pos - self.ball.pos).length_squared() < reach * reach)
+        };
+        let are_mates = self.others.iter().filter(may_have_touched).map(|it| it.is_mate);
+        self.ball.last_touch_ours = are_mates.max().unwrap_or(self.ball.last_touch_ours);
     }
 
     /// Notes those effects of a command that the next `sense_body` will not report.

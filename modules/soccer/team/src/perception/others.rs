@@ -7,6 +7,9 @@ use super::ball::DISTANCE_NOISE;
 use super::view::View;
 use super::{STALE, confidence};
 
+/// For so many cycles we count on one being down, after we first see it tackle.
+const DOWN: u32 = 7;
+
 /// Another player, as one believes it to be.
 #[derive(Clone, Copy, prost::Message)]
 #[non_exhaustive]
@@ -44,6 +47,10 @@ impl Other {
     /// From 1 while it is seen, down to 0.
     pub fn confidence(&self) -> f64 {
         confidence(self.age)
+    }
+
+    pub(super) fn has_just_tackled(&self) -> bool {
+        self.down == DOWN
     }
 
     /// One who runs mostly keeps running for a while.
@@ -98,7 +105,7 @@ pub fn follow(others: &mut Vec<Other>, sight: &[Seen], view: &View) {
             heading: body.map(|degrees| view.direction(degrees)),
             down: match (is_tackling, known.down) {
                 (false, _) => 0,
-                (true, 0) => 7,
+                (true, 0) => DOWN,
                 (true, left) => left,
             },
         };

@@ -27,7 +27,7 @@ pub fn intercept_within(world: &World, range: f64, deadline: f64) -> Action {
         })
     };
     // Noise spoils a close call, so that is only worth trying if a safe one comes too late.
-    let (close, safe) = (first_chance(0.2), first_chance(1.2));
+    let (close, safe) = (first_chance(0.1), first_chance(1.2));
     let safe = safe.filter(|&(cycles, _)| {
         f64::from(cycles) < deadline && close.is_none_or(|(sooner, _)| cycles <= sooner + 4)
     });

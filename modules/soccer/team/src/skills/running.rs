@@ -23,7 +23,9 @@ pub fn run_to(world: &World, target: Vec2, tolerance: f64, power: f64) -> Action
     let way = target - drift(world, 3);
     let (angle, power) = (wrap(way.angle() - world.me.body), affordable(world, power));
     if angle.abs() < libm::atan2(0.5 * tolerance, way.length()).max(0.04) {
-        return Action::Dash { power, angle: 0.0 };
+        // Any more would be lost to the limit on speed.
+        let spare = world.player_type().player_speed_max - world.me.vel.dot(way.with_length(1.0));
+        return Action::Dash { power: power.min(spare / world.thrust(1.0) + 1.0), angle: 0.0 };
     }
     let (by_turn, by_legs) = (PI / world.inertia(), widest_swing(world));
     let is_sharp = angle.abs() > 1.0 && (angle.abs() < by_turn || by_turn > by_legs);

@@ -5,20 +5,20 @@ use std::f64::consts::PI;
 use fuss_soccer_model::pitch::HALF_LENGTH;
 use fuss_soccer_model::{Vec2, bound};
 
-use super::on_ball::{Roll, Scene, danger};
+use super::on_ball::{Roll, Scene, danger, promise};
 use crate::action::Action;
-use crate::agreement::Post;
+use crate::agreement::{Post, Trait};
 use crate::mind::Layer::*;
 use crate::mind::Mind;
 use crate::race::{Meeting, Runner};
 use crate::skills::{self, FULL_POWER};
 
 /// An opponent's, in metres a cycle.
-const DRIBBLING_SPEED: f64 = 0.75;
+const DRIBBLING_SPEED: f64 = 0.68;
 /// The metres of a dribble that are looked at.
 const FARTHEST: u32 = 40;
 /// To block is to stand in the way, and not just to reach it.
-const MARGIN: f64 = 0.8;
+const MARGIN: f64 = 0.4;
 
 /// Who stops a dribble towards our goal soonest, and where.
 pub struct Block {
@@ -58,7 +58,7 @@ pub fn block(mind: &Mind, at: Vec2) -> Action {
     mind.because(Aim, format_args!("Block the way at {}", mind.spot(at)));
     mind.because(Choice, "of us all, I can stop a dribble soonest");
     let ball = mind.race().opponent.point;
-    if mind.me.pos.distance(at) > 1.2 {
+    if mind.me.pos.distance(at) > 1.4 {
         skills::run_to(mind, at, 0.7, FULL_POWER)
     } else if mind.me.bearing(ball).abs() > 0.4 {
         skills::turn_to(mind, ball)
@@ -72,13 +72,7 @@ pub fn tackle(mind: &Mind) -> Option<Action> {
     let (chance, race) = (skills::tackle_chance(mind), mind.race());
     let is_going_in = super::is_shot(mind) && race.ours().cycles > 3.0;
     let is_theirs = race.opponent.cycles <= 0.0 || race.opponent.cycles + 1.0 < race.ours().cycles;
-    let least = if is_going_in {
-        0.1
-    } else if mind.ball.pos.x < -36.0 {
-        0.65
-    } else {
-        0.75
-    };
+    let least = if is_going_in { 0.1 } else { mind.duty.style[Trait::Tackling].max(0.1) };
     if mind.ball.age > 0 || chance < least || !(is_theirs || is_going_in) {
         return None;
     }
@@ -90,11 +84,11 @@ pub fn tackle(mind: &Mind) -> Option<Action> {
         let push = Vec2::polar(rate * (1.0 - angle.abs() / PI), mind.me.body + angle);
         let vel = (mind.ball.vel + push).at_most(rules.ball_speed_max);
         let it = scene.forecast(Roll { from: scene.ball, vel, until: None });
-        it.scored + it.kept * scene.prospect(&it) - it.risk
+        it.scored + it.kept * promise(it.end) - it.risk
     };
     let angles = (-10..=10).map(|step| 0.22 * f64::from(step));
     let (worth, angle) = angles.map(|it| (worth(it), it)).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (is_going_in || worth > -1.2 * danger(mind.ball.pos)).then(|| {
+    (is_going_in || worth > -1.3 * danger(mind.ball.pos)).then(|| {
         mind.because(Aim, "Tackle");
         mind.because(
             Choice,

@@ -8,6 +8,9 @@ use crate::agreement::{Post, Technique};
 use crate::mind::Layer::*;
 use crate::mind::Mind;
 
+/// Nobody is offside from a kick-in, so it is played about this far behind the line of defenders.
+const KICK_IN_ROOM: f64 = 7.0;
+
 pub fn kick_off_spot(mind: &Mind) -> Vec2 {
     let they_scored = mind.mode == PlayMode::Goal(mind.id.side().other());
     // Before a half we are not told who kicks off, and the referee clears the circle if need be.
@@ -32,7 +35,7 @@ pub fn place(mind: &Mind) -> Vec2 {
                 Choice,
                 format_args!("my role is {} in the {}", duty.post.role_name, duty.formation),
             );
-            place_of(duty.post, mind.race().focus(), mind.has_ball())
+            place_of(duty.post, focus(mind), mind.has_ball())
         }
     };
     let place = if duty.uses(Technique::Repulsion) { repelled(mind, place) } else { place };
@@ -44,6 +47,13 @@ pub fn place(mind: &Mind) -> Vec2 {
     PITCH.grown(-1.5).clamp(Vec2::new(place.x.min(onside), place.y))
 }
 
+/// Where the ball will next be played. We reckon with their kick-in coming down the line.
+pub fn focus(mind: &Mind) -> Vec2 {
+    let is_their_kick_in = mind.mode == PlayMode::KickIn(mind.id.side().other());
+    let retreat = if is_their_kick_in { KICK_IN_ROOM } else { 0.0 };
+    PITCH.clamp(mind.race().focus() - Vec2::new(retreat, 0.0))
+}
+
 fn repelled(mind: &Mind, place: Vec2) -> Vec2 {
     let mut opponents = Vec::from_iter(mind.opponents().map(|other| other.pos));
     opponents.sort_by(|a, b| a.distance(mind.me.pos).total_cmp(&b.distance(mind.me.pos)));
@@ -51,6 +61,9 @@ fn repelled(mind: &Mind, place: Vec2) -> Vec2 {
 }
 
 pub fn last_onside(mind: &Mind) -> f64 {
+    if mind.is_offside_waived() && mind.has_ball() {
+        return mind.offside_line() + KICK_IN_ROOM;
+    }
     mind.offside_line().max(mind.race().focus().x.min(mind.ball.pos.x + 5.0)) - 0.8
 }
 
@@ -60,7 +73,7 @@ pub fn place_of(Post { role, home, .. }: &Post, ball: Vec2, has_ball: bool) -> V
     let x = bound(follows.x * ball.x + home.x + advance, role.range.low, role.range.high);
     let x = role.behind_ball.map_or(x, |gap| x.min((ball.x - gap.0).max(-50.0)));
     // Towards either goal the team draws together.
-    let (from, by) = if x < 0.0 { (22.0, 0.5) } else { (30.0, 0.55) };
+    let (from, by) = if x < 0.0 { (25.0, 0.45) } else { (28.0, 0.5) };
     let width = 1.0 - by * bound((x.abs() - from) / (45.0 - from), 0.0, 1.0);
     Vec2::new(x, width * (home.y + follows.y * ball.y))
 }

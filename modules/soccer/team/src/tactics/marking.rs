@@ -6,13 +6,17 @@ use pathfinding::prelude::{Matrix, kuhn_munkres};
 
 use super::on_ball::danger;
 use super::{OUR_GOAL, formation};
-use crate::agreement::{Post, Technique};
+use crate::agreement::{Duty, Post, Technique, Trait};
 use crate::mind::Layer::*;
 use crate::mind::Mind;
 use crate::perception::Other;
 
 /// With play stopped there is time to go further than a role's zone.
-const SET_PLAY_REACH: f64 = 1.5;
+const SET_PLAY_REACH: f64 = 2.0;
+/// How far a marking back may drop behind the line in open play and at a set play, and step up.
+const DROP: f64 = 2.0;
+const SET_PLAY_DROP: f64 = 14.0;
+const STEP_UP: f64 = 3.5;
 
 /// Where to stand to mark someone, if that is our job. `blocker` has another.
 pub fn spot(mind: &Mind, blocker: Option<u32>) -> Option<Vec2> {
@@ -20,7 +24,7 @@ pub fn spot(mind: &Mind, blocker: Option<u32>) -> Option<Vec2> {
     if is_set_play && !mind.duty.uses(Technique::SetPlayMarking) {
         return None;
     }
-    let (ball, targets) = (mind.race().focus(), targets(mind));
+    let (ball, targets) = (formation::focus(mind), targets(mind));
     let markers = mind.duty.posts.iter().filter(|post| Some(post.number) != blocker);
     let markers = Vec::from_iter(markers.filter(|post| post.role.marks_within.is_some()));
     let me = markers.iter().position(|post| post.number == mind.id.number())?;
@@ -42,7 +46,7 @@ pub fn spot(mind: &Mind, blocker: Option<u32>) -> Option<Vec2> {
         in_zone.map(|it| it.0).min_by(|a, b| distance(a).total_cmp(&distance(b)))?
     };
     mind.because(Choice, format_args!("the one at {} falls to me to mark", mind.spot(target.pos)));
-    Some(beside(target, markers[me], ball))
+    Some(beside(mind, target, ball))
 }
 
 /// All but the one who has the ball, and those whom the referee would not let us get near.
@@ -59,7 +63,7 @@ fn targets<'a>(mind: &'a Mind) -> Vec<&'a Other> {
 /// In centimetres: what the marker's zone has to `spare`, less its way, and more for a dangerous
 /// target.
 fn gain(spare: f64, marker: Vec2, target: Vec2) -> i64 {
-    let metres = 20.0 + 0.6 * spare - 0.5 * marker.distance(target).min(30.0);
+    let metres = 20.0 + 0.6 * spare - 0.75 * marker.distance(target).min(30.0);
     if spare > 0.0 { (100.0 * (metres + 100.0 * danger(target).min(0.5))) as i64 } else { -1 }
 }
 
@@ -68,16 +72,19 @@ fn position_of(mind: &Mind, post: &Post) -> Option<Vec2> {
     if post.number == mind.id.number() { Some(mind.me.pos) } else { mate.map(|it| it.pos) }
 }
 
-/// Goal-side of the target, and a little towards the ball. A back keeps to the line with the
+/// Goal-side of the target, and in the lane of a pass to it. A back keeps to the line with the
 /// others, until the ball is near our goal.
-fn beside(target: &Other, post: &Post, ball: Vec2) -> Vec2 {
-    let pos = target.pos + target.vel * 3.0;
+fn beside(mind: &Mind, target: &Other, ball: Vec2) -> Vec2 {
+    let (Duty { post, style, .. }, pos) = (&mind.duty, target.pos + target.vel * 3.0);
+    let (caution, drop) =
+        if mind.mode.restarter().is_some() { (1.7, SET_PLAY_DROP) } else { (0.0, DROP) };
     let has_room_behind = post.is_back() && pos.x > -36.0;
-    let goal_side = if has_room_behind { 2.5 } else { 0.7 };
-    let spot = pos + (OUR_GOAL - pos).with_length(goal_side) + (ball - pos).with_length(0.9);
+    let goal_side = if has_room_behind { style[Trait::MarksBehind] + caution } else { 1.0 };
+    let in_lane = (ball - pos).with_length(style[Trait::MarksInLane]);
+    let spot = pos + (OUR_GOAL - pos).with_length(goal_side) + in_lane;
     let line = formation::place_of(post, ball, false).x;
     match has_room_behind && ball.x > -30.0 {
-        true => Vec2::new(bound(spot.x, line - 3.0, line + 3.0), spot.y),
+        true => Vec2::new(bound(spot.x, line - drop, line + STEP_UP), spot.y),
         false => spot,
     }
 }

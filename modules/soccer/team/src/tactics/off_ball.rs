@@ -5,14 +5,13 @@ use fuss_soccer_model::{PlayMode, Side, Vec2};
 
 use super::{blocking, formation, marking, support};
 use crate::action::Action;
+use crate::agreement::Trait;
 use crate::mind::Layer::*;
 use crate::mind::Mind;
 use crate::skills::{self, FULL_POWER};
 
-/// The first of us presses if it needs at most this many cycles more than their holder.
-const PRESSING_CYCLES: f64 = 4.0;
 /// The stamina that a cycle of play takes on average, and that which cannot be spent.
-const USUAL_SPENDING: f64 = 38.0;
+const USUAL_SPENDING: f64 = 41.0;
 const RESERVE: f64 = 2500.0;
 
 pub fn decide(mind: &Mind) -> Action {
@@ -30,14 +29,13 @@ pub fn decide(mind: &Mind) -> Action {
     if mind.has_ball() {
         return support(mind);
     }
+    let lateness = mind.race().me.cycles - mind.race().opponent.cycles;
     match blocking::soonest(mind) {
         Some(block) if block.number == Some(mind.id.number()) => {
             mind.watch_ball();
             blocking::block(mind, block.at.point)
         }
-        _ if mind.is_first_to_ball()
-            && mind.race().me.cycles < mind.race().opponent.cycles + PRESSING_CYCLES =>
-        {
+        _ if mind.is_first_to_ball() && lateness < mind.duty.style[Trait::Pressing] => {
             mind.because(Aim, "Press the one who has the ball");
             mind.watch_ball();
             skills::intercept(mind)
@@ -58,12 +56,12 @@ fn should_chase(mind: &Mind) -> bool {
     let is_for_me = mind.ball.receiver == Some(mind.id.number());
     // In cycles. A pass is left to the one for whom it was called.
     let favour = match mind.ball.receiver {
-        Some(_) if is_for_me => 3.0,
+        Some(_) if is_for_me => 3.8,
         Some(_) => -2.0,
         // In doubt we go: two after the ball do less harm than none.
-        None => 0.3,
+        None => 0.1,
     };
-    let hope = if is_for_me { 4.0 } else { 0.5 };
+    let hope = if is_for_me { 6.0 } else { 1.0 };
     let goes = mine <= mate + favour
         && mate > 0.0
         && mine <= theirs + hope
@@ -82,7 +80,7 @@ pub fn support(mind: &Mind) -> Action {
     // Stamina is spent freely to be in an attack near their goal, or to get onside.
     let is_urgent =
         mind.race().focus().x > 20.0 && place.x > 25.0 || mind.me.pos.x > mind.offside_line();
-    take_place(mind, place, 1.0 + 0.04 * mind.ball_distance(), is_urgent)
+    take_place(mind, place, 1.2, is_urgent)
 }
 
 pub fn defend(mind: &Mind, blocker: Option<u32>) -> Action {
@@ -90,16 +88,19 @@ pub fn defend(mind: &Mind, blocker: Option<u32>) -> Action {
     let mark = marking::spot(mind, blocker).filter(|_| mind.duty.set_play_place.is_none());
     let (spot, ball) = (permitted(mind, mark.unwrap_or(place)), mind.race().focus());
     let is_back = mind.duty.post.is_back();
-    // And to keep the line behind the ball, or near our own goal.
-    let is_urgent = is_back && spot.x < mind.me.pos.x - 1.0 || spot.x < -25.0 && ball.x < -15.0;
-    let tolerance = if mark.is_some() { 0.5 } else { 1.0 } + 0.04 * mind.ball_distance();
-    take_place(mind, spot, tolerance, is_urgent)
+    let is_set_play_near_goal = mind.mode.taker().is_some() && spot.x < -15.0;
+    // And to keep the line behind the ball, to be near our goal with it, or to mark who may get it.
+    let is_urgent = is_back && spot.x < mind.me.pos.x - 1.0
+        || spot.x < -25.0 && ball.x < -20.0
+        || mark.is_some() && (is_set_play_near_goal || spot.distance(ball) < 7.0);
+    take_place(mind, spot, if mark.is_some() { 0.5 } else { 1.0 }, is_urgent)
 }
 
-/// Goes there with no more haste than stamina allows for the rest of the half.
+/// Goes there with no more haste than stamina allows for the rest of the half. Far from the ball,
+/// a place need not be kept exactly.
 fn take_place(mind: &Mind, place: Vec2, tolerance: f64, is_urgent: bool) -> Action {
     mind.because(Aim, format_args!("Take my place at {}", mind.spot(place)));
-    let me = &mind.me;
+    let (me, tolerance) = (&mind.me, tolerance + 0.075 * mind.ball_distance());
     let distance = skills::drift(mind, 3).distance(place);
     let is_under_way = me.vel.length() > 0.1 && me.bearing(place).abs() < 0.5;
     if distance < if is_under_way { 0.5 * tolerance } else { tolerance } {
@@ -131,11 +132,10 @@ fn cruising_power(mind: &Mind) -> f64 {
     let cycles_left = (half - i64::from(mind.time) % half) as f64;
     let is_short =
         me.capacity >= 0.0 && me.capacity + me.stamina - RESERVE < USUAL_SPENDING * cycles_left;
-    match me.stamina / rules.stamina_max {
-        _ if is_short => 0.8 * regain,
-        share if share > 0.75 => FULL_POWER,
-        share if share > 0.6 => 1.5 * regain,
-        _ => 0.7 * regain,
+    match me.stamina / rules.stamina_max - mind.duty.style[Trait::StaminaReserve] {
+        spare if is_short || spare <= 0.0 => 0.7 * regain,
+        ..0.1 => 1.5 * regain,
+        _ => FULL_POWER,
     }
 }
 

@@ -34,9 +34,9 @@ pub fn ours(mind: &Mind) -> Action {
 
 pub fn take(mind: &Mind) -> Action {
     let (pause, has_ball) = (mind.duty.set_play_pause, mind.can_kick() && !mind.mode.stops_clock());
-    // The longer we have waited for a safe pass, the less we ask of it.
+    // The longer we have waited for a pass that may arrive, the less we ask of it.
     let waited = f64::from(mind.mode_age) - f64::from(pause);
-    let least = if waited > 45.0 { 0.0 } else { 0.92 - 0.008 * waited };
+    let least = 0.3 - 0.008 * waited;
     let is_facing = mind.me.bearing(mind.ball.pos).abs() < 0.3;
     let kick = (has_ball && waited > 0.0 && is_facing).then(|| on_ball::release(mind, least));
     kick.flatten().unwrap_or_else(|| {

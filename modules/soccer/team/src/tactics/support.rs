@@ -5,11 +5,14 @@ use fuss_soccer_model::pitch::PITCH;
 
 use super::formation;
 use super::on_ball::{likelihood, promise};
+use crate::agreement::Trait;
 use crate::mind::Mind;
 use crate::perception::{Other, direction};
 
-/// How far a player strays from its place, and how near a teammate crowds it.
-const LEEWAY: f64 = 7.0;
+/// How near a teammate crowds a player.
+const ELBOW_ROOM: f64 = 7.0;
+/// The metres that one runs for a pass through their line.
+const RUN: f64 = 8.0;
 /// From further off, no pass is to be expected.
 const LONGEST_PASS: f64 = 35.0;
 
@@ -22,14 +25,16 @@ pub fn find_space(mind: &Mind, place: Vec2) -> Vec2 {
     let promised = promise(place);
     let appeal = |spot: Vec2| {
         let crowding: f64 =
-            mind.mates().map(|mate| (1.0 - mate.pos.distance(spot) / LEEWAY).max(0.0)).sum();
+            mind.mates().map(|mate| (1.0 - mate.pos.distance(spot) / ELBOW_ROOM).max(0.0)).sum();
         // A liking for where we are, and for the way we face, keeps us from running to and fro.
         let effort = spot.distance(mind.me.pos + mind.me.vel * 5.0);
-        let cost = 0.02 * effort + 0.012 * spot.distance(place) + 0.4 * crowding;
-        (0.2 + openness(mind, ball, spot)) * promise(spot) / promised - cost
+        let cost = 0.042 * effort + 0.009 * spot.distance(place) + 0.4 * crowding;
+        let to_feet = (0.2 + openness(mind, ball, spot)) * promise(spot);
+        let through = if spot.x > onside - 3.0 { worth_of_run(mind, ball, spot) } else { 0.0 };
+        (to_feet + through) / promised - cost
     };
     let ring = (0..16).map(|step| {
-        let radius = if step % 2 == 0 { LEEWAY } else { LEEWAY / 2.0 };
+        let radius = mind.duty.style[Trait::Roaming] * if step % 2 == 0 { 1.0 } else { 0.5 };
         place + direction(step * 45 / 2) * radius
     });
     let spots =
@@ -38,6 +43,16 @@ pub fn find_space(mind: &Mind, place: Vec2) -> Vec2 {
         .map(|spot| (appeal(spot), spot))
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map_or(place, |it| it.1)
+}
+
+/// Of a pass to the room ahead of `spot`, if we would be there before any opponent.
+fn worth_of_run(mind: &Mind, ball: Vec2, spot: Vec2) -> f64 {
+    let ahead = spot + Vec2::new(RUN, 0.0);
+    if ahead.x > PITCH.max.x - 4.0 {
+        return 0.0;
+    }
+    let nearest = mind.opponents().map(|it| it.pos.distance(ahead)).fold(3.0 * RUN, f64::min);
+    0.3 * likelihood((nearest - RUN) / 1.5) * (0.3 + openness(mind, ball, ahead)) * promise(ahead)
 }
 
 /// The rough chance that a pass gets through, and leaves its receiver some room.
@@ -52,11 +67,11 @@ pub fn openness(mind: &Mind, ball: Vec2, spot: Vec2) -> f64 {
         let along = direction.dot(other.pos - ball).clamp(0.0, length.max(0.0));
         let gap = other.pos.distance(ball + direction * along);
         let lane = if along > 1.5 {
-            likelihood((gap - 0.5 - 0.3 * along) / (0.7 + 0.08 * along))
+            likelihood((gap - 0.5 - 0.18 * along) / (0.7 + 0.08 * along))
         } else {
             1.0
         };
-        lane * (0.6 + 0.08 * other.pos.distance(spot).min(5.0))
+        lane * (0.65 + 0.07 * other.pos.distance(spot).min(5.0))
     });
     chances.product()
 }

@@ -1,20 +1,21 @@
 //! Where the goalie stands while the ball is not for it.
 
-use fuss_soccer_model::pitch::{GOAL_AREA_LENGTH, HALF_LENGTH};
+use fuss_soccer_model::pitch::HALF_LENGTH;
 use fuss_soccer_model::{Vec2, bound};
 
 use crate::action::Action;
-use crate::agreement::Technique;
+use crate::agreement::{Technique, Trait};
 use crate::mind::Layer::*;
 use crate::mind::Mind;
 use crate::skills::{self, FULL_POWER};
 use crate::tactics::OUR_GOAL;
 
-const DEPTH: f64 = 3.0;
 /// A lone attacker cannot pass, so coming out to narrow the angle costs nothing.
 const SHOOT_OUT_DEPTH: f64 = 9.0;
-/// How near to a post an opponent must have the ball for the goalie to close the angle.
+/// How near to a post an opponent must have the ball for the goalie to close the angle, and how far it
+/// comes out for that.
 const NEAR_POST: f64 = 10.0;
+const POST_DEPTH: f64 = 4.0;
 
 /// Stands side on to the ball, since legs are quickest lengthwise.
 pub fn guard(mind: &Mind) -> Action {
@@ -43,6 +44,7 @@ fn spot(mind: &Mind, ball: Vec2) -> Vec2 {
     let post = mind.rules.goal_width / 2.0;
     let [left, right] = [-post, post].map(|y| ball.distance(OUR_GOAL + Vec2::new(0.0, y)));
     let is_at_post = left.min(right) < NEAR_POST && ball.y.abs() > post - 2.0;
+    let usual_depth = mind.duty.style[Trait::GoalieDepth];
     let (foot, depth) = if mind.mode.is_shoot_out() {
         (OUR_GOAL, SHOOT_OUT_DEPTH)
     } else if mind.duty.uses(Technique::Goalie) {
@@ -52,11 +54,11 @@ fn spot(mind: &Mind, ball: Vec2) -> Vec2 {
         if closes_angle {
             mind.because(Choice, "an opponent is near the post, so I close the angle");
         }
-        (foot, if closes_angle { GOAL_AREA_LENGTH - 1.0 } else { DEPTH })
+        (foot, if closes_angle { usual_depth.max(POST_DEPTH) } else { usual_depth })
     } else {
-        (OUR_GOAL, DEPTH)
+        (OUR_GOAL, usual_depth)
     };
-    let depth = depth + 0.15 * (ball.distance(OUR_GOAL) - 30.0).max(0.0);
+    let depth = depth + 0.2 * (ball.distance(OUR_GOAL) - 30.0).max(0.0);
     let spot = foot + (ball - foot).at_most(bound(ball.distance(foot) - 1.0, 0.0, depth));
     Vec2::new(spot.x.max(0.7 - HALF_LENGTH), bound(spot.y, -post, post))
 }

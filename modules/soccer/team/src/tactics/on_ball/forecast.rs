@@ -10,6 +10,9 @@ use crate::race::Runner;
 const SCATTER: f64 = 0.035;
 /// A chance too small to follow further.
 const NEGLIGIBLE: f64 = 0.04;
+/// The chances that what seems hopeless works, and that what seems safe does not.
+const FLUKE: f64 = 0.001;
+const MISHAP: f64 = 0.02;
 /// Rumours may bring a few more than there are.
 const MOST: usize = PlayerId::PER_SIDE as usize + 3;
 
@@ -34,6 +37,33 @@ pub struct Forecast {
     pub receiver: Option<usize>,
 }
 
+impl Forecast {
+    /// Of keeping the ball and of scoring, each against losing it.
+    pub fn log_odds(&self) -> [f64; 2] {
+        [self.kept, self.scored].map(|it| libm::log((it + FLUKE) / (self.lost() + MISHAP)))
+    }
+
+    /// Of where the ball is lost, if it is.
+    pub fn danger(&self) -> f64 {
+        (self.risk + MISHAP * danger(self.end)) / (self.lost() + MISHAP)
+    }
+
+    /// Otherwise it gives the ball away.
+    pub fn is_hopeful(&self) -> bool {
+        self.kept > 0.1 || self.scored > 0.01
+    }
+
+    /// Allows for one more way to lose the ball.
+    pub fn fail_with(&mut self, chance: f64, place: Vec2) {
+        (self.kept, self.scored) = (self.kept * (1.0 - chance), self.scored * (1.0 - chance));
+        self.risk += chance * (danger(place) - self.risk);
+    }
+
+    fn lost(&self) -> f64 {
+        (1.0 - self.kept - self.scored).max(0.0)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Physics {
     pub decay: f64,
@@ -49,7 +79,8 @@ impl Roll {
     ) -> Forecast {
         let (mut ours, mut theirs) = (Rivals::near(self, receivers), Rivals::near(self, opponents));
         let (mut pos, mut vel, mut free) = (self.from, self.vel, 1.0);
-        let (mut forecast, mut rolled, mut likeliest) = (Forecast::default(), 0.0, 0.0);
+        let (mut forecast, mut rolled, mut likeliest) =
+            (Forecast { end: pos, ..Forecast::default() }, 0.0, 0.0);
         for cycles in (1..=self.until.unwrap_or(35)).map(f64::from) {
             (pos, rolled) = (pos + vel, rolled + vel.length());
             let scatter = SCATTER * rolled;

@@ -4,10 +4,10 @@ use std::f64::consts::TAU;
 
 use fuss_soccer_model::{Vec2, wrap};
 
+use super::choice::{Choice, Deed};
 use super::forecast::{Forecast, Roll};
 use super::odds::likelihood;
 use super::scene::Scene;
-use super::{Choice, Deed};
 use crate::mind::Mind;
 use crate::perception::Other;
 use crate::race::Runner;
@@ -25,7 +25,7 @@ pub fn dribbles(mind: &Mind, scene: &Scene) -> Vec<Choice> {
         let mut forecast = roll.forecast(&[], &opponents, scene.physics);
         let unseen = f64::from(mind.cycles_unseen(vel.angle()).saturating_sub(3).min(10));
         forecast.fail_with(0.001 * unseen * f64::from(cycles), scene.ball);
-        Choice::new(deed, forecast)
+        Choice { deed, forecast }
     };
     let (foot, range, mut dribbles) = (Foot::now(mind), mind.kick_range(), Vec::new());
     let is_tired = mind.me.stamina < (mind.rules.recover_dec_thr + 0.07) * mind.rules.stamina_max;
@@ -75,9 +75,8 @@ pub fn shields(mind: &Mind) -> Vec<Choice> {
     let (ball, me) = (mind.ball, skills::drift(mind, 1));
     let judge = |spot: Vec2, deed: Deed| {
         let mut forecast = Forecast { kept: 1.0, end: spot, cycles: 1.0, ..Forecast::default() };
-        let safe: f64 = mind.opponents().map(|it| 1.0 - threat(mind, it, spot)).product();
-        forecast.fail_with(1.0 - safe, spot);
-        Choice::new(deed, forecast)
+        forecast.fail_with(threat(mind, spot, 1.0), spot);
+        Choice { deed, forecast }
     };
     let touches = Foot::after_a_touch(mind).into_iter();
     let mut shields =
@@ -89,20 +88,22 @@ pub fn shields(mind: &Mind) -> Vec<Choice> {
     shields
 }
 
-/// The chance that it kicks or tackles a ball which is there in the next cycle.
-fn threat(mind: &Mind, other: &Other, ball: Vec2) -> f64 {
-    let runner = Runner::of(other, mind);
-    if other.pos.distance(ball) > 5.0 || other.down > 1 {
-        return 0.0;
-    }
-    let spread = 0.15 + 0.7 * runner.doubt;
-    let kick = likelihood(-runner.shortfall(ball, 1.0) / spread);
-    let way = ball - other.pos - other.vel;
-    let beyond_tackle = other.heading.map_or(way.length() - 1.6, |heading| {
-        let ahead = heading.dot(way);
-        (ahead - 2.1).max(heading.cross(way).abs() - 0.95).max(-ahead)
+/// The chance that an opponent kicks or tackles a ball which is there, now or in the next cycle.
+pub fn threat(mind: &Mind, ball: Vec2, cycles: f64) -> f64 {
+    let is_near =
+        |it: &&Other| (it.pos - ball).length_squared() < 25.0 && f64::from(it.down) <= cycles;
+    let chances = mind.opponents().filter(is_near).map(|other| {
+        let runner = Runner::of(other, mind);
+        let spread = 0.15 + 0.7 * runner.doubt;
+        let kick = likelihood(-runner.shortfall(ball, cycles) / spread);
+        let (way, reach) = (ball - other.pos - other.vel * cycles, 1.8 + 0.5 * cycles);
+        let beyond_tackle = other.heading.map_or(way.length() - reach + 0.5, |heading| {
+            let ahead = heading.dot(way);
+            (ahead - reach).max(heading.cross(way).abs() - 1.05).max(-ahead)
+        });
+        (0.8 * kick).max(0.7 * likelihood(-beyond_tackle / spread))
     });
-    (0.8 * kick).max(0.6 * likelihood(-beyond_tackle / spread))
+    1.0 - chances.map(|it| 1.0 - it).product::<f64>()
 }
 
 /// Those near a dribbler are already on their way, and may tackle.

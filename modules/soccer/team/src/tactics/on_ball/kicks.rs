@@ -5,16 +5,16 @@ use std::f64::consts::TAU;
 use fuss_soccer_model::pitch::{self, HALF_LENGTH};
 use fuss_soccer_model::{PlayMode, Side, Vec2};
 
+use super::choice::{Choice, Deed};
 use super::forecast::Roll;
 use super::scene::{SHOOTING_RANGE, Scene};
-use super::{Choice, Deed};
 use crate::mind::Mind;
 use crate::race::Runner;
 use crate::skills::Foot;
 use crate::tactics::THEIR_GOAL;
 
 const DIRECTIONS: u32 = 64;
-const SPEEDS: [f64; 5] = [1.1, 1.45, 1.8, 2.2, 2.6];
+const SPEEDS: [f64; 5] = [1.2, 1.6, 2.0, 2.4, 2.75];
 /// What two kicks can be relied on to give.
 const TWO_STEP_SPEED: f64 = 2.9;
 
@@ -49,10 +49,11 @@ pub fn passes(mind: &Mind, scene: &Scene, calm: f64) -> Vec<Choice> {
             let lead = if direction.x > 0.3 { 0.8 } else { 0.3 };
             direction.cross(offset).abs() < 2.0 + lead * direction.dot(offset)
         };
-        if top > 1.0 && step % 2 == 0 {
+        let is_aimed = scene.receivers.iter().any(is_near);
+        if top > 1.0 && (step % 2 == 0 || is_aimed) {
             passes.push(judge(mind, scene, direction * top, 1.0));
         }
-        if !scene.receivers.iter().any(is_near) {
+        if !is_aimed {
             continue;
         }
         for speed in SPEEDS.map(|speed| speed + 0.15 * f64::from(step % 2)) {
@@ -82,5 +83,5 @@ fn judge(mind: &Mind, scene: &Scene, vel: Vec2, calm: f64) -> Choice {
     let unseen = f64::from(mind.cycles_unseen(vel.angle()).saturating_sub(3).min(15));
     forecast.fail_with(1.0 - calm * (1.0 - 0.012 * unseen), scene.ball);
     let receiver = forecast.receiver.and_then(|index| scene.receivers[index].number);
-    Choice::new(Deed::Kick { vel, receiver }, forecast)
+    Choice { deed: Deed::Kick { vel, receiver, takes_two: calm < 1.0 }, forecast }
 }

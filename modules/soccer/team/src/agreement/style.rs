@@ -1,0 +1,45 @@
+//! The numbers that give a team its style. `docs/team.md` says what each does.
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+use serde::Deserialize;
+
+use super::values::Length;
+
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd)]
+#[serde(rename_all = "snake_case")]
+pub enum Trait {
+    Daring,
+    Shooting,
+    Passing,
+    Shielding,
+    Directness,
+    Haste,
+    Roaming,
+    Pressing,
+    Tackling,
+    MarksBehind,
+    MarksInLane,
+    StaminaReserve,
+    GoalieDepth,
+}
+
+#[derive(Clone, Debug)]
+pub struct Style([f64; Trait::GoalieDepth as usize + 1]);
+
+impl Style {
+    pub fn new(traits: &BTreeMap<Trait, Length>) -> Self {
+        let mut numbers = [0.0; _];
+        traits.iter().for_each(|(&name, number)| numbers[name as usize] = number.0);
+        Self(numbers)
+    }
+}
+
+impl Index<Trait> for Style {
+    type Output = f64;
+
+    fn index(&self, name: Trait) -> &f64 {
+        &self.0[name as usize]
+    }
+}
