@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["browsing"]
+
 ROOT = Path(__file__).parent
 BIN = Path(sys.executable).parent
 # Reached only by a test that is going to fail.

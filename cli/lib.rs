@@ -59,7 +59,8 @@ pub fn command_line() -> clap::Command {
 pub fn program() -> Program {
     let market = Program::new()
         .module::<fuss_market::Exchange>("exchange")
-        .module::<fuss_market::Trader>("trader");
+        .module::<fuss_market::Trader>("trader")
+        .picture(fuss_market::picture().for_kind("exchange"));
     soccerbots::add_modules(rescue::add_modules(soccer::add_modules(market)))
 }
 

@@ -2,22 +2,41 @@
 
 /** @import { Frame, Json, Point } from "./picture.d.ts" */
 
+import { RUN } from "./address.js";
+
+/**
+ * @typedef {object} Subject All that never changes.
+ * @property {?string} title
+ * @property {?string} seed
+ * @property {string[]} picture The names of its files.
+ * @property {boolean} isLive
+ * @property {boolean} hasKernel
+ * @property {?string} start The date of time zero.
+ * @property {?string} zone
+ * @property {Json} parameters By module.
+ * @property {?Study} study
+ */
+
+/** @typedef {{factors: string[], measures: string[], runs: StudyRun[]}} Study */
+/** @typedef {{name: string, values: string[], seed: string, measures: string[], error: ?string, logs: ?string}} StudyRun */
+
 /**
  * @typedef {object} State
- * @property {string} title
- * @property {string[]} picture The names of its files.
- * @property {boolean} fromFile
  * @property {"gathering" | "running" | "paused" | "ended" | "failed"} stage
  * @property {?string} outcome
- * @property {?string} warning
+ * @property {string[]} warnings
  * @property {number} first The first step that is remembered.
  * @property {number} last
+ * @property {[number, number]} span The times of those two.
  * @property {number} cursor It changes with every write.
  * @property {?number} stepsPerSecond
  * @property {{module: string, reason: string, seconds: number}[]} waits
+ * @property {?string} second The name of a run that is laid over this one.
  */
 
-/** The run has gone, which is no fault of the page. */
+export const isOver = (/** @type {State} */ { stage }) => stage === "ended" || stage === "failed";
+
+/** The program does not answer, which is no fault of the page. */
 export class Unreachable extends Error {}
 
 /** @param {string} path @param {RequestInit} [options] */
@@ -29,9 +48,14 @@ async function request(path, options) {
   return text && JSON.parse(text);
 }
 
-/** @param {string} route @param {Record<string, Json>} [query] @returns {Promise<Json>} */
-export function get(route, query = {}) {
-  return request(`${route}?${new URLSearchParams(query)}`);
+/**
+ * @param {string} route
+ * @param {Record<string, Json>} [query]
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Json>}
+ */
+export function get(route, query = {}, signal = undefined) {
+  return request(`${route}?${new URLSearchParams({ run: RUN, ...query })}`, { signal });
 }
 
 /** @param {string} action @param {object} [details] @returns {Promise<void>} */

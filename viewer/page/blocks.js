@@ -1,165 +1,163 @@
-// The tab that shows any block as JSON, and any number in one over time.
+// The tab that shows what any block holds, beside the plots.
 
-/** @import { Json, Picture, Point, Run } from "./picture.d.ts" */
-/** @import { Playhead } from "./playhead.js" */
+/** @import { Json, Picture, Run } from "./picture.d.ts" */
+/** @import { Plots } from "./plots.js" */
+import { address } from "./address.js";
 import { get } from "./api.js";
 import { h, render } from "./dom.js";
-import { plot } from "./plot.js";
+import { byNature, figure } from "./figures.js";
+import { matches, searchField, Table } from "./table.js";
+import { isPlottable, plotButton, Tree } from "./tree.js";
 
-/** @typedef {{name: string, kind: string, holds: string, unit?: string}} Block */
-/** @typedef {{block: string, path: string, points: Point[], asOf: number}} Plot */
+/** @typedef {{name: string, kind: string, holds: string, unit?: string, delay?: string}} Block */
 
-const NUMERIC = ["Number", "Integer", "Flag"].map((type) => `fuss.data.v1.${type}`);
-const PLOTS_AT_FIRST = 6;
-const CHILDREN_AT_ONCE = 100;
-const LONGEST_TEXT = 2000;
-const REPLOT_MS = 500;
+const MOST_BLOCKS = 300;
+const MOST_COLUMNS = 30;
+/** So many rows say which columns a table has. */
+const SAMPLE_ROWS = 200;
+/** A longer list is no set of columns. */
+const LONGEST_LIST = 4;
+const ROWS_IN_A_PLOT = 8;
 
-/** @param {HTMLElement} element @param {Run} run @param {Playhead} head @returns {Picture} */
-export function mountBlocks(element, run, head) {
+/** @param {HTMLElement} element @param {Run} run @param {Plots} plots @returns {Picture} */
+export function mountBlocks(element, run, plots) {
+  const list = h("nav", { class: "list", "aria-label": "Blocks" });
+  const [content, charts] = [h("article", { class: "content" }), h("article", { class: "charts" })];
   element.className = "blocks";
-  let [chosen, plottedAt] = ["", 0];
-  /** @type {Map<string, Plot>} */
-  const plots = new Map();
-  /** By label, how many children of a part are shown. @type {Map<string, number>} */
-  const unfolded = new Map();
-  const label = (/** @type {string} */ block, /** @type {string} */ path) =>
-    path ? `${block}.${path}` : block;
-  const action = (/** @type {() => unknown} */ change) => () => {
-    change();
+  element.append(list, content, charts);
+  const tree = new Tree(plots, run.redraw);
+  let [words, table, openRow] = ["", new Table(run.redraw), ""];
+  const chosen = () => address.get("block") ?? "";
+
+  /** @param {string} name */
+  function choose(name) {
+    address.set("block", name);
+    [table, openRow] = [new Table(run.redraw), ""];
     run.redraw();
-  };
-
-  /** @param {string} block @param {string} path */
-  function togglePlot(block, path) {
-    const name = label(block, path);
-    if (!plots.delete(name)) plots.set(name, { block, path, points: [], asOf: -1 });
-    plottedAt = 0;
   }
 
-  async function updatePlots() {
-    const { first, last, cursor } = head.state;
-    if (performance.now() < plottedAt + REPLOT_MS && !head.isOver && plottedAt) return;
-    for (const one of [...plots.values()].filter(({ asOf }) => asOf !== cursor)) {
-      Object.assign(one, {
-        points: await run.series(one.block, one.path, first, last),
-        asOf: cursor,
-      });
-    }
-    plottedAt = performance.now();
-  }
-
-  /** @param {Json} value @param {string[]} path @param {boolean} canPlot @returns {Element} */
-  function tree(value, path, canPlot) {
-    const [name, key] = [
-      label(chosen, path.join(".")),
-      path.length > 0 && h("span", { class: "key" }, `"${path.at(-1)}": `),
-    ];
-    if (typeof value !== "object" || value === null) {
-      const text = JSON.stringify(value).slice(0, LONGEST_TEXT);
-      const onclick = action(() => togglePlot(chosen, path.join(".")));
-      const isPlottable = canPlot && ["number", "boolean"].includes(typeof value);
-      const leaf = {
-        class: "number",
-        title: `Plot ${name}`,
-        "aria-pressed": plots.has(name),
-        onclick,
-      };
-      return h(
-        "div",
-        {},
-        key,
-        isPlottable ? h("button", leaf, text) : h("span", { class: "text" }, text),
+  /** @param {Block[]} all */
+  function drawList(all) {
+    const found = all.filter(({ name }) => matches(name, words));
+    const buttons = found
+      .slice(0, MOST_BLOCKS)
+      .map(({ name, kind }) =>
+        h(
+          "button",
+          { "aria-pressed": name === chosen(), onclick: () => choose(name) },
+          h("span", {}, name),
+          h("small", {}, kind),
+        ),
       );
-    }
-    const keys = Object.keys(value);
-    const count =
-      unfolded.get(name) ??
-      (path.length === 0 || (path.length < 3 && keys.length < 4) ? CHILDREN_AT_ONCE : 0);
-    const show = (/** @type {number} */ children) => action(() => unfolded.set(name, children));
-    const [open, close] = Array.isArray(value) ? "[]" : "{}";
-    const fold = {
-      class: "fold",
-      "aria-expanded": count > 0,
-      onclick: show(count ? 0 : CHILDREN_AT_ONCE),
-    };
-    const children = keys
-      .slice(0, count)
-      .map((child) => tree(value[child], [...path, child], canPlot));
+    const search = searchField("Search the blocks", words, (typed) => {
+      words = typed;
+      run.redraw();
+    });
     const more =
-      count > 0 &&
-      keys.length > count &&
-      h("button", { onclick: show(2 * count) }, `${keys.length - count} more`);
-    return h(
-      "div",
-      {},
-      h("button", fold, key, count ? open : `${open} ${keys.length} ${close}`),
-      count > 0 && [h("div", { class: "children" }, children, more), close],
+      found.length > MOST_BLOCKS && `Search for the other ${found.length - MOST_BLOCKS}.`;
+    render(list, search, h("div", { class: "names" }, buttons, h("p", { class: "dim" }, more)));
+  }
+
+  /** A row for each key, and a column for each number or text in it. @param {string} block @param {Json} byKey */
+  function drawTable(block, byKey) {
+    const entries = Object.entries(byKey);
+    const found = entries.slice(0, SAMPLE_ROWS).flatMap(([, row]) => pathsIn(row));
+    const paths = [...new Map(found.map((path) => [path.join("."), path])).values()].slice(
+      0,
+      MOST_COLUMNS,
+    );
+    const cells = (/** @type {Json} */ row) =>
+      paths.map((path) => path.reduce((part, key) => part?.[key], row));
+    const rows = table.arrange(entries.map(([key, row]) => [key, ...cells(row)]));
+    const nameOf = (/** @type {Json[]} */ [key], /** @type {number} */ column) =>
+      [block, key, ...paths[column - 1]].join(".");
+    /** @param {Json[]} row @param {number} column */
+    const cell = (row, column) => {
+      if (column)
+        return (
+          isPlottable(row[column]) && plotButton(plots, nameOf(row, column), figure(row[column]))
+        );
+      const onclick = () => {
+        openRow = openRow === row[0] ? "" : row[0];
+        run.redraw();
+      };
+      return h("button", { class: "fold", "aria-expanded": openRow === row[0], onclick }, row[0]);
+    };
+    const titles = ["key", ...paths.map((path) => path.join(".") || "value")];
+    /** @param {number} column */
+    const plotColumn = (column) => {
+      const first = rows
+        .slice(0, ROWS_IN_A_PLOT)
+        .filter((row) => column && isPlottable(row[column]));
+      const [names, label] = [
+        first.map((row) => nameOf(row, column)),
+        `Plot ${titles[column]} of the first rows`,
+      ];
+      const onclick = () => plots.toggle(names);
+      return (
+        first.length > 0 &&
+        h(
+          "button",
+          {
+            class: "number",
+            title: label,
+            "aria-label": label,
+            "aria-pressed": plots.has(names),
+            onclick,
+          },
+          "plot",
+        )
+      );
+    };
+    const whole = Object.hasOwn(byKey, openRow) && [
+      h("h2", {}, openRow),
+      tree.draw(byKey[openRow], `${block}.${openRow}`),
+    ];
+    return [h("div", { class: "json" }, whole), table.draw(titles, rows, cell, plotColumn)];
+  }
+
+  /** @param {Block} block @param {Json} value */
+  function drawContent({ name, kind, holds, unit, delay }, value) {
+    const facts = [
+      kind === "channel" ? `This step's messages of ${holds}` : holds,
+      unit && `in ${unit}`,
+      delay,
+    ];
+    const json = (/** @type {Json} */ one) => h("div", { class: "json" }, tree.draw(one, name));
+    const nothing = (/** @type {string} */ text) => h("p", { class: "dim" }, text);
+    const messages = () =>
+      value.length ? value.slice(0, MOST_BLOCKS).map(json) : nothing("It has none.");
+    const shown = () =>
+      kind === "table" ? drawTable(name, value) : kind === "channel" ? messages() : json(value);
+    render(
+      content,
+      h("h2", {}, name),
+      h("p", { class: "dim" }, facts.filter(Boolean).join(", ")),
+      value === undefined ? nothing("Nothing has been written to it yet.") : shown(),
     );
   }
 
   /** @type {Picture["draw"]} */
-  async function draw({ step, blocks }) {
+  async function draw(frame) {
     /** @type {Block[]} */
     const all = (await get("outline")).blocks;
-    all.sort((a, b) => a.name.localeCompare(b.name));
-    if (!chosen && all.length) {
-      const values = all.filter(({ kind }) => kind === "value");
-      const numeric = values.filter(({ holds }) => NUMERIC.includes(holds));
-      for (const { name } of numeric.slice(0, PLOTS_AT_FIRST)) togglePlot(name, "");
-      chosen = (values.at(-1) ?? all[0]).name;
-      run.redraw();
-    }
-    await updatePlots();
-    const { kind, holds: type, unit } = all.find(({ name }) => name === chosen) ?? {};
-    const holds = unit ? `${type}, in ${unit}` : type;
-    const list = all.map(({ name, kind }) => {
-      const onclick = action(() => (chosen = name));
-      return h(
-        "button",
-        { "aria-pressed": name === chosen, onclick },
-        h("span", {}, name),
-        h("small", {}, kind),
-      );
-    });
-    const content =
-      chosen in blocks
-        ? tree(blocks[chosen], [], kind !== "channel")
-        : h("p", { class: "dim" }, "Nothing has been written to it yet.");
-    const charts = [...plots].map(([name, { block, path, points }]) => {
-      const remove = h(
-        "button",
-        {
-          "aria-label": `Remove the plot of ${name}`,
-          onclick: action(() => togglePlot(block, path)),
-        },
-        "×",
-      );
-      const unit = all.find((one) => one.name === block)?.unit;
-      return h(
-        "article",
-        {},
-        plot(unit ? `${name} [${unit}]` : name, points, step, run.seek, remove),
-      );
-    });
-    const hint = h(
-      "p",
-      { class: "hint dim" },
-      "Choose a number in a value or a table to plot it over time.",
-    );
-    render(
-      element,
-      h("nav", { class: "list", "aria-label": "Blocks" }, list),
-      h(
-        "article",
-        {},
-        h("h2", {}, chosen),
-        h("p", { class: "dim" }, kind === "channel" ? `This step's messages of ${holds}` : holds),
-        h("div", { class: "json" }, content),
-      ),
-      h("div", { class: "plots" }, charts.length ? charts : hint),
-    );
+    all.sort((a, b) => byNature(a.name, b.name));
+    if (!chosen() && all.length)
+      choose((all.findLast(({ kind }) => kind === "value") ?? all[0]).name);
+    await plots.drawChosen(charts, frame);
+    drawList(all);
+    const block = all.find(({ name }) => name === chosen());
+    if (block) drawContent(block, frame.blocks[block.name]);
   }
 
-  return { title: "Blocks", blocks: () => [chosen], draw };
+  return { title: "Blocks", blocks: () => [chosen()], draw };
+}
+
+/** To all that is no object and no list. @param {Json} value @returns {string[][]} */
+function pathsIn(value) {
+  if (typeof value !== "object" || value === null) return [[]];
+  if (Array.isArray(value) && value.length > LONGEST_LIST) return [];
+  return Object.entries(value).flatMap(([key, part]) =>
+    pathsIn(part).map((path) => [key, ...path]),
+  );
 }

@@ -33,7 +33,7 @@ export function h(tag, attributes = {}, ...children) {
 
 /**
  * Makes these the parent's children. It changes what is there in place, so that focus, scrolling
- * and a click that is under way all survive.
+ * and a click that is under way all survive. The children of one with `data-kept` are left alone.
  * @param {Element} parent
  * @param {...(Child | Child[])} children
  */
@@ -55,15 +55,16 @@ function update(old, wanted) {
     if (!wanted.hasAttribute(name)) old.removeAttribute(name);
   }
   const isChanged = (/** @type {Attr} */ { name, value }) => old.getAttribute(name) !== value;
+  const isTypedIn = old.matches("input:focus:not([type=range])");
   for (const { name, value } of [...wanted.attributes].filter(isChanged)) {
-    setAttribute(old, name, value);
+    if (!isTypedIn || name !== "value") setAttribute(old, name, value);
   }
   for (const name in handlers.get(old)) Object.assign(old, { [name]: null });
   handlers.set(old, handlers.get(wanted) ?? {});
   Object.assign(old, handlers.get(wanted));
-  render(old, [...wanted.childNodes]);
+  if (!wanted.hasAttribute("data-kept")) render(old, [...wanted.childNodes]);
   // Once a user has touched a control, its attributes no longer say what it shows.
-  if (old instanceof HTMLInputElement) old.value = old.defaultValue;
+  if (old instanceof HTMLInputElement && !isTypedIn) old.value = old.defaultValue;
   if (old instanceof HTMLOptionElement) old.selected = old.defaultSelected;
 }
 
@@ -78,6 +79,20 @@ function setAttribute(element, name, value) {
 function nodes(children) {
   const present = children.flat().filter((child) => child != null && child !== false);
   return present.map((child) => (child instanceof Node ? child : new Text(String(child))));
+}
+
+/**
+ * The attributes that make a part of a drawing a button, for the keyboard too.
+ * @param {string} label
+ * @param {() => void} onclick
+ */
+export function pressable(label, onclick) {
+  const onkeydown = (/** @type {Event} */ event) => {
+    if (!["Enter", " "].includes(/** @type {KeyboardEvent} */ (event).key)) return;
+    event.preventDefault();
+    onclick();
+  };
+  return { role: "button", tabindex: 0, "aria-label": label, "data-tip": true, onclick, onkeydown };
 }
 
 /**

@@ -4,6 +4,7 @@
 /** @import { Playhead } from "./playhead.js" */
 import { get } from "./api.js";
 import { duration, h, render } from "./dom.js";
+import { waitInWords } from "./header.js";
 import { turnChart } from "./turns.js";
 
 /** @typedef {{name: string, place: string, mother: ?string, members: string[], observers: string[]}} Phase */
@@ -48,7 +49,7 @@ export function mountPhases(element, head) {
         "article",
         { class: "wide" },
         h("header", {}, h("h2", {}, "Who ran when"), h("div", { class: "tabs" }, spans)),
-        turnChart(turns, colour),
+        turnChart(turns, colour, element.clientWidth, step),
         awaited(head),
       ),
       h(
@@ -74,11 +75,7 @@ export function mountPhases(element, head) {
 
 /** @param {Playhead} head */
 function awaited({ state, isOver }) {
-  const lines = state.waits
-    .slice(0, MOST_NAMES)
-    .map(({ module, reason, seconds }) =>
-      h("li", {}, "Waiting ", duration(seconds), " for ", h("b", {}, module), `, which ${reason}`),
-    );
+  const lines = state.waits.slice(0, MOST_NAMES).map((wait) => h("li", {}, waitInWords(wait)));
   const none = h(
     "li",
     { class: "dim" },
@@ -177,5 +174,6 @@ function table(titles, rows) {
   const heads = titles.map((title) => h("th", { scope: "col" }, title));
   const more =
     rows.length > MOST_MODULES && h("caption", {}, `The first ${MOST_MODULES} of ${rows.length}`);
-  return h("table", {}, more, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, shown));
+  const whole = h("table", {}, more, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, shown));
+  return h("div", { class: "scroll", tabindex: 0 }, whole);
 }

@@ -30,17 +30,27 @@ export interface Mark {
 }
 
 export interface Run {
+  /** By module, those that the scenario gives it. */
+  parameters: Record<string, Json>;
   /** Whether it is still going on, and the present is being shown. */
   isLive(): boolean;
   /** All of a channel's messages so far, those after the frame too. */
   messages(channel: string): Promise<Point[]>;
-  /** A part of a block over some steps, such as `"ball.pos"`, thinned out to 600 points. */
+  /**
+   * A part of a block over some steps, such as `"ball.pos"`, which is null where it is absent. Past 600
+   * points it is thinned out, and keeps its extremes and the value at the step that is shown.
+   */
   series(block: string, path: string, from: number, to: number): Promise<Point[]>;
+  /** Fills the element with plots on the page's time axis. Each is a list of names, such as `"cars.blue.speed"`. */
+  plot(element: Element, plots: string[][]): Promise<void>;
   /** Writes a block of a live run: a value, rows by key, or a list of messages. */
   upload(block: string, content: Json): Promise<void>;
   seek(step: number): void;
   /** Replaces the marks on the timeline. */
   mark(marks: Mark[]): void;
+  /** Keeps a choice in the page's address, for `recall` after a reload. It is empty if there is none. */
+  remember(name: string, value: string): void;
+  recall(name: string): string;
   /** Has the frame drawn again, as after a change of the picture's own controls. */
   redraw(): void;
 }

@@ -1,37 +1,55 @@
 // Which step is shown, and how that moves. At the present of a live run, the controls act on the
-// kernel. In the past they move only the playhead, but for a pause, which stops both.
+// kernel. In the past they move only the playhead, but for a pause, which stops both. Only the
+// user's play resumes a kernel.
 
 /** @import { State } from "./api.js" */
+import { address } from "./address.js";
+import { isOver } from "./api.js";
 
 /** Steps a second, at normal speed. */
 const RATE = 10;
+/** In the past, the fastest speed is this one. */
+const FASTEST = 64;
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, Infinity];
 
 export class Playhead {
+  /** The run that is laid over this one. @type {?(State & {name: string})} */
+  other = null;
   #position = 0;
   #isPlaying = true;
   #speed = 1;
   #follows;
+  #hasControls;
   #control;
 
-  /** @param {State} state @param {(action: string, details?: object) => void} control */
-  constructor(state, control) {
+  /** @param {State} state @param {boolean} hasControls @param {(action: string, details?: object) => void} control */
+  constructor(state, hasControls, control) {
     this.state = state;
+    this.#hasControls = hasControls;
+    this.#follows = hasControls;
     this.#control = control;
-    this.#follows = !state.fromFile;
+    const step = Number.parseInt(address.get("step") ?? "", 10);
+    if (!(step >= 0)) return;
+    this.#position = step;
+    this.#follows = false;
+    this.#isPlaying = false;
   }
 
   get step() {
-    const { first, last } = this.state;
-    return this.#follows ? last : Math.max(first, Math.min(last, Math.floor(this.#position)));
+    return Math.max(this.state.first, Math.min(this.state.last, this.wish));
+  }
+
+  /** It may be a step of a file that has not been read so far yet. */
+  get wish() {
+    return this.#follows ? this.state.last : Math.floor(this.#position);
   }
 
   get isOver() {
-    return this.state.stage === "ended" || this.state.stage === "failed";
+    return isOver(this.state);
   }
 
   get canControl() {
-    return !this.state.fromFile && !this.isOver;
+    return this.#hasControls && !this.isOver;
   }
 
   get isLive() {
@@ -48,23 +66,20 @@ export class Playhead {
   }
 
   set speed(speed) {
-    const isUnpaced = speed === Infinity;
-    if (this.isLive) this.#control("pace", { rate: isUnpaced ? null : speed * RATE });
-    else this.#speed = isUnpaced ? 64 : speed;
+    if (this.isLive) this.#control("pace", { rate: speed === Infinity ? null : speed * RATE });
+    else this.#speed = speed;
   }
 
   /** @param {number} seconds */
   advance(seconds) {
     if (this.#follows || !this.#isPlaying) return;
     const { first, last } = this.state;
-    this.#position = Math.max(first, this.#position) + seconds * RATE * this.#speed;
+    this.#position =
+      Math.max(first, this.#position) + seconds * RATE * Math.min(FASTEST, this.#speed);
     if (this.#position < last) return;
     this.#position = last;
     this.#isPlaying = !this.isOver;
-    if (this.canControl) {
-      this.#follows = true;
-      this.#control("resume");
-    }
+    this.#follows = this.canControl;
   }
 
   toggle() {
@@ -81,7 +96,12 @@ export class Playhead {
     this.#isPlaying = this.isPlaying;
     this.#position = Math.max(this.state.first, Math.min(this.state.last, step));
     this.#follows = this.canControl && step >= this.state.last;
-    if (this.#follows && this.#isPlaying) this.#control("resume");
+  }
+
+  /** @param {number} step */
+  standAt(step) {
+    this.seek(step);
+    this.#isPlaying = false;
   }
 
   /** @param {number} steps */
@@ -92,8 +112,7 @@ export class Playhead {
 
   /** One step forwards or back, and then it stands. @param {1 | -1} direction */
   nudge(direction) {
-    if (this.isLive && direction > 0) return this.#control("step", { steps: 1 });
-    this.seek(this.step + direction);
-    this.#isPlaying = false;
+    if (this.isLive && direction > 0) this.#control("step", { steps: 1 });
+    else this.standAt(this.step + direction);
   }
 }

@@ -2,7 +2,7 @@
 
 /** @import { Mark } from "./picture.d.ts" */
 /** @import { Playhead } from "./playhead.js" */
-import { duration, h, render } from "./dom.js";
+import { h, render } from "./dom.js";
 import { SPEEDS } from "./playhead.js";
 
 const ICONS = {
@@ -21,6 +21,7 @@ const KEYS = [
   ["[ ]", "The mark before or after"],
   ["Home End", "The start, or the present"],
   ["− +", "Slower or faster"],
+  ["Esc", "Stop following or inspecting"],
   ["?", "This list"],
 ];
 
@@ -40,7 +41,7 @@ export class Transport {
     keepKeysAfterClicks();
   }
 
-  /** @param {number} time That of the frame that is shown. */
+  /** @param {string} time That of the frame that is shown. */
   draw(time) {
     const { head } = this;
     const { first, last } = head.state;
@@ -64,6 +65,19 @@ export class Transport {
       value: head.step,
       style: `--played: ${share(head.step)}%`,
       oninput: ({ target }) => head.seek(target.valueAsNumber),
+    });
+    const field = h("input", {
+      id: "step",
+      inputmode: "numeric",
+      "aria-label": "Go to step",
+      value: head.step,
+      style: `width: ${String(last).length + 2}ch`,
+      onfocus: ({ target }) => target.select(),
+      onchange: ({ target }) => {
+        const step = Number.parseInt(target.value.replace(/\D/g, ""), 10);
+        if (step >= 0) head.standAt(step);
+        target.blur();
+      },
     });
     const speeds = [...new Set([...SPEEDS, head.speed])]
       .sort((a, b) => a - b)
@@ -89,8 +103,11 @@ export class Transport {
       h(
         "div",
         { class: "position" },
-        h("span", {}, h("b", { id: "step" }, head.step), ` / ${last}`),
-        h("span", { class: "dim" }, duration(time)),
+        h("div", {}, h("span", {}, field, ` / ${last}`), h("small", { id: "time" }, time)),
+      ),
+      h(
+        "div",
+        { class: "extras" },
         h(
           "button",
           {
@@ -148,11 +165,12 @@ export class Transport {
     const owners = ["textarea", "dialog", "input:not([type=range])"];
     if (event.key === " ") owners.push("button");
     if (event.key === " " || event.key.length > 1) owners.push("select");
-    const isTaken = event.target instanceof Element && event.target.closest(owners.join());
+    const isOwned = event.target instanceof Element && event.target.closest(owners.join());
     // Some keyboards need Alt or AltGr for brackets. With an arrow it is the browser's.
     const isShortcut =
       (event.ctrlKey || event.metaKey || event.altKey) && !"[]".includes(event.key);
-    if (isTaken || isShortcut || !Object.hasOwn(actions, event.key)) return;
+    if (isOwned || event.defaultPrevented || isShortcut || !Object.hasOwn(actions, event.key))
+      return;
     event.preventDefault();
     actions[event.key]();
   }
@@ -167,7 +185,7 @@ function keepKeysAfterClicks() {
   addEventListener("keydown", () => {
     isPointing = false;
   });
-  for (const [type, tag] of Object.entries({ click: "button", change: "select" })) {
+  for (const [type, tag] of Object.entries({ click: "button, [role=button]", change: "select" })) {
     addEventListener(type, () => {
       const focused = /** @type {HTMLElement} */ (document.activeElement);
       if (isPointing && focused.matches(tag)) focused.blur();

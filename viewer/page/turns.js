@@ -5,10 +5,13 @@ import { duration, h } from "./dom.js";
 /** @typedef {{step: number, time: number, module: string, phase: string, loop: ?string, round: ?number, began: number, ended: ?number}} Turn */
 
 const MOST_LANES = 40;
+/** A lane has at least this share of the page, and a letter needs at most so many pixels. */
+const [LANE_SHARE, LETTER] = [0.55, 8];
 
-/** @param {Turn[]} turns @param {(phase: string) => string} colour */
-export function turnChart(turns, colour) {
-  if (!turns.length) return h("p", { class: "dim" }, "Nobody has run yet.");
+/** @param {Turn[]} turns @param {(phase: string) => string} colour @param {number} pixels @param {number} shownStep */
+export function turnChart(turns, colour, pixels, shownStep) {
+  const none = shownStep ? "Who ran in this step is not kept." : "Nobody has run yet.";
+  if (!turns.length) return h("p", { class: "dim" }, none);
   const start = Math.min(...turns.map(({ began }) => began));
   const length = Math.max(1e-6, ...turns.map(({ began, ended }) => (ended ?? began) - start));
   /** @param {Turn} turn */
@@ -18,8 +21,16 @@ export function turnChart(turns, colour) {
     const where = `step ${step} at ${time} s${loop ? `, round ${round} of loop ${loop}` : ""}`;
     const title = `${phase}, ${where}: ${ended === null ? "not waited for" : duration(took)}`;
     const style = `left: ${left}%; width: ${width}%; --colour: ${colour(phase)}`;
-    const label = width > 7 && `${phase}${loop ? ` #${round}` : ""} ${duration(took)}`;
-    return h("span", { class: ended === null ? "turn observed" : "turn", title, style }, label);
+    const labels = [
+      `${phase}${loop ? ` #${round}` : ""} ${duration(took)}`,
+      loop ? `#${round}` : phase,
+    ];
+    const label = labels.find(
+      (it) => (it.length + 1) * LETTER < (width / 100) * LANE_SHARE * pixels,
+    );
+    const kind = ended === null ? "turn observed" : "turn";
+    const tip = { role: "img", tabindex: 0, "aria-label": title, "data-tip": true };
+    return h("span", { class: kind, title, style, ...tip }, label);
   };
   const modules = [...new Set(turns.map(({ module }) => module))].sort();
   const lanes = modules

@@ -8,10 +8,8 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 
-use crate::Shown;
-
-/// Names, each with its text.
-pub type Files = &'static [(&'static str, &'static str)];
+use crate::run::Files;
+use crate::shown::Shown;
 
 macro_rules! page {
     ($($name:literal),+) => { &[$(($name, include_str!(concat!("../page/", $name)))),+] };
@@ -20,14 +18,16 @@ macro_rules! page {
 #[rustfmt::skip]
 const PAGE: Files = page![
     "index.html", "icon.svg", "style.css", "main.js", "api.js", "dom.js", "playhead.js",
-    "transport.js", "phases.js", "turns.js", "blocks.js", "plot.js"
+    "address.js", "header.js", "transport.js", "figures.js", "clock.js", "plot.js", "plots.js",
+    "table.js", "overview.js", "parting.js", "diagram.js", "study.js", "blocks.js", "tree.js",
+    "phases.js", "turns.js"
 ];
 
 pub fn routes() -> Router<Arc<Shown>> {
     let of_page = async |Path((_, name)): Path<(String, String)>| serve(PAGE, &name);
     let of_picture = async |State(shown): State<Arc<Shown>>,
                             Path((_, name)): Path<(String, String)>| {
-        serve(shown.subject.picture, &name)
+        serve(shown.first.subject.picture, &name)
     };
     Router::new()
         .route("/{key}/", get(async || serve(PAGE, "index.html")))

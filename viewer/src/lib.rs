@@ -1,44 +1,33 @@
 //! The browser viewer. It knows no domain.
 //!
-//! The kernel's commits go onto a tape, and the page asks for what it wants of that. Nothing is
-//! ever pushed, so a browser that stalls holds up nobody.
+//! A run's commits go onto a tape, and the page asks for what it wants of that. Nothing is ever
+//! pushed, so a browser that stalls holds up nobody.
 #![doc(hidden)]
 
 mod access;
 mod api;
 mod files;
+mod line;
+mod logs;
+mod parting;
+mod run;
+mod shown;
 mod tape;
 
 use std::io::{self, IsTerminal};
 use std::net::{Ipv4Addr, TcpListener};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use axum::Router;
 use axum::middleware::from_fn_with_state;
-use fskernel::Hub;
-use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
 use crate::access::Access;
-pub use crate::files::Files;
-use crate::tape::Tape;
-
-/// What is to be shown.
-pub struct Subject {
-    pub title: String,
-    /// A live run can be controlled. Any other is only being read from a file.
-    pub is_live: bool,
-    pub picture: Files,
-}
-
-struct Shown {
-    subject: Subject,
-    hub: Arc<Hub>,
-    tape: Arc<Mutex<Tape>>,
-    warning: OnceLock<String>,
-}
+pub use crate::run::{Files, Run, Subject};
+use crate::shown::Shown;
+pub use crate::shown::{Study, StudyRun};
 
 /// It serves until it is dropped.
 pub struct Viewer {
@@ -54,13 +43,9 @@ pub fn listen(port: u16) -> Result<TcpListener, String> {
 }
 
 impl Viewer {
-    /// Call this before the run's modules have joined.
-    pub fn start(listener: TcpListener, subject: Subject, hub: &Arc<Hub>) -> io::Result<Self> {
-        let tape = Arc::new(Mutex::new(Tape::default()));
-        let recorder = Arc::clone(&tape);
-        hub.watch_with(Box::new(move |samples, turns| recorder.lock().add(samples, turns)));
-        let shown = Arc::new(Shown { subject, hub: hub.clone(), tape, warning: OnceLock::new() });
-        let access = Arc::new(Access::new(listener.local_addr()?));
+    pub fn start(listener: TcpListener, run: Run, study: Option<Study>) -> io::Result<Self> {
+        let (shown, access) =
+            (Arc::new(Shown::new(run, study)), Arc::new(Access::new(listener.local_addr()?)));
         let router = Router::new()
             .nest("/{key}/api", api::routes())
             .merge(files::routes())
@@ -83,9 +68,14 @@ impl Viewer {
         Ok(Self { shown, access, _stop_on_drop: stop })
     }
 
+    /// Lays a second run over the first.
+    pub fn compare_with(&self, run: Run) {
+        self.shown.second.get_or_init(|| run.into());
+    }
+
     /// Puts a banner on the page.
     pub fn warn(&self, warning: String) {
-        self.shown.warning.get_or_init(|| warning);
+        self.shown.warnings.lock().push(warning);
     }
 
     /// Whether anybody is looking, or is at a terminal and may yet.

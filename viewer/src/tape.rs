@@ -6,11 +6,14 @@ use std::ops::RangeInclusive;
 use fskernel_core::{Sample, Schema, Turn};
 use fuss_proto::kernel::{BlockKind, Row};
 use fuss_proto::{Payload, key_of};
+use serde_json::Value;
 
 /// Enough for some six soccer matches. Past it, the oldest steps are forgotten.
 const MOST_BYTES: usize = 512 << 20;
-/// What it takes to keep a write, beside its bytes, or a turn.
-const OVERHEAD: usize = 160;
+/// What it takes to keep a write, beside its bytes, and to keep a step.
+const OVERHEAD: usize = 96;
+const STEP_BYTES: usize = 32;
+const MOST_TURNS: usize = 400_000;
 
 /// A place on the tape: the number of writes before it.
 pub type Cursor = u64;
@@ -39,6 +42,7 @@ pub struct Mark {
 pub struct Track {
     pub kind: BlockKind,
     pub schema: Schema,
+    pub unit: String,
     /// By a table's keys. A value or a channel has only key zero.
     rows: BTreeMap<u64, VecDeque<Entry>>,
 }
@@ -48,6 +52,31 @@ pub struct Entry {
     /// Just after the write.
     pub mark: Mark,
     pub payload: Option<Payload>,
+}
+
+/// What a name such as `cars.blue.speed` stands for: a block, a row, and a place within it.
+pub struct Part {
+    block: String,
+    key: u64,
+    pointer: String,
+    pub schema: Schema,
+}
+
+impl Part {
+    /// Null if it is absent from that write.
+    pub fn json(&self, entry: &Entry) -> Value {
+        let (payload, field) = (entry.payload.as_ref(), self.pointer.split('/').nth(1));
+        let narrowed = payload.zip(field).and_then(|(all, field)| self.schema.narrowed(all, field));
+        let mut whole = to_json(&self.schema, narrowed.as_ref().or(payload));
+        whole.pointer_mut(&self.pointer).map(Value::take).unwrap_or_default()
+    }
+}
+
+/// What cannot be decoded shows as the reason why.
+pub fn to_json(schema: &Schema, payload: Option<&Payload>) -> Value {
+    payload.map_or(Value::Null, |payload| {
+        schema.to_json(payload).unwrap_or_else(|it| it.to_string().into())
+    })
 }
 
 impl Default for Tape {
@@ -63,45 +92,57 @@ impl Tape {
     }
 
     pub fn add(&mut self, samples: Vec<Sample>, turns: Vec<Turn>) {
-        for Sample { block, schema, kind, step, time_ns, rows, .. } in samples {
-            let track = self.tracks.entry(block);
-            let track = track.or_insert(Track { kind, schema, rows: BTreeMap::new() });
-            for Row { key, payload } in rows {
-                self.end += 1;
-                // Only the bytes, which are smaller than a typed value and can be counted.
-                let payload = payload.as_ref().map(Payload::untyped);
-                let entry = Entry { mark: Mark { step, time_ns, cursor: self.end }, payload };
-                self.bytes += entry.size();
-                let key = if kind == BlockKind::Table { key } else { 0 };
-                track.rows.entry(key).or_default().push_back(entry);
+        let mut turns = turns.into_iter().peekable();
+        for sample in samples {
+            while let Some(turn) = turns.next_if(|turn| turn.step <= sample.step) {
+                self.add_turn(turn);
             }
-            self.mark(Mark { step, time_ns, cursor: self.end });
+            self.add_sample(sample);
         }
-        self.bytes += turns.len() * OVERHEAD;
-        for turn in turns {
-            // Steps that write nothing must be forgotten too.
-            if self.marks.back().is_none_or(|last| last.step + 1 < turn.step) {
-                let time_ns = self.marks.back().map_or(0, |last| last.time_ns);
-                self.mark(Mark { step: turn.step.saturating_sub(1), time_ns, cursor: self.end });
-            }
-            self.turns.push_back(turn);
-        }
-        if self.bytes > self.trim_at {
+        turns.for_each(|turn| self.add_turn(turn));
+        if self.bytes + self.marks.len() * STEP_BYTES > self.trim_at {
             self.forget_oldest();
         }
     }
 
-    fn mark(&mut self, mark: Mark) {
-        self.marks.pop_back_if(|last| last.step == mark.step);
-        self.marks.push_back(mark);
+    fn add_sample(
+        &mut self,
+        Sample { block, schema, unit, kind, step, time_ns, rows, .. }: Sample,
+    ) {
+        let track = self.tracks.entry(block);
+        let track = track.or_insert(Track { kind, schema, unit, rows: BTreeMap::new() });
+        for Row { key, payload } in rows {
+            self.end += 1;
+            // Only the bytes, which are smaller than a typed value and can be counted.
+            let payload = payload.as_ref().map(Payload::untyped);
+            let entry = Entry { mark: Mark { step, time_ns, cursor: self.end }, payload };
+            self.bytes += entry.size();
+            let key = if kind == BlockKind::Table { key } else { 0 };
+            track.rows.entry(key).or_default().push_back(entry);
+        }
+        self.mark(step, time_ns);
+    }
+
+    /// A step that writes nothing has its time too.
+    fn add_turn(&mut self, turn: Turn) {
+        if self.marks.is_empty() {
+            self.mark(turn.step.saturating_sub(1), turn.time_ns);
+        }
+        self.mark(turn.step, turn.time_ns);
+        self.turns.drain(..self.turns.len().saturating_sub(MOST_TURNS));
+        self.turns.push_back(turn);
+    }
+
+    /// The turn that serves a request has the next step's number, and its writes have the last one's.
+    fn mark(&mut self, step: u64, time_ns: u64) {
+        while self.marks.pop_back_if(|last| last.step >= step).is_some() {}
+        self.marks.push_back(Mark { step, time_ns, cursor: self.end });
     }
 
     /// An eighth at a time. What is still in force stays, however large it is.
     fn forget_oldest(&mut self) {
         self.marks.drain(..self.marks.len() / 8);
-        let first = self.marks.front().copied().unwrap_or_default();
-        let old_turns = self.turns.partition_point(|turn| turn.step < first.step);
-        self.bytes -= self.turns.drain(..old_turns).count() * OVERHEAD;
+        let first = self.first();
         for track in self.tracks.values_mut() {
             track.rows.retain(|_, entries| {
                 let past = count_until(entries, first.cursor);
@@ -113,11 +154,16 @@ impl Tape {
             });
         }
         self.start = first.cursor;
-        self.trim_at = self.most_bytes.max(self.bytes + self.most_bytes / 16);
+        self.trim_at =
+            self.most_bytes.max(self.bytes + self.marks.len() * STEP_BYTES + self.most_bytes / 16);
     }
 
-    pub fn first_step(&self) -> u64 {
-        self.marks.front().map_or(0, |mark| mark.step)
+    pub fn first(&self) -> Mark {
+        self.marks.front().copied().unwrap_or_default()
+    }
+
+    pub fn last(&self) -> Mark {
+        self.marks.back().copied().unwrap_or_default()
     }
 
     pub fn end(&self) -> Cursor {
@@ -137,6 +183,38 @@ impl Tape {
 
     pub fn track(&self, block: &str) -> Option<&Track> {
         self.tracks.get(block)
+    }
+
+    pub fn tracks(&self) -> impl Iterator<Item = (&str, &Track)> {
+        self.tracks.iter().map(|(name, track)| (&**name, track))
+    }
+
+    /// The last step that is not after a time, or else the first.
+    pub fn step_at(&self, time_ns: u64) -> u64 {
+        let after = self.marks.partition_point(|mark| mark.time_ns <= time_ns);
+        self.marks.get(after.saturating_sub(1)).map_or(0, |mark| mark.step)
+    }
+
+    /// Both a block's name and a key may have dots, so the longest that fits is taken.
+    pub fn find(&self, name: &str) -> Option<(Part, &Track)> {
+        splits(name).find_map(|(block, path)| {
+            let track = self.tracks.get(block)?;
+            let (key, within) =
+                if track.kind == BlockKind::Table { track.split_key(path)? } else { (0, path) };
+            let pointer = within.split_terminator('.').flat_map(|part| ["/", part]).collect();
+            Some((Part { block: block.into(), key, pointer, schema: track.schema.clone() }, track))
+        })
+    }
+
+    /// Those to a part's row after a place.
+    pub fn writes(&self, part: &Part, after: Cursor) -> impl Iterator<Item = &Entry> {
+        self.track(&part.block).into_iter().flat_map(move |track| track.writes(part.key, after))
+    }
+
+    /// The last write to a part's row up to a place.
+    pub fn in_force(&self, part: &Part, at: Cursor) -> Option<&Entry> {
+        let entries = self.track(&part.block)?.rows.get(&part.key)?;
+        entries.get(count_until(entries, at).checked_sub(1)?)
     }
 
     pub fn turns(&self, steps: RangeInclusive<u64>) -> impl DoubleEndedIterator<Item = &Turn> {
@@ -169,32 +247,28 @@ impl Track {
             .map_or(key.to_string(), String::from)
     }
 
-    /// The key that a path such as `car.7.speed` starts with, and the rest. A key may have dots too.
-    pub fn split_key<'a>(&self, path: &'a str) -> Option<(u64, &'a str)> {
-        let mut ends = path.match_indices('.').map(|(end, _)| end).chain([path.len()]).rev();
-        ends.find_map(|end| {
-            let mut keys =
-                [Some(key_of(&path[..end])), path[..end].parse().ok()].into_iter().flatten();
-            Some((keys.find(|key| self.rows.contains_key(key))?, &path[end..]))
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = u64> {
+        self.rows.keys().copied()
+    }
+
+    /// The key that a path such as `blue.speed` starts with, and the rest.
+    fn split_key<'a>(&self, path: &'a str) -> Option<(u64, &'a str)> {
+        splits(path).find_map(|(label, rest)| {
+            let mut keys = [Some(key_of(label)), label.parse().ok()].into_iter().flatten();
+            Some((keys.find(|key| self.rows.contains_key(key))?, rest))
         })
     }
 
-    /// A channel's messages after `after`.
-    pub fn messages(&self, after: Cursor) -> impl Iterator<Item = &Entry> {
-        self.rows.values().flat_map(move |entries| entries.range(count_until(entries, after)..))
+    /// Those to a row after a place. Of a channel they are its messages.
+    pub fn writes(&self, key: u64, after: Cursor) -> impl DoubleEndedIterator<Item = &Entry> {
+        self.rows.get(&key).into_iter().flat_map(move |it| it.range(count_until(it, after)..))
     }
+}
 
-    /// What a row was set to from one place to another, thinned out evenly to about `most`.
-    pub fn history(&self, key: u64, cursors: RangeInclusive<Cursor>, most: usize) -> Vec<Entry> {
-        let Some(entries) = self.rows.get(&key) else { return Vec::new() };
-        let to = count_until(entries, *cursors.end());
-        let from = count_until(entries, *cursors.start()).saturating_sub(1).min(to);
-        // A power of two, so that a plot that grows does not flicker.
-        let stride = (to - from).div_ceil(most).next_power_of_two();
-        let chosen =
-            (from..to).filter(|index| (index - from).is_multiple_of(stride) || index + 1 == to);
-        chosen.map(|index| entries[index].clone()).collect()
-    }
+/// What stands before and after each dot, from the whole name down.
+fn splits(name: &str) -> impl Iterator<Item = (&str, &str)> {
+    let at_dots = name.rmatch_indices('.').map(|(dot, _)| (&name[..dot], &name[dot + 1..]));
+    [(name, "")].into_iter().chain(at_dots)
 }
 
 impl Entry {
@@ -258,19 +332,9 @@ mod tests {
     #[test]
     fn a_full_tape_forgets_the_oldest_steps_and_keeps_what_is_in_force() {
         let tape = tape(255, 100 * OVERHEAD);
-        let first = tape.first_step();
-        assert!((200..220).contains(&first) && tape.bytes <= 107 * OVERHEAD, "{first}");
+        let first = tape.first().step;
+        assert!((205..225).contains(&first) && tape.bytes <= 107 * OVERHEAD, "{first}");
         assert_eq!(changes(&tape, None, 0)[..2], [(0, Some(0)), (1, Some(first as u8))]);
         assert!(!tape.remembers(3) && tape.remembers(tape.at(first).cursor));
-    }
-
-    #[test]
-    fn a_thinned_history_keeps_both_ends() {
-        let tape = tape(100, MOST_BYTES);
-        let history = tape.track("table").unwrap().history(1, tape.at(10).cursor..=tape.end(), 4);
-        assert_eq!(
-            history.iter().map(|entry| entry.mark.step).collect::<Vec<_>>(),
-            [10, 42, 74, 100]
-        );
     }
 }

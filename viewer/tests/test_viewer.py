@@ -1,82 +1,34 @@
-"""The viewer in a real Chromium, against the programs that `cargo test` has built."""
+"""Any run in the viewer, and who may see it."""
 
 import gzip
 import http.server
 import json
-import lzma
 import os
 import re
-import shutil
 import signal
 import socket
 import threading
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from browsing import (
+    FUSS,
+    MARKET,
+    MARKUP,
+    MATCH,
+    RIG,
+    SAMPLE,
+    SCENARIO,
+    THERMOSTAT,
+    press,
+    seek,
+    serve,
+    step,
+    view,
+)
+from playwright.sync_api import expect
 
-from conftest import PATIENCE, ROOT, eventually, require
-
-FUSS = ROOT / "target/debug/fuss"
-THERMOSTAT = ROOT / "target/debug/examples/thermostat"
-RIG = ROOT / "target/debug/examples/rig"
-SCENARIO = ROOT / "examples/thermostat/scenario.toml"
-SAMPLE = ROOT / "../shared/match-stats/sample/match.rcg.xz"
-MATCH = ["soccer", "match", "--seed=7", "--single-process"]
-MARKUP = "<img/src=x/onerror=alert`1`>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    require(chromium, "the viewer's tests need Chromium, as from `apt install chromium`")
-    expect.set_options(timeout=PATIENCE * 500)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-
-
-@pytest.fixture
-def page(browser, sandbox):
-    """It is closed before the sandbox's runs are. Its console must have stayed clean."""
-    page, errors = browser.new_page(), []
-    page.on("console", lambda line: line.type in ("error", "warning") and errors.append(line.text))
-    page.on("pageerror", errors.append)
-    yield page
-    found = list(errors)
-    page.close()
-    assert found == []
-
-
-@pytest.fixture(scope="module")
-def sample():
-    require(SAMPLE.exists(), "the tests of a league's log need ../shared/match-stats")
-    return lzma.decompress(SAMPLE.read_bytes()).decode()
-
-
-def serve(sandbox, *command):
-    process = sandbox.start(*command)
-    for line in process.stderr:
-        if url := re.search(r"http://127\.0\.0\.1:\d+/\w+/", line):
-            return process, url[0]
-    pytest.fail("no address was printed")
-
-
-def view(sandbox, page, file, *options, program=FUSS):
-    page.goto(serve(sandbox, program, "view", file, *options)[1])
-    expect(page.locator("#stage")).to_have_text("File")
-
-
-def step(page):
-    return int(page.locator("#step").inner_text())
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def seek(page, to):
-    page.get_by_role("slider").fill(str(to))
-    expect(page.locator("section:visible")).to_have_attribute("data-step", str(to))
+from conftest import ROOT, eventually
 
 
 def test_a_live_match_advances_pauses_steps_and_rewinds(sandbox, page):
@@ -89,13 +41,13 @@ def test_a_live_match_advances_pauses_steps_and_rewinds(sandbox, page):
 
     press(page, "Pause")
     paused = sandbox.status_when(lambda status: status["state"] == "paused")["step"]
-    expect(page.locator("#step")).to_have_text(str(paused))
+    expect(page.locator("#step")).to_have_value(str(paused))
     page.keyboard.press("ArrowRight")
-    expect(page.locator("#step")).to_have_text(str(paused + 1))
+    expect(page.locator("#step")).to_have_value(str(paused + 1))
     assert sandbox.status_when(bool)["step"] == paused + 1
     page.keyboard.press("Shift+ArrowRight")
     paused += 100
-    expect(page.locator("#step")).to_have_text(str(paused + 1))
+    expect(page.locator("#step")).to_have_value(str(paused + 1))
     live = int(page.locator("#cycle").inner_text())
     seek(page, 40)
     assert 0 < int(page.locator("#cycle").inner_text()) < min(live, 40)
@@ -231,7 +183,7 @@ def test_the_page_says_who_is_awaited_and_where_it_runs(sandbox, page):
     press(page, "Step forward")
     expect(page.locator(".waits")).to_contain_text("for room, which is in phase `room`")
     os.kill(room, signal.SIGCONT)
-    expect(page.locator("#step")).to_have_text("1")
+    expect(page.locator("#step")).to_have_value("1")
 
 
 def test_a_stalled_browser_holds_up_nothing(sandbox):
@@ -286,7 +238,7 @@ def test_a_rescue_run_shows_its_city_and_its_score(sandbox, page):
     press(page, "Zoom in")
     seek(page, 300)
     expect(page.locator("[data-figure=burnt_area]")).to_have_text(f"{result['burnt_area']:,}")
-    score = page.locator("#rescue-score b").inner_text()
+    score = page.locator("#rescue-score data").inner_text()
     assert float(score) == pytest.approx(result["score"], rel=1e-4)
 
 
@@ -315,8 +267,13 @@ def test_a_soccerbots_game_shows_its_robots_score_and_thresholds(sandbox, page):
     page.keyboard.press("ArrowLeft")
     seek(page, result["steps"])
     left, right = result["left"]["score"], result["right"]["score"]
-    expect(page.locator("#bots-score")).to_have_text(f"Left {left} \N{EN DASH} {right} Right")
-    expect(page.locator(".robot")).to_have_count(10)
+    expect(page.locator("#bots-score")).to_have_text(
+        f"Left (specialising) {left} \N{EN DASH} {right} Right (aik)"
+    )
+    expect(page.locator(".robot")).to_have_text([re.compile(f"^{n % 5}") for n in range(10)])
+    expect(page.locator(".legend")).to_contain_text("D for defender")
+    assert left + right > 0
+    expect(page.locator(".mark")).to_have_count(left + right)
     expect(page.get_by_role("row", name="Defender")).to_have_text(re.compile(r"(\d\.\d\d){4}"))
 
 
@@ -328,3 +285,52 @@ def test_a_charging_call_shows_its_reason(sandbox, page):
     page.keyboard.press("ArrowLeft")
     seek(page, 600)
     expect(page.locator(".commentary")).to_contain_text(re.compile(r"\d charged \w+ \d+: it \w+"))
+
+
+def test_catching_up_does_not_resume_a_paused_run(sandbox, page):
+    page.goto(serve(sandbox, FUSS, "run", MARKET, "--watch", "--pace=4", "--run-dir=run")[1])
+    eventually(lambda: step(page) > 30)
+    page.get_by_role("slider").fill(str(step(page) - 20))
+    sandbox.succeeds(sandbox.fuss("pause", "--run-dir", "run"))
+    paused = sandbox.status_when(lambda status: status["state"] == "paused")["step"]
+    page.get_by_label("Speed").select_option("16")
+    expect(page.get_by_role("button", name="Live")).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    press(page, "Step forward")
+    expect(page.locator("#step")).to_have_value(str(paused + 1))
+    assert sandbox.status_when(bool)["state"] == "paused"
+
+
+def test_the_page_reconnects_and_says_when_the_program_is_gone(sandbox, page):
+    process, url = serve(sandbox, FUSS, "run", MARKET, "--watch", "--pace=1")
+    page.goto(url)
+    expect(page.locator("#stage")).to_have_text("Running")
+    page.route("**/api/**", lambda route: route.abort("internetdisconnected"))
+    expect(page.locator("#stage")).to_have_text("No connection")
+    lost_at = step(page)
+    page.unroute("**/api/**")
+    expect(page.locator("#stage")).to_have_text("Running")
+    expect(page.locator("#banners")).to_be_empty()
+    eventually(lambda: step(page) > lost_at)
+    process.kill()
+    expect(page.locator("#banners")).to_contain_text("does not answer, and may have ended")
+
+
+def test_a_reload_keeps_the_step_the_block_and_the_plots(sandbox, page):
+    sandbox.succeeds(sandbox.start(FUSS, "run", MARKET, "--steps=300", "--record=r.mcap"))
+    view(sandbox, page, "r.mcap")
+    press(page, "Blocks")
+    seek(page, 123)
+    page.get_by_role("button", name="market.accounts table").click()
+    page.get_by_title("Plot market.accounts.2.cash").click()
+    press(page, "Zoom in on the time")
+    expect(page).to_have_url(re.compile("span="))
+    expect(page.locator(".blocks .zoom")).not_to_contain_text("to 30 s")
+    before = page.locator("section:visible").inner_text()
+    page.reload()
+    expect(page.locator("#step")).to_have_value("123")
+    expect(page.locator("section:visible")).to_have_text(before, use_inner_text=True)
+    assert "market.accounts.2.cash" in before
+    page.get_by_label("Speed").select_option("Max")
+    seek(page, 7)
+    expect(page.get_by_label("Speed").locator(":checked")).to_have_text("Max")

@@ -60,7 +60,7 @@ impl Journal {
     /// That of a block which is only measured is not kept.
     pub fn note_sample(&mut self, sample: Sample, logged: &[String]) {
         self.meters.iter_mut().for_each(|meter| meter.take(&sample));
-        if self.turns.is_some() || logged.contains(&sample.block) {
+        if self.is_watched() || logged.contains(&sample.block) {
             self.outputs.push(Output::Sample(sample));
         }
     }
@@ -87,9 +87,13 @@ impl Journal {
         self.turns = Some(Vec::new());
     }
 
-    pub fn note_turn(&mut self, turn: impl FnOnce() -> Option<Turn>) {
+    pub fn is_watched(&self) -> bool {
+        self.turns.is_some()
+    }
+
+    pub fn note_turn(&mut self, turn: Turn) {
         if let Some(turns) = &mut self.turns {
-            turns.extend(turn());
+            turns.push(turn);
         }
     }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use fuss_proto::kernel::{BlockKind, Row};
 use fuss_proto::{Payload, RECORD_PACKAGE, key_of};
 use prost::Message;
+use prost::encoding::{decode_key, skip_field};
 use prost_reflect::{
     DescriptorPool, DynamicMessage, FieldDescriptor, Kind, MessageDescriptor, SerializeOptions,
 };
@@ -14,6 +15,7 @@ use crate::error::BlockError;
 
 /// Its types wrap a single field, and their JSON is that field's.
 const PLAIN_PACKAGE: &str = "fuss.data.v1";
+const NUMBER: &str = "fuss.data.v1.Number";
 const PLAIN_FIELD: &str = "value";
 /// Its arrays have this field too, and their JSON is lists within lists.
 const SHAPE_FIELD: &str = "shape";
@@ -38,6 +40,11 @@ impl Schemas {
             .get_message_by_name(type_name)
             .map(Schema)
             .ok_or_else(|| BlockError::UnknownType(type_name.into()))
+    }
+
+    /// That of a plain float.
+    pub fn of_numbers(&self) -> Option<Schema> {
+        self.get(NUMBER).ok()
     }
 
     pub fn in_words(&self, type_name: &str) -> String {
@@ -106,7 +113,7 @@ impl Schema {
     }
 
     pub fn is_number(&self) -> bool {
-        self.0.full_name() == "fuss.data.v1.Number"
+        self.0.full_name() == NUMBER
     }
 
     /// One or many, and nothing else.
@@ -137,6 +144,21 @@ impl Schema {
             return Ok(nest(json[PLAIN_FIELD].take(), &shape));
         }
         Ok(if self.is_plain() { json[PLAIN_FIELD].take() } else { json })
+    }
+
+    /// The message with only the field of that name, which is far quicker to decode if it is large.
+    pub fn narrowed(&self, payload: &Payload, field: &str) -> Option<Payload> {
+        let wanted = self.0.get_field_by_name(field).filter(|_| !self.is_plain())?.number();
+        let (mut rest, mut kept) = (payload.bytes(), Vec::new());
+        while !rest.is_empty() {
+            let start = rest;
+            let (number, wire_type) = decode_key(&mut rest).ok()?;
+            skip_field(wire_type, number, &mut rest, Default::default()).ok()?;
+            if number == wanted {
+                kept.extend_from_slice(&start[..start.len() - rest.len()]);
+            }
+        }
+        Some(Payload::from_bytes(kept))
     }
 
     /// Whether its JSON has floats under these keys. Only so can a NaN be told from a text.

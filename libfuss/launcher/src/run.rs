@@ -27,7 +27,7 @@ pub struct Run {
     children: Children,
     hosts: Hosts,
     server: Server,
-    watch: Option<Watch>,
+    pub(super) watch: Option<Watch>,
 }
 
 enum Start {

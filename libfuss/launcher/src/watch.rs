@@ -2,13 +2,15 @@
 
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
-use std::thread;
+use std::sync::Arc;
 use std::time::Duration;
+use std::{fmt, thread};
 
 use fskernel::{Server, interrupt};
 use fskernel_core::{Ending, ModuleSpec, Scenario};
 use fuss_sdk::{Picture, Result};
-use fuss_viewer::{Files, Subject, Viewer};
+use fuss_viewer::{Files, Run, Subject, Viewer};
+use serde_json::json;
 
 use crate::program::Program;
 
@@ -22,18 +24,33 @@ pub struct WatchOptions {
     /// The file that the run only plays.
     #[arg(skip)]
     pub file: Option<PathBuf>,
+    /// That of another run, over which this one is laid.
+    #[arg(skip)]
+    pub beside: Option<Watch>,
 }
 
-/// A viewer that has its port, and waits for its kernel.
+/// A viewer that waits for its kernel.
 pub struct Prepared {
-    listener: TcpListener,
+    seat: Seat,
     picture: Files,
     file: Option<PathBuf>,
 }
 
+enum Seat {
+    Own(TcpListener),
+    Beside(Watch),
+}
+
+#[derive(Clone)]
 pub struct Watch {
-    pub viewer: Viewer,
+    pub viewer: Arc<Viewer>,
     is_of_file: bool,
+}
+
+impl fmt::Debug for Watch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Watch")
+    }
 }
 
 impl WatchOptions {
@@ -48,11 +65,11 @@ impl WatchOptions {
             }
         }
         let picture = picture.map_or(Files::default(), Picture::files);
-        Ok(Some(Prepared {
-            listener: fuss_viewer::listen(port)?,
-            picture,
-            file: self.file.clone(),
-        }))
+        let seat = match self.beside.clone() {
+            Some(watch) => Seat::Beside(watch),
+            None => Seat::Own(fuss_viewer::listen(port)?),
+        };
+        Ok(Some(Prepared { seat, picture, file: self.file.clone() }))
     }
 }
 
@@ -62,22 +79,38 @@ fn has_own(scenario: &Scenario, kind: &str) -> bool {
 
 impl Prepared {
     pub fn start(self, scenario: &Scenario, server: &Server) -> Result<Watch> {
-        let Self { listener, picture, file } = self;
-        let seed = server.hub.look(|kernel| kernel.status().seed);
-        let title = match (&file, Path::new(&scenario.origin)) {
-            (Some(file), _) => file.file_name().unwrap_or_default().display().to_string(),
-            (None, path) if path.is_absolute() => {
-                let folder_and_name = path.iter().skip(path.iter().count().saturating_sub(2));
-                format!("{}, seed {seed}", PathBuf::from_iter(folder_and_name).display())
-            }
-            (None, _) => format!("seed {seed}"),
+        let Self { seat, picture, file } = self;
+        let origin = Some(Path::new(&scenario.origin)).filter(|it| it.is_absolute());
+        let calendar = scenario.calendar.as_ref();
+        let parameters = scenario.modules.iter().map(|(name, it)| (name, json!(it.parameters)));
+        let subject = Subject {
+            title: file.as_deref().or(origin).map(folder_and_name),
+            seed: file.is_none().then(|| server.hub.status().seed.to_string()),
+            is_live: file.is_none(),
+            picture,
+            start: calendar.map(|it| it.date_at(0)),
+            zone: calendar.and_then(|it| it.zone.as_ref()?.iana_name().map(String::from)),
+            parameters: parameters.collect(),
         };
-        let subject = Subject { title, is_live: file.is_none(), picture };
-        Ok(Watch {
-            viewer: Viewer::start(listener, subject, &server.hub)?,
-            is_of_file: file.is_some(),
-        })
+        let run = Run::of(subject, &server.hub);
+        match seat {
+            Seat::Own(listener) => {
+                let viewer = Arc::new(Viewer::start(listener, run, None)?);
+                Ok(Watch { viewer, is_of_file: file.is_some() })
+            }
+            Seat::Beside(watch) => {
+                watch.viewer.compare_with(run);
+                Ok(watch)
+            }
+        }
     }
+}
+
+/// Many a file is called `scenario.toml` or `run.mcap`.
+fn folder_and_name(path: &Path) -> String {
+    PathBuf::from_iter(path.iter().skip(path.iter().count().saturating_sub(2)))
+        .display()
+        .to_string()
 }
 
 impl Watch {

@@ -1,30 +1,52 @@
 //! The run as it is now, and its controls.
 
+use std::sync::Arc;
+
 use axum::Json;
+use axum::extract::State;
 use axum::http::StatusCode;
+use fskernel::Hub;
 use fskernel_core::{Ending, Kernel, Pace};
 use fuss_proto::kernel::control_request::{Action, Pause, Resume};
 use fuss_proto::kernel::status::{self, Link, Module, Wait};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{State, seconds};
+use super::seconds;
+use crate::run::Run;
+use crate::shown::{SECOND, Shown};
 
-pub async fn state(shown: State) -> Json<Value> {
+/// All that never changes.
+pub fn subject(shown: &Shown, run: &Run) -> Value {
+    let mut subject = json!(run.subject);
+    subject["picture"] = run.subject.picture.iter().map(|&(name, _)| name).collect();
+    subject["hasKernel"] = run.hub.is_some().into();
+    subject["study"] = json!(shown.study);
+    subject
+}
+
+pub fn state(shown: &Shown, run: &Run) -> Value {
+    let mut state = run.hub.as_deref().map_or(json!({ "stage": "ended", "waits": [] }), of_kernel);
+    let tape = run.tape.lock();
+    // The step in which a run has failed is worth a look too.
+    let last = state["last"].as_u64().filter(|_| state["stage"] != "failed");
+    let (first, last) = (tape.first(), last.unwrap_or(tape.last().step));
+    (state["first"], state["last"], state["cursor"]) =
+        (first.step.into(), last.into(), tape.end().into());
+    state["span"] = json!([first.time_ns, tape.at(last).time_ns].map(seconds));
+    state["warnings"] = json!(*shown.warnings.lock());
+    state["second"] = shown.second.get().map(|_| SECOND).into();
+    state
+}
+
+fn of_kernel(hub: &Hub) -> Value {
     let (status, ending, pace, beat) =
-        shown.hub.look(|k| (k.status(), k.ending().cloned(), k.pace(), k.shortest_interval()));
-    let (first, cursor) = {
-        let tape = shown.tape.lock();
-        (tape.first_step(), tape.end())
-    };
+        hub.look(|k| (k.status(), k.ending().cloned(), k.pace(), k.shortest_interval()));
     let wait = |Wait { module, reason, waited_ns }| {
         let seconds = seconds(waited_ns);
         json!({ "module": module, "reason": reason, "seconds": seconds })
     };
-    Json(json!({
-        "title": shown.subject.title,
-        "picture": shown.subject.picture.iter().map(|(name, _)| name).collect::<Vec<_>>(),
-        "fromFile": !shown.subject.is_live,
+    json!({
         "stage": match (status.state(), &ending) {
             (_, Some(Ending::Failed(_))) => "failed",
             (status::State::Ended, _) => "ended",
@@ -33,20 +55,31 @@ pub async fn state(shown: State) -> Json<Value> {
             _ => "gathering",
         },
         "outcome": ending.map(|ending| ending.to_string()),
-        "warning": shown.warning.get(),
-        "first": first,
         "last": status.step,
-        "cursor": cursor,
         "stepsPerSecond": match pace {
             Pace::Times(factor) => Some(factor / beat.as_secs_f64()),
             Pace::Unpaced => None,
         },
         "waits": status.waiting_for.into_iter().map(wait).collect::<Vec<_>>(),
-    }))
+    })
 }
 
-pub async fn outline(shown: State) -> Json<Value> {
-    let (status, outline) = (shown.hub.status(), shown.hub.look(Kernel::outline));
+/// Beside the kernel's blocks, the tape has those of logs, and figures of loops and events.
+pub fn outline(run: &Run) -> Value {
+    let mut outline = run.hub.as_deref().map_or(json!({ "blocks": [] }), outline_of_kernel);
+    let tape = run.tape.lock();
+    let tracks = tape.tracks().filter(|(name, _)| run.hub.is_none() || name.contains(' '));
+    if let Some(blocks) = outline["blocks"].as_array_mut() {
+        blocks.extend(tracks.map(|(name, track)| {
+            let kind = track.kind.as_str_name().replace("BLOCK_KIND_", "").to_lowercase();
+            json!({ "name": name, "kind": kind, "holds": track.schema.to_string() })
+        }));
+    }
+    outline
+}
+
+fn outline_of_kernel(hub: &Hub) -> Value {
+    let (status, outline) = (hub.status(), hub.look(Kernel::outline));
     let module = |module: Module| {
         let transport = module.transport().name();
         let Module { name, host, pid, instance, phases, .. } = module;
@@ -67,10 +100,10 @@ pub async fn outline(shown: State) -> Json<Value> {
     let bottleneck = json!(status.bottleneck());
     let links: Vec<_> = status.links.into_iter().map(link).collect();
     let modules: Vec<_> = status.modules.into_iter().map(module).collect();
-    Json(json!({
-        "modules": modules, "sequences": outline.sequences, "blocks": outline.blocks, "loops": outline.loops,
+    json!({
+        "wiring": outline.wiring, "modules": modules, "sequences": outline.sequences, "blocks": outline.blocks, "loops": outline.loops,
         "couplings": outline.couplings, "links": links, "bottleneck": bottleneck, "steps": status.step,
-    }))
+    })
 }
 
 #[derive(Deserialize)]
@@ -91,10 +124,13 @@ pub enum Control {
     },
 }
 
-pub async fn control(shown: State, Json(control): Json<Control>) -> (StatusCode, String) {
-    let applied = match shown.subject.is_live {
-        true => shown.hub.act(|kernel| control.apply(kernel)),
-        false => Err("a run that is read from a file cannot be controlled".into()),
+pub async fn control(
+    shown: State<Arc<Shown>>,
+    Json(control): Json<Control>,
+) -> (StatusCode, String) {
+    let applied = match shown.first.hub.as_ref().filter(|_| shown.first.subject.is_live) {
+        Some(hub) => hub.act(|kernel| control.apply(kernel)),
+        None => Err("a run that is read from a file cannot be controlled".into()),
     };
     applied.map_or_else(|fault| (StatusCode::CONFLICT, fault), |()| (StatusCode::OK, String::new()))
 }

@@ -1,7 +1,5 @@
 //! Calling one member to the running phase, and what follows from its answer or the lack of one.
 
-use std::time::Duration;
-
 use fuss_proto::kernel::Achieved;
 use fuss_proto::recording::answer::Miss;
 
@@ -11,7 +9,6 @@ use crate::firing::{Awaited, Reply};
 use crate::gate::Gate;
 use crate::module_id::ModuleId;
 use crate::order::Place;
-use crate::output::Turn;
 use crate::plan::Seat;
 use crate::roster::{Answered, Called, Context};
 
@@ -144,24 +141,5 @@ impl Kernel {
         if let Some(since) = since.filter(|_| self.gate.kept_shut_by(module).is_none()) {
             self.roster[module].count_wait(self.now.saturating_sub(since));
         }
-    }
-
-    /// An observer's turn has no beginning but now, and no end.
-    fn note_turn(&mut self, module: ModuleId, phase: u32, began: Option<Duration>) {
-        let member = &self.roster[module];
-        self.journal.note_turn(|| {
-            Some(Turn {
-                step: self.agenda.steps_done().saturating_add(1),
-                time_ns: self.agenda.now_ns(),
-                module: member.name().into(),
-                phase: member.binding()?.phase(phase)?.phase.clone(),
-                round: self
-                    .loops
-                    .round(self.agenda.plan())
-                    .map(|(name, round)| (name.into(), round)),
-                began: began.unwrap_or(self.now),
-                ended: began.map(|_| self.now),
-            })
-        });
     }
 }

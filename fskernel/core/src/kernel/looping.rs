@@ -57,7 +57,10 @@ impl Kernel {
         self.firing.finish_batch();
         let (plan, time) =
             (&self.agenda.plan().loops[solve.index], VirtualTime(self.agenda.now_ns()));
-        match solve.advance(plan, time, &self.memory)? {
+        let progress = solve.advance(plan, time, &self.memory);
+        self.note_round();
+        let Some(solve) = self.loops.solving() else { return Ok(()) };
+        match progress? {
             Progress::NextStage => {}
             Progress::NextRound => {
                 for (module, state) in Vec::from_iter(solve.states()) {
@@ -66,7 +69,7 @@ impl Kernel {
                 }
             }
             Progress::Settled => {
-                let (name, rounds) = (&plan.name, solve.round);
+                let (name, rounds) = (&self.agenda.plan().loops[solve.index].name, solve.round);
                 tracing::debug!(
                     rounds,
                     "loop `{name}` has settled at time {time}, in round {rounds}"

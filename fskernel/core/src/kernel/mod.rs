@@ -21,6 +21,7 @@ mod restoring;
 mod tools;
 mod uploading;
 mod waiting;
+mod watching;
 mod writing;
 
 use std::time::Duration;

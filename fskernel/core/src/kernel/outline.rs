@@ -1,5 +1,6 @@
 //! How the run is put together, for `check` and the viewer.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 use std::time::Duration;
 
@@ -13,6 +14,8 @@ pub struct Outline {
     /// Each with its phases in order.
     pub sequences: Vec<Vec<PhaseOutline>>,
     pub blocks: Vec<BlockOutline>,
+    /// By module.
+    pub wiring: BTreeMap<String, Wiring>,
     pub loops: Vec<LoopOutline>,
     /// Each name, with the rest of a sentence about it.
     pub couplings: Vec<(String, String)>,
@@ -38,6 +41,15 @@ pub struct BlockOutline {
     /// In words.
     #[serde(skip_serializing_if = "Option::is_none")]
     delay: Option<String>,
+}
+
+/// The blocks that a module uses, in any of its phases.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Wiring {
+    reads: BTreeSet<String>,
+    writes: BTreeSet<String>,
+    wakes_on: BTreeSet<String>,
 }
 
 #[derive(Serialize)]
@@ -138,9 +150,22 @@ impl Kernel {
         Outline {
             sequences: sequences.collect(),
             blocks: blocks.collect(),
+            wiring: self.wiring(),
             loops: loops.collect(),
             couplings: couplings.collect(),
         }
+    }
+
+    fn wiring(&self) -> BTreeMap<String, Wiring> {
+        let (mut all, name) =
+            (BTreeMap::<_, Wiring>::new(), |&block| self.memory.name(block).into());
+        for member in self.agenda.plan().phases().flat_map(|phase| &phase.members) {
+            let Wiring { reads, writes, wakes_on } = all.entry(member.name.clone()).or_default();
+            reads.extend(member.reads.iter().map(|(block, _)| name(block)));
+            writes.extend(member.writes.iter().map(name));
+            wakes_on.extend(member.wakes_on.iter().map(|(block, _)| name(block)));
+        }
+        all
     }
 }
 

@@ -12,7 +12,7 @@ use fuss_proto::kernel::{BlockKind, DownloadRequest, DownloadResponse, Status, s
 use super::Kernel;
 use crate::error::{BlockError, Result};
 use crate::order::Place;
-use crate::output::{Output, Turn};
+use crate::output::Output;
 use crate::pacing::Pace;
 use crate::roster::Member;
 use crate::scenario::Scenario;
@@ -173,16 +173,6 @@ impl Kernel {
     /// Takes no step until the file has caught up, which `None` says.
     pub fn wait_for_file(&mut self, file: Option<String>) {
         self.gate.wait_for_file(file, self.now);
-    }
-
-    /// From now on all blocks are sampled, and turns are noted.
-    pub fn start_watching(&mut self) {
-        self.journal.keep_turns();
-        self.memory.log_all();
-    }
-
-    pub fn turns(&mut self) -> Vec<Turn> {
-        self.journal.take_turns()
     }
 
     /// Every path at which the scenario or a module may mean a file to read.

@@ -24,6 +24,8 @@ pub struct Solve {
     pub index: usize,
     /// How many have been completed.
     pub round: u32,
+    /// The largest change of a float that is fed back, if a round has just been completed.
+    pub residual: Option<f64>,
     /// `None` while private state is being saved.
     stage: Option<usize>,
     /// The calls that save it, and what they have given.
@@ -64,6 +66,7 @@ impl Solve {
         let mut solve = Self {
             index,
             round,
+            residual: None,
             stage,
             savers,
             states,
@@ -216,13 +219,14 @@ impl Solve {
     pub fn advance(&mut self, plan: &Loop, time: VirtualTime, memory: &Memory) -> Result<Progress> {
         let next = self.stage.map_or(0, |stage| stage + 1);
         if self.calls.last().is_some_and(|last| next <= last.stage) {
-            self.stage = Some(next);
+            (self.stage, self.residual) = (Some(next), None);
             return Ok(Progress::NextStage);
         }
         (self.stage, self.round) = (Some(0), self.round + 1);
         self.guesses.complete(&mut self.written, memory);
         let fed_back = self.written.iter().filter(|&(&row, entry)| self.is_fed_back(row, entry));
         let comparison = self.guesses.compare(fed_back, plan.spec.tolerance, memory)?;
+        self.residual = Some(comparison.changes.values().map(|it| it.largest).fold(0.0, f64::max));
         let is_asked_for = self.calls.iter().any(|call| call.answer.another_round);
         let (name, round) = (|| plan.name.clone(), self.round);
         // In the first round an FMU has its own start values, and not the zeros that were guessed.

@@ -80,8 +80,8 @@ pub struct Participant {
     pub name: String,
     pub is_observer: bool,
     pub wakes_on: BTreeSet<Rows>,
-    reads: BTreeSet<Rows>,
-    writes: BTreeSet<BlockId>,
+    pub reads: BTreeSet<Rows>,
+    pub writes: BTreeSet<BlockId>,
 }
 
 impl Plan {

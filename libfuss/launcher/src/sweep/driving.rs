@@ -122,8 +122,7 @@ impl<'a> Driver<'a> {
         crew.work_through(jobs, || {
             let (driver, crew, probes, mut worker) = (&self, &crew, &probes, None);
             move |(run, values)| {
-                let folder =
-                    (!plan.logs.is_empty()).then(|| driver.folder.join(format!("runs/{run}")));
+                let folder = (!plan.logs.is_empty()).then(|| run.folder_in(driver.folder));
                 let outcome = driver.perform(&mut worker, &Job { run, values, folder })?;
                 outcome.map_or(Ok(()), |outcome| driver.note(outcome, probes, crew))
             }

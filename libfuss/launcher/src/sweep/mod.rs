@@ -8,6 +8,7 @@ mod line;
 mod options;
 mod planning;
 mod running;
+mod showing;
 mod worker;
 
 use std::process::ExitCode;
@@ -21,6 +22,7 @@ use fuss_study::{Shard, folder};
 use self::driving::Driver;
 pub use self::options::{Subject, Sweep};
 use self::planning::Planned;
+pub use self::showing::show;
 pub use self::worker::serve;
 use crate::{Output, Program};
 

@@ -11,4 +11,4 @@ pub use design::Design;
 pub use journal::{Journal, Outcome, Outcomes};
 pub use plan::{Axis, Column, FORMAT, Factor, Plan, RunName, hash_of};
 pub use results::write_results;
-pub use summary::Summary;
+pub use summary::{Summary, unquoted};

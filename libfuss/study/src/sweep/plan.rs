@@ -96,6 +96,13 @@ pub struct RunName {
     pub seed: u64,
 }
 
+impl RunName {
+    /// That of its logs.
+    pub fn folder_in(self, sweep: &Path) -> PathBuf {
+        sweep.join(format!("runs/{self}"))
+    }
+}
+
 impl fmt::Display for RunName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "c{}-s{}", self.case, self.seed)

@@ -10,7 +10,7 @@ mod trader;
 
 use std::time::Duration;
 
-use fuss_sdk::{Channel, Table, Value};
+use fuss_sdk::{Channel, Picture, Table, Value};
 
 pub use crate::exchange::Exchange;
 pub use crate::schema::Account;
@@ -33,6 +33,10 @@ pub const EFFICIENCY: Value<f64> = Value::new("market.efficiency");
 
 /// How often the exchange takes orders.
 const INTERVAL: Duration = Duration::from_millis(100);
+
+pub fn picture() -> Picture {
+    Picture::new(&[("main.js", include_str!("../picture/main.js"))])
+}
 
 /// Such as `"1m 30s"`.
 #[derive(Clone, Copy, serde::Deserialize)]

@@ -9,6 +9,9 @@ const SIGNS = {
   intact: { label: "Building", colour: "#4d5a6c", shape: BLOCK },
   broken: { label: "Broken", colour: "#2e3745", shape: BLOCK },
   refuge: { label: "Refuge", colour: "#2f9e80", shape: BLOCK },
+  centre: { label: "Centre", colour: "#8a63d2", shape: BLOCK },
+  station: { label: "Gas station", colour: "#b5a04a", shape: BLOCK },
+  hydrant: { label: "Hydrant", colour: "#7fd8e8", shape: BLOCK },
   rubble: { label: "Blockade", colour: "#74563a", shape: BLOCK },
   burning: { label: "Burning", colour: "#ff6a2b", shape: BLOCK },
   quenched: { label: "Put out", colour: "#3c6fa8", shape: BLOCK },
@@ -32,12 +35,25 @@ const SIGNS = {
 export const LEGEND = Object.values(SIGNS);
 const ROAD = "#a9b1bc";
 const BURNT_OUT = 8;
+/** @type {Record<string, (typeof LEGEND)[number]>} */
+const SPECIAL = {
+  REFUGE: SIGNS.refuge,
+  GAS_STATION: SIGNS.station,
+  AMBULANCE_CENTRE: SIGNS.centre,
+  FIRE_STATION: SIGNS.centre,
+  POLICE_OFFICE: SIGNS.centre,
+};
+/** In pixels, how near to a person the pointer must be. */
+const REACH = 9;
 
 export class Chart {
   size = { x: 1, y: 1 };
   #roads = new Path2D();
+  #hydrants = new Path2D();
   /** @type {{id: number, kind: string, path: Path2D}[]} */
   #buildings = [];
+  /** As last painted, from the bottom up, each with its outline. @type {Map<string, Path2D>} */
+  #things = new Map();
   #shapes = new Map(LEGEND.map((sign) => [sign, new Path2D(sign.shape)]));
 
   /** @param {Json} map */
@@ -45,7 +61,8 @@ export class Chart {
     for (const { id, kind, edges } of map.areas) {
       /** @type {Spot[]} */
       const outline = edges.map((/** @type {Json} */ edge) => edge.start);
-      if (kind === "ROAD" || kind === "HYDRANT") this.#roads.addPath(polygon(outline));
+      if (kind === "ROAD") this.#roads.addPath(polygon(outline));
+      else if (kind === "HYDRANT") this.#hydrants.addPath(polygon(outline));
       else this.#buildings.push({ id, kind, path: polygon(outline) });
       for (const { x, y } of outline)
         this.size = { x: Math.max(x, this.size.x), y: Math.max(y, this.size.y) };
@@ -56,18 +73,24 @@ export class Chart {
    * @param {CanvasRenderingContext2D} pen
    * @param {number} pixel The millimetres that one stands for.
    * @param {Record<string, Record<string, Json>>} tables
+   * @param {string} chosen The id of the one to outline.
    */
-  paint(pen, pixel, { people, health, ruins, rubble, fires }) {
+  paint(pen, pixel, { people, health, ruins, rubble, fires }, chosen) {
+    this.#things.clear();
     const fill = (/** @type {string} */ colour, /** @type {Path2D} */ path) => {
       pen.fillStyle = colour;
       pen.fill(path);
     };
     fill(ROAD, this.#roads);
-    for (const { blockades } of Object.values(rubble)) {
-      for (const { outline } of blockades) fill(SIGNS.rubble.colour, polygon(outline));
+    fill(SIGNS.hydrant.colour, this.#hydrants);
+    for (const { id, outline } of Object.values(rubble).flatMap((it) => it.blockades)) {
+      const path = polygon(outline);
+      fill(SIGNS.rubble.colour, path);
+      this.#things.set(String(id), path);
     }
     for (const { id, kind, path } of this.#buildings) {
       fill(signOfBuilding(kind, ruins[id], fires[id]?.fieryness ?? 0).colour, path);
+      this.#things.set(String(id), path);
     }
     const [radius, view] = [Math.max(900, 4.2 * pixel), pen.getTransform()];
     pen.strokeStyle = "#0d1117";
@@ -86,7 +109,18 @@ export class Chart {
       pen.setTransform(view.translate(x, y).scale(radius, -radius));
       pen.stroke(shape);
       fill(sign.colour, shape);
+      const around = new Path2D();
+      around.arc(x, y, Math.max(1.4 * radius, REACH * pixel), 0, 2 * Math.PI);
+      this.#things.set(id, around);
     }
+    pen.setTransform(view);
+    Object.assign(pen, { strokeStyle: "#ffffff", lineWidth: 2 * pixel });
+    pen.stroke(this.#things.get(chosen) ?? new Path2D());
+  }
+
+  /** The id of the topmost thing at a pixel of the canvas. @param {CanvasRenderingContext2D} pen @param {Spot} pixel */
+  thingAt(pen, { x, y }) {
+    return [...this.#things].findLast(([, path]) => pen.isPointInPath(path, x, y))?.[0] ?? "";
   }
 }
 
@@ -94,8 +128,7 @@ export class Chart {
 function signOfBuilding(kind, ruin, fieryness) {
   if (fieryness === BURNT_OUT) return SIGNS.burnt;
   if (fieryness > 0) return fieryness <= 3 ? SIGNS.burning : SIGNS.quenched;
-  if (kind === "REFUGE") return SIGNS.refuge;
-  return ruin ? SIGNS.broken : SIGNS.intact;
+  return SPECIAL[kind] ?? (ruin ? SIGNS.broken : SIGNS.intact);
 }
 
 /** @param {keyof typeof SIGNS | "CIVILIAN"} role @param {Json} health */

@@ -1,12 +1,13 @@
 // The picture of a rescue run: the city, its figures, and the score over time.
 
 /** @import { Frame, Json, Mount } from "../picture.d.ts" */
+/** @import { Tables } from "./things.js" */
 import { h, render } from "../dom.js";
-import { plot } from "../plot.js";
 import { Chart, LEGEND } from "./chart.js";
 import { Lens } from "./lens.js";
+import { allThings, factsOf } from "./things.js";
 
-const BLOCKS = ["map", "score", "people", "health", "ruins", "rubble", "fires"];
+const TABLES = ["people", "health", "ruins", "rubble", "fires", "wards", "water-used"];
 const FIGURES = {
   civilians_alive: "Civilians alive",
   civilians_buried: "Buried",
@@ -21,37 +22,99 @@ export default function mount(element, run) {
   const canvas = document.createElement("canvas");
   Object.assign(canvas, { role: "img", ariaLabel: "The city, whose figures are beside it" });
   const lens = new Lens(canvas, run.redraw);
-  const side = h("div", { class: "side" });
+  const [picker, facts] = [
+    h("select", { "aria-label": "Inspect", onchange: ({ target }) => choose(target.value) }),
+    h("div", { id: "inspected" }),
+  ];
+  const [scores, figures] = [h("article", { id: "rescue-score" }), h("article")];
+  const legend = h("article", {}, h("ul", { class: "legend" }, LEGEND.map(key)));
+  const side = h(
+    "div",
+    { class: "side" },
+    h("article", {}, picker, facts),
+    scores,
+    figures,
+    legend,
+  );
   element.className = "rescue";
   element.append(h("div", { class: "city" }, canvas, lens.buttons()), side);
   /** @type {Chart | undefined} */
   let chart;
+  let [pointedAt, listed] = ["", ""];
 
-  /** @param {Frame} frame */
-  async function draw({ step, blocks }) {
-    const [map, score, ...tables] = BLOCKS.map((name) => blocks[`rescue.${name}`]);
-    if (!map) return render(side, h("p", { class: "dim" }, "The city is being built."));
-    const scores = await run.series("rescue.score", "score", 0, Number.MAX_SAFE_INTEGER);
-    const [people, health, ruins, rubble, fires] = tables.map((table) => table ?? {});
-    chart ??= new Chart(map);
-    chart.paint(...lens.aim(chart.size), { people, health, ruins, rubble, fires });
-    render(
-      side,
-      h("article", { id: "rescue-score" }, plot("Score", scores, step, run.seek)),
-      h(
-        "article",
-        {},
-        h(
-          "dl",
-          {},
-          Object.entries(FIGURES).flatMap((it) => figure(it, score)),
-        ),
-      ),
-      h("article", {}, h("ul", { class: "legend" }, LEGEND.map(key))),
+  /** @param {string} id */
+  function choose(id) {
+    run.remember("inspected", id);
+    run.redraw();
+  }
+
+  /** @param {MouseEvent} event */
+  function thingUnder({ offsetX, offsetY }) {
+    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    return (
+      chart?.thingAt(pen, { x: offsetX * devicePixelRatio, y: offsetY * devicePixelRatio }) ?? ""
     );
   }
 
-  return { title: "City", blocks: () => BLOCKS.map((name) => `rescue.${name}`), draw };
+  /** @param {string} id */
+  function point(id) {
+    if (id !== pointedAt) run.redraw();
+    pointedAt = id;
+  }
+  canvas.onmousemove = (event) => point(thingUnder(event));
+  canvas.onmouseleave = () => point("");
+  canvas.onclick = (event) => choose(thingUnder(event));
+  addEventListener("keydown", ({ key }) => key === "Escape" && choose(""));
+
+  /** @param {string} id @param {Json} map @param {Tables} tables */
+  function inspect(id, map, tables) {
+    const [things, chosen] = [allThings(map, tables), run.recall("inspected")];
+    const wanted = [things.length, things.at(-1), chosen].join();
+    if (wanted !== listed) {
+      const options = [["", "Point at something, or choose it"], ...things];
+      render(
+        picker,
+        options.map(([value, name]) => h("option", { value, selected: value === chosen }, name)),
+      );
+    }
+    listed = wanted;
+    const name = things.find((it) => it[0] === id)?.[1] ?? `${id} is not there at this step`;
+    const known = factsOf(id, map, tables).filter(([, value]) => value != null);
+    render(
+      facts,
+      id !== "" && [
+        h("h2", {}, name),
+        h(
+          "dl",
+          {},
+          known.flatMap(([label, value]) => [h("dt", {}, label), h("dd", {}, value)]),
+        ),
+      ],
+    );
+  }
+
+  /** @param {Frame} frame */
+  async function draw({ blocks }) {
+    const [map, score] = [blocks["rescue.map"], blocks["rescue.score"]];
+    if (!map) return render(figures, h("p", { class: "dim" }, "The city is being built."));
+    const tables = Object.fromEntries(TABLES.map((name) => [name, blocks[`rescue.${name}`] ?? {}]));
+    const id = pointedAt || run.recall("inspected");
+    await run.plot(scores, [["rescue.score.score"]]);
+    chart ??= new Chart(map);
+    chart.paint(...lens.aim(chart.size), tables, id);
+    inspect(id, map, tables);
+    render(
+      figures,
+      h(
+        "dl",
+        {},
+        Object.entries(FIGURES).flatMap((it) => figure(it, score)),
+      ),
+    );
+  }
+
+  const blocks = () => ["map", "score", ...TABLES].map((name) => `rescue.${name}`);
+  return { title: "City", blocks, draw };
 }
 
 /** @param {[string, string]} figure @param {Json} score */

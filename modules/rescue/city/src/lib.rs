@@ -161,6 +161,7 @@ pub fn picture() -> Picture {
     Picture::new(&[
         ("main.js", include_str!("../picture/main.js")),
         ("chart.js", include_str!("../picture/chart.js")),
+        ("things.js", include_str!("../picture/things.js")),
         ("lens.js", include_str!("../picture/lens.js")),
         ("style.css", include_str!("../picture/style.css")),
     ])

@@ -5,7 +5,7 @@
 import { h, render } from "../dom.js";
 import { heatMaps, passNetworks, shotMap } from "./maps.js";
 import { idOf, Match } from "./match.js";
-import { commentary, portrait, scoreboard, totals } from "./panels.js";
+import { fillCommentary, portrait, scoreboard, totals } from "./panels.js";
 import { drawPitch } from "./pitch.js";
 import { reasons } from "./thoughts.js";
 
@@ -13,20 +13,31 @@ const BLOCKS = ["soccer.world", "soccer.settings", "soccer.analysis", "soccer.sp
 const STAGES = ["Pitch", "Heat", "Passes", "Shots"];
 const PANELS = ["Commentary", "Figures"];
 const LAYERS = ["Views", "Stamina", "Trail", "Offside", "Speech"];
+const IDS = Array.from({ length: 22 }, (_, index) => idOf(index));
 const TRAIL_STEPS = 20;
+const LONGEST_SHOT_STEPS = 100;
 /** A ball that moves further in a cycle has been placed. */
 const FASTEST_BALL = 4;
 
 /** @type {Mount} */
 export default function mount(element, run) {
-  const chosen = { stage: STAGES[0], panel: PANELS[0], followed: "", depth: 1 };
+  /** @param {string} part @param {string[]} names */
+  const recalled = (part, names) => names.find((name) => name === run.recall(part)) ?? names[0];
+  const chosen = {
+    stage: recalled("stage", STAGES),
+    panel: recalled("panel", PANELS),
+    followed: recalled("followed", ["", ...IDS]),
+    depth: 1,
+  };
   const layers = new Set(LAYERS.filter((layer) => layer !== "Speech"));
   const trail = new Trail(run);
-  let lastStep = -1;
+  let [lastStep, wasLive] = [-1, false];
+  addEventListener("keydown", ({ key }) => key === "Escape" && choose({ followed: "" }));
 
   /** @param {Partial<typeof chosen>} change */
   function choose(change) {
     Object.assign(chosen, change);
+    for (const [part, value] of Object.entries(change)) run.remember(part, String(value));
     run.redraw();
   }
 
@@ -50,8 +61,7 @@ export default function mount(element, run) {
       };
       return h("button", { class: "toggle", "aria-pressed": layers.has(layer), onclick }, layer);
     });
-    const ids = Array.from({ length: 22 }, (_, index) => idOf(index));
-    const options = ["", ...ids].map((id) =>
+    const options = ["", ...IDS].map((id) =>
       h(
         "option",
         { value: id, selected: id === chosen.followed },
@@ -61,16 +71,18 @@ export default function mount(element, run) {
     const ask = (/** @type {Json} */ request) => () =>
       run.upload("soccer.requests", [{ sender: "viewer", ticket: 0, ...request }]);
     const [mode, pos] = [match.world.mode.name, match.world.ball.pos];
+    // They stay while the past is shown, so that the pitch keeps its size.
+    wasLive ||= run.isLive();
     const decisions = [
       h(
         "button",
-        { disabled: mode !== "before_kick_off", onclick: ask({ start: {} }) },
+        { disabled: !run.isLive() || mode !== "before_kick_off", onclick: ask({ start: {} }) },
         "Kick off",
       ),
       h(
         "button",
         {
-          disabled: ["before_kick_off", "time_over"].includes(mode),
+          disabled: !run.isLive() || ["before_kick_off", "time_over"].includes(mode),
           onclick: ask({ award: { pos } }),
         },
         "Drop ball",
@@ -89,7 +101,7 @@ export default function mount(element, run) {
         options,
       ),
       h("div", {}, chosen.stage === "Pitch" && toggles),
-      h("div", {}, run.isLive() && decisions),
+      h("div", {}, wasLive && decisions),
     );
   }
 
@@ -97,10 +109,18 @@ export default function mount(element, run) {
   async function stage(match, incidents) {
     const { followed } = chosen;
     if (chosen.stage === "Heat") return heatMaps(match, followed);
-    if (chosen.stage === "Passes") return passNetworks(match);
-    if (chosen.stage === "Shots") return shotMap(match, incidents, run.seek);
+    if (chosen.stage === "Passes") return passNetworks(match, (id) => choose({ followed: id }));
+    if (chosen.stage === "Shots") return shotMap(match, incidents, showShot);
     const follow = (/** @type {string} */ id) => choose({ followed: id === followed ? "" : id });
     return [drawPitch(match, { layers, followed, follow, trail: await trail.upTo(match) })];
+  }
+
+  /** From the kick on, which is some steps before its outcome was known. @param {Point} shot */
+  async function showShot({ step, value: { from } }) {
+    const path = await run.series("soccer.world", "ball.pos", step - LONGEST_SHOT_STEPS, step);
+    const kick = path.findLast(({ value: { x, y } }) => x === from.x && y === from.y);
+    run.seek(kick?.step ?? step);
+    choose({ stage: "Pitch" });
   }
 
   /** @param {Frame} frame */
@@ -138,11 +158,15 @@ export default function mount(element, run) {
         ),
         h(
           "div",
-          { class: "scroll", tabindex: 0 },
-          chosen.panel === "Figures" ? totals(match) : commentary(soFar(remarks), run.seek),
+          { class: "scroll", tabindex: chosen.panel === "Figures" ? 0 : null },
+          chosen.panel === "Figures"
+            ? totals(match)
+            : h("ol", { class: "commentary", "data-kept": true }),
         ),
       ),
     );
+    const list = element.querySelector(".commentary");
+    if (list) fillCommentary(list, soFar(remarks), run.seek);
   }
 
   const blocks = () => [
@@ -153,15 +177,16 @@ export default function mount(element, run) {
   return { title: "Match", blocks, draw };
 }
 
-/** Goals and fouls. @param {Point} incident @param {Match} match */
+/** Goals, fouls and penalties. @param {Point} incident @param {Match} match */
 function markOf({ step, value: { mode, clock } }, match) {
-  const [, kind, side] = /^(goal|foul_charge|foul_push)_([lr])$/.exec(mode?.name) ?? [];
+  const [, kind, side] =
+    /^(goal|foul_charge|foul_push|penalty_score|penalty_miss)_([lr])$/.exec(mode?.name) ?? [];
   if (!kind) return [];
   return {
     step,
     label: `${match.describe(mode.name)}, cycle ${clock.time}`,
     colour: `var(--team-${side})`,
-    major: kind === "goal",
+    major: kind === "goal" || kind === "penalty_score",
   };
 }
 

@@ -2,7 +2,8 @@
 
 /** @import { Json, Point } from "../picture.d.ts" */
 /** @import { Match, Side } from "./match.js" */
-import { h } from "../dom.js";
+import { h, pressable } from "../dom.js";
+import { counted } from "../figures.js";
 import { at, pitch } from "./markings.js";
 import { HALF_LENGTH, HALF_WIDTH, idOf, numberOf, SIDES, sideOf } from "./match.js";
 
@@ -76,8 +77,8 @@ export function heatMaps(match, followed) {
   });
 }
 
-/** Each player stands at its mean position. @param {Match} match */
-export function passNetworks(match) {
+/** Each player stands at its mean position. @param {Match} match @param {(id: string) => void} follow */
+export function passNetworks(match, follow) {
   /** @type {Map<string, {x: number, y: number, cycles: number}>} */
   const means = new Map();
   for (const { id, x, y, cycles } of cells(match)) {
@@ -106,13 +107,15 @@ export function passNetworks(match) {
           "stroke-width": 0.15 + (1.6 * count) / most,
           opacity: 0.35 + (0.65 * count) / most,
         };
-        const title = h(
-          "title",
-          {},
-          `${pair.split(",").map(numberOf).join(" and ")}: ${count} passes`,
-        );
+        const [one, other] = pair.split(",");
+        const words = `${match.nameOf(one)} and ${numberOf(other)}: ${counted(count, "pass", "passes")}`;
+        const button = { ...look, ...pressable(words, () => follow(one)) };
         return from && to
-          ? h("path", { ...look, d: `M${from.x} ${from.y}L${to.x} ${to.y}` }, title)
+          ? h(
+              "path",
+              { ...button, d: `M${from.x} ${from.y}L${to.x} ${to.y}` },
+              h("title", {}, words),
+            )
           : [];
       });
     const shirts = [...means]
@@ -120,7 +123,11 @@ export function passNetworks(match) {
       .map(([id, mean]) =>
         h(
           "g",
-          { class: `player ${side}`, style: `${at(mean)}; scale: 1.8` },
+          {
+            class: `player ${side}`,
+            style: `${at(mean)}; scale: 1.8`,
+            ...pressable(`Follow ${match.nameOf(id)}`, () => follow(id)),
+          },
           h("circle", { class: "shirt", r: 1.35 }),
           h("text", { y: 0.58 }, numberOf(id)),
         ),
@@ -134,18 +141,23 @@ export function passNetworks(match) {
   });
 }
 
-/** @param {Match} match @param {Point[]} incidents @param {(step: number) => void} seek */
-export function shotMap(match, incidents, seek) {
+/** @param {Match} match @param {Point[]} incidents @param {(shot: Point) => void} show */
+export function shotMap(match, incidents, show) {
   const shots = incidents
     .filter(({ value }) => SHOTS.has(value.kind))
-    .map(({ step, value: { kind, player, from, to, clock } }) =>
-      h(
+    .map((shot) => {
+      const { kind, player, from, to, clock } = shot.value;
+      const words = `${match.nameOf(player.name)} in cycle ${clock.time}: ${SHOTS.get(kind)}`;
+      return h(
         "g",
-        { class: `shot ${SHOTS.get(kind)} ${sideOf(player.name)}`, onclick: () => seek(step) },
-        h("title", {}, `${match.nameOf(player.name)} in cycle ${clock.time}: ${SHOTS.get(kind)}`),
+        {
+          class: `shot ${SHOTS.get(kind)} ${sideOf(player.name)}`,
+          ...pressable(words, () => show(shot)),
+        },
+        h("title", {}, words),
         h("path", { d: `M${from.x} ${from.y}L${to.x} ${to.y}` }),
         h("circle", { cx: from.x, cy: from.y, r: kind === "SHOT_SCORED" ? 1.3 : 0.8 }),
-      ),
-    );
+      );
+    });
   return [figure(match, "Shots. Large: scored. Filled: saved. Hollow: wide or blocked.", shots)];
 }

@@ -21,7 +21,7 @@ export function pitch(label, goalWidth, ...children) {
   );
   return h(
     "svg",
-    { class: "pitch", viewBox: "-57 -38.5 114 77", role: "img", "aria-label": label },
+    { class: "pitch", viewBox: "-57 -38.5 114 77", role: "group", "aria-label": label },
     h("rect", { class: "grass", x: -57, y: -38.5, width: 114, height: 77, rx: 1.2 }),
     h("path", { class: "mown", d: MOWN }),
     h("path", { class: "lines", d: LINES }),

@@ -5,13 +5,13 @@
 import { h } from "../dom.js";
 import { SIDES, sideOf } from "./match.js";
 
-const MOST_REMARKS = 60;
 const TOTALS = {
   shots: "Shots",
   shots_on_target: "On target",
   saves: "Saves",
   passes: "Passes",
   passes_lost: "Passes lost",
+  interceptions: "Interceptions",
   kicks: "Kicks",
   tackles: "Tackles",
   corner_kicks: "Corners",
@@ -20,6 +20,8 @@ const TOTALS = {
   kick_ins: "Kick-ins",
   offsides: "Offsides",
   fouls: "Fouls",
+  yellow_cards: "Yellow cards",
+  red_cards: "Red cards",
 };
 
 /** @param {Match} match */
@@ -61,24 +63,28 @@ export function scoreboard(match) {
   );
 }
 
-/** The latest first. @param {Point[]} remarks @param {(step: number) => void} seek */
-export function commentary(remarks, seek) {
-  const lines = remarks
-    .slice(-MOST_REMARKS)
-    .reverse()
-    .map(({ step, value: { clock, text, side, weight } }) =>
-      h(
-        "li",
-        { class: `weight-${weight} ${side?.name ?? ""}`, onclick: () => seek(step) },
-        h("small", {}, clock.time),
-        h("span", {}, text),
-      ),
+/**
+ * The latest first. A match has a thousand, so only those that come or go are touched.
+ * @param {Element} list
+ * @param {Point[]} remarks
+ * @param {(step: number) => void} seek
+ */
+export function fillCommentary(list, remarks, seek) {
+  const oldest = String(remarks[0]?.step);
+  if (list.lastElementChild?.getAttribute("data-step") !== oldest) list.replaceChildren();
+  while (list.childElementCount > remarks.length) list.firstElementChild?.remove();
+  for (const { step, value } of remarks.slice(list.childElementCount)) {
+    const { clock, text, side, weight } = value;
+    const words = h(
+      "button",
+      { onclick: () => seek(step) },
+      h("small", {}, clock.time),
+      h("span", {}, text),
     );
-  return h(
-    "ol",
-    { class: "commentary" },
-    lines.length ? lines : h("li", { class: "dim" }, h("small"), "Nothing has happened yet."),
-  );
+    list.prepend(
+      h("li", { class: `weight-${weight} ${side?.name ?? ""}`, "data-step": step }, words),
+    );
+  }
 }
 
 /** @param {Match} match */
@@ -103,7 +109,12 @@ export function totals(match) {
     ? row("Possession", 0, 0, "%")
     : row("Possession", share, 100 - share, "%");
   const rows = Object.entries(TOTALS).map(([name, label]) => row(label, left[name], right[name]));
-  return h("ul", { class: "totals" }, possession, rows);
+  const extent = h(
+    "p",
+    { class: "dim" },
+    `From the kick-off up to cycle ${match.world.clock.time}`,
+  );
+  return h("div", { class: "totals" }, extent, h("ul", {}, possession, rows));
 }
 
 /** @param {Match} match @param {string} id */

@@ -9,16 +9,22 @@ const NOTABLE: u32 = 1;
 const MAJOR: u32 = 2;
 const LONG_PASS: f64 = 25.0;
 
-/// What a trainer or a coach says to the players.
+/// What a trainer or a coach says to the players, and the calls that are no play mode.
 pub fn on_news(News { clock, kind }: &News) -> Option<Remark> {
-    let (text, side) = match kind.as_ref()? {
-        news::Kind::Announcement(words) => (format!("An announcement: {words}"), None),
+    let (text, side, weight) = match kind.as_ref()? {
+        news::Kind::Announcement(words) => (format!("An announcement: {words}"), None, ROUTINE),
         news::Kind::Advice(advice) => {
-            (format!("From the bench: {}", advice.text), Some(advice.side))
+            (format!("From the bench: {}", advice.text), Some(advice.side), ROUTINE)
         }
+        news::Kind::Call(call) => match &**call {
+            "half_time" => ("Half time.".into(), None, MAJOR),
+            "time_extended" => ("The match goes into extra time.".into(), None, MAJOR),
+            "drop_ball" => ("The referee drops the ball.".into(), None, NOTABLE),
+            _ => return None,
+        },
         _ => return None,
     };
-    Some(Remark { clock: *clock, text, side, weight: ROUTINE })
+    Some(Remark { clock: *clock, text, side, weight })
 }
 
 /// `incidents` are those of one cycle.
@@ -75,16 +81,16 @@ fn pass(player: &str, other: &str, from: Vec2, to: Vec2, side: Side) -> String {
 
 fn on_call(call: &Incident, mode: PlayMode, world: &World) -> Option<(String, Option<Side>, u32)> {
     use PlayMode::*;
-    let World { left, right, .. } = world;
-    let score = format!("{} {} – {} {}", left.name, left.score, right.score, right.name);
+    let [left, right] = Side::BOTH.map(|side| team_name(side, world));
+    let score = format!("{left} {} – {} {right}", world.left.score, world.right.score);
     let side = match mode {
         Goal(side) | PenaltyScore(side) | PenaltyMiss(side) => Some(side),
         _ => mode.taker().or(mode.offender()),
     };
-    let team = side.map_or("", |side| &world[side].name);
+    let team = side.map_or("", |side| team_name(side, world));
     let (text, weight) = match mode {
         Goal(_) => (format!("Goal for {team}! {score}."), MAJOR),
-        TimeOver => (format!("The match is over. {score}."), MAJOR),
+        TimeOver => (format!("The match is over. {score}.{}", shoot_out(world)), MAJOR),
         KickOff(_) => (format!("Kick-off for {team}."), NOTABLE),
         CornerKick(_) => (format!("A corner for {team}."), NOTABLE),
         KickIn(_) => (format!("Out of play, and a kick-in for {team}."), ROUTINE),
@@ -107,6 +113,25 @@ fn on_call(call: &Incident, mode: PlayMode, world: &World) -> Option<(String, Op
     Some((text, side, weight))
 }
 
+/// How it has ended, if there was one.
+fn shoot_out(world: &World) -> String {
+    let merit = |side: Side| (world[side].penalties_scored, world[side].won_toss);
+    let winner = Side::BOTH.into_iter().find(|&side| merit(side) > merit(side.other()));
+    let lead = winner.unwrap_or(Side::Left);
+    let goals = format!("{} – {}", merit(lead).0, merit(lead.other()).0);
+    match winner.map(|side| (team_name(side, world), world[side].won_toss)) {
+        _ if world.left.penalties_taken + world.right.penalties_taken == 0 => String::new(),
+        Some((team, true)) => format!(" The shoot-out ends {goals}, and {team} wins the toss."),
+        Some((team, false)) => format!(" {team} wins the shoot-out {goals}."),
+        None => format!(" The shoot-out ends {goals}."),
+    }
+}
+
+/// A team that nobody has joined has none of its own.
+fn team_name(side: Side, world: &World) -> &str {
+    Some(&*world[side].name).filter(|it| !it.is_empty()).unwrap_or(side.pick("Left", "Right"))
+}
+
 fn name(player: Option<PlayerId>, world: &World) -> String {
-    player.map(|id| format!("{} {}", world[id.side()].name, id.number())).unwrap_or_default()
+    player.map(|id| format!("{} {}", team_name(id.side(), world), id.number())).unwrap_or_default()
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use fuss_sdk::{Cycle, Declaration, Module, Phase, Result, Value};
 use fuss_soccer_model::blocks::*;
-use fuss_soccer_model::phases;
+use fuss_soccer_model::{PlayMode, Settings, Vec2, World, news, phases};
 
 use self::opening::Log;
 pub use self::opening::{is_recording, open, read_commands};
@@ -41,7 +41,10 @@ impl Module for GameLog {
                 cycle.upload(WORLD, log.world.clone())?;
                 log.news.drain(..).try_for_each(|news| cycle.upload(NEWS, news))?;
                 log.speech.drain(..).try_for_each(|speech| cycle.upload(SPEECH, speech))?;
+                let before = log.world.mode;
                 let has_more = log.next_frame();
+                let call = unlogged_call(before, &log.world, &log.settings);
+                log.news.extend(call.map(|it| log.world.news(news::Kind::Call(it.into()))));
                 (log, has_more)
             }
             None => {
@@ -59,5 +62,22 @@ impl Module for GameLog {
             cycle.end_run("the log has been read");
         }
         Ok(())
+    }
+}
+
+/// A log keeps the play modes alone, from which these calls of the referee can be told.
+fn unlogged_call(before: PlayMode, world: &World, settings: &Settings) -> Option<&'static str> {
+    use PlayMode::{BeforeKickOff, Goal, KickOff, PlayOn};
+    let server = &settings.server;
+    let is_normal_time_up = i64::from(world.clock.time) / server.half_cycles().max(1)
+        == i64::from(server.nr_normal_halfs);
+    match (before, world.mode) {
+        (BeforeKickOff | KickOff(_) | Goal(_), BeforeKickOff | KickOff(_)) => None,
+        (_, BeforeKickOff | KickOff(_)) if is_normal_time_up => Some("time_extended"),
+        (_, BeforeKickOff | KickOff(_)) => Some("half_time"),
+        (_, PlayOn) if before.taker().is_some() && world.ball.vel == Vec2::ZERO => {
+            Some("drop_ball")
+        }
+        _ => None,
     }
 }

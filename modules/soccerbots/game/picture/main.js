@@ -5,6 +5,7 @@ import { h, render } from "../dom.js";
 
 // In millimetres.
 const [X, Y, BLOCK, POST] = [1370, 762.5, 100, 250];
+const SIDES = ["Left", "Right"];
 const TASKS = ["Centre", "Attacker", "Defender"];
 const COLOURS = ["var(--series-0)", "var(--series-1)"];
 const WALL = [
@@ -19,22 +20,62 @@ const WALL = [
 ].join(" ");
 
 /** @type {Mount} */
-export default function mount(element) {
+export default function mount(element, run) {
   element.style.cssText = "display: flex; flex-direction: column; gap: 0.8rem; overflow: auto";
+  const names = SIDES.map((side) => {
+    const team = Object.values(run.parameters).find((it) => it?.side === side.toLowerCase())?.team;
+    return team ? `${side} (${team})` : side;
+  });
+
+  async function markGoals() {
+    const ofSide = async (/** @type {string} */ side, /** @type {number} */ index) => {
+      const scores = await run.series(
+        "soccerbots.game",
+        `${side.toLowerCase()}_score`,
+        0,
+        Number.MAX_SAFE_INTEGER,
+      );
+      const goals = scores.filter(({ value }, place) => value > scores[place - 1]?.value);
+      const look = { label: `Goal for ${names[index]}`, colour: COLOURS[index], major: true };
+      return goals.map(({ step }) => ({ step, ...look }));
+    };
+    run.mark((await Promise.all(SIDES.map(ofSide))).flat().sort((a, b) => a.step - b.step));
+  }
+
   return {
     title: "SoccerBots",
     blocks: () => ["soccerbots.game", "soccerbots.specialists"],
-    draw({ blocks: { "soccerbots.game": game, "soccerbots.specialists": teams = {} } }) {
+    async draw({ blocks: { "soccerbots.game": game, "soccerbots.specialists": teams = {} } }) {
       if (!game) return render(element, h("p", { class: "dim" }, "The game is being set up."));
-      const score = `Left ${game.left_score} – ${game.right_score} Right`;
+      await markGoals();
+      const score = `${names[0]} ${game.left_score} – ${game.right_score} ${names[1]}`;
       render(
         element,
         h("h2", { id: "bots-score", style: "text-align: center" }, score),
         pitch(game, teams),
+        legend(names, Object.keys(teams).length > 0),
         Object.entries(teams).map(([side, team]) => thresholds(Number(side), team)),
       );
     },
   };
+}
+
+/** @param {string[]} names @param {boolean} hasTasks */
+function legend(names, hasTasks) {
+  const teams = names.flatMap((name, side) => [
+    h("b", { style: `color: ${COLOURS[side]}` }, `● ${name}`),
+    " ",
+  ]);
+  const tasks =
+    hasTasks &&
+    ` A letter is its task: ${TASKS.map((it) => `${it[0]} for ${it.toLowerCase()}`).join(", ")}.`;
+  return h(
+    "p",
+    { class: "dim legend", style: "text-align: center" },
+    teams,
+    "Each robot has its number, and 0 keeps goal.",
+    tasks,
+  );
 }
 
 /** @param {Json} game @param {Json} teams */
@@ -56,21 +97,21 @@ function pitch(game, teams) {
     h("path", { ...line, d: `M0 ${-Y}V${Y}` }),
     [-X, X].map(goal),
     game.robots.map((/** @type {Json} */ it, /** @type {number} */ index) =>
-      robot(it, COLOURS[Math.floor(index / 5)], task(index)),
+      robot(it, COLOURS[Math.floor(index / 5)], `${index % 5}${task(index)}`),
     ),
     h("circle", { cx: 1000 * game.ball.x, cy: -1000 * game.ball.y, r: 20, fill: "white" }),
   );
 }
 
-/** @param {Json} robot @param {string} colour @param {string} letter */
-function robot({ pos, heading }, colour, letter) {
+/** @param {Json} robot @param {string} colour @param {string} label */
+function robot({ pos, heading }, colour, label) {
   const nose = `M${40 * heading.x} ${-40 * heading.y}L${60 * heading.x} ${-60 * heading.y}`;
   return h(
     "g",
     { class: "robot", transform: `translate(${1000 * pos.x} ${-1000 * pos.y})` },
     h("circle", { r: 60, fill: colour }),
     h("path", { d: nose, stroke: "black", "stroke-width": 22 }),
-    h("text", { y: 20, "text-anchor": "middle", "font-size": 56, "font-weight": 700 }, letter),
+    h("text", { y: 20, "text-anchor": "middle", "font-size": 50, "font-weight": 700 }, label),
   );
 }
 
@@ -88,7 +129,7 @@ function thresholds(side, { robots }) {
     h(
       "tr",
       {},
-      h("th", {}, `${["Left", "Right"][side]} thresholds`),
+      h("th", {}, `${SIDES[side]} thresholds`),
       [1, 2, 3, 4].map((number) => h("th", {}, `Robot ${number}`)),
     ),
     TASKS.map((name, task) =>
