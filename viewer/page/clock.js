@@ -59,13 +59,18 @@ export class Clock {
       }));
     }
     const shift = this.#local(from) - from;
-    return multiples(step, from + shift, to + shift).map((local) => {
-      // Where the clocks change, a tick moves with them.
-      const at = local - (this.#local(local - shift) - (local - shift));
-      const [day, time] = this.#date(at).split(" ");
-      const isDay = step >= DAY || time === "00:00:00.000";
-      return { at, label: isDay ? day : time.slice(0, step < 1 ? 12 : step < MINUTE ? 8 : 5) };
-    });
+    // Where the clocks change, ticks that are hours apart move with them.
+    const moved = (/** @type {number} */ at) =>
+      step > HOUR ? at + (at + shift - this.#local(at)) : at;
+    const all = multiples(step, from + shift, to + shift + (step > HOUR ? HOUR : 0));
+    const times = all.map((local) => moved(local - shift));
+    return times
+      .filter((at) => at >= from && at <= to)
+      .map((at) => {
+        const [day, time] = this.#date(at).split(" ");
+        const isDay = step >= DAY || time === "00:00:00.000";
+        return { at, label: isDay ? day : time.slice(0, step < 1 ? 12 : step < MINUTE ? 8 : 5) };
+      });
   }
 
   /** What the wall clock shows, in seconds since 1970. @param {number} time */

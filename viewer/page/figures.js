@@ -5,10 +5,11 @@ import { h } from "./dom.js";
 
 const DIGITS = 6;
 
-/** Whole numbers keep all their digits. @param {Json} value */
+/** No digit before the point is rounded away, nor that after it if there is no other. @param {Json} value */
 export function rounded(value, digits = DIGITS) {
   if (typeof value !== "number" || Number.isSafeInteger(value)) return String(value ?? "");
-  const near = Number(value.toPrecision(digits));
+  const before = Math.abs(value) < 1e15 ? Math.floor(Math.log10(Math.abs(value))) + 1 : 0;
+  const near = Number(value.toPrecision(Math.max(digits, before + Number(digits >= DIGITS))));
   return near && (Math.abs(near) < 1e-4 || Math.abs(near) >= 1e15)
     ? near.toExponential()
     : `${near}`;

@@ -38,7 +38,8 @@ const transport = new Transport(
   head,
 );
 const channels = new Channels();
-let [isCutOff, complaint, drawn] = [false, "", ""];
+const failure = subject.study?.runs.find(({ name }) => name === RUN)?.error;
+let [isCutOff, complaint, drawn] = [false, failure ? `This run has failed: ${failure}` : "", ""];
 /** @type {Frame} */
 let frame = { step: 0, time: 0, blocks: {} };
 

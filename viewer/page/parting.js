@@ -6,7 +6,7 @@
 import { get, isOver } from "./api.js";
 import { h, render } from "./dom.js";
 
-/** @typedef {{from: number, steps: [number, string][], unmatched: string[]}} Parting */
+/** @typedef {{from: number, steps: [number, string][], shared: number, own: string[][]}} Parting */
 
 const MOST_BLOCKS = 12;
 
@@ -24,32 +24,35 @@ export function mountParting(element, run, head, subject) {
       get("parting", { beside: other.name }),
       get("subject", { run: other.name }),
     ]);
-    const [{ from, steps, unmatched }, { title }] = known;
+    const [{ from, steps, shared, own }, { title, start }] = known;
     const [shorter, first] = [Math.min(state.last, other.last), steps[0]?.[0]];
     const links = steps
       .slice(0, MOST_BLOCKS)
       .map(([step, block]) =>
         h("button", { onclick: () => head.standAt(step) }, `${block} at step ${step}`),
       );
+    const named = (/** @type {string[]} */ names) =>
+      names.slice(0, MOST_BLOCKS).join(", ") +
+      (names.length > MOST_BLOCKS ? ` and ${names.length - MOST_BLOCKS} more` : "");
     const notes = [
+      `Solid lines are of ${subject.title}, and dashed ones of ${title}.`,
       state.last !== other.last && `They have ${state.last} and ${other.last} steps.`,
-      from > 0 && `Steps before ${from} are not kept, and so are not compared.`,
-      unmatched.length > 0 && `Only one of them has ${unmatched.slice(0, MOST_BLOCKS).join(", ")}.`,
-      steps.length > MOST_BLOCKS && `${steps.length} blocks differ in all.`,
+      start !== subject.start && "They start at different dates, and those shown are the first's.",
+      from > 1 && `Steps before ${from} are not kept, and so are not compared.`,
+      ...[subject.title, title].map(
+        (name, run) => own[run].length > 0 && `Only ${name} has ${named(own[run])}.`,
+      ),
+      steps.length > MOST_BLOCKS &&
+        `These are the first ${MOST_BLOCKS} of ${steps.length} differences.`,
     ];
+    const same = own.flat().length
+      ? "The blocks that both have are the same"
+      : "Their blocks are the same";
+    const verdict = steps.length ? `They part at step ${first}` : `${same} up to step ${shorter}`;
     render(
       element,
-      h(
-        "h2",
-        { id: "parting" },
-        steps.length ? `They part at step ${first}` : `They are the same up to step ${shorter}`,
-      ),
-      h(
-        "p",
-        { class: "dim" },
-        `Solid lines are of ${subject.title}, and dashed ones of ${title}. `,
-        notes.filter(Boolean).join(" "),
-      ),
+      h("h2", { id: "parting" }, shared ? verdict : "They have no block in common"),
+      h("p", { class: "dim" }, notes.filter(Boolean).join(" ")),
       h("div", { class: "chips" }, links),
     );
     run.mark(

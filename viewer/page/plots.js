@@ -91,9 +91,11 @@ export class Plots {
           { "data-line": names[place], style: colourOf(colour) },
           h("span", { class: "name" }, names[place]),
           h("b", {}, figure(figures[place])),
-          other &&
-            h("span", { class: "other", title: "In the other run" }, figure(otherFigures[place])),
           h("span", { class: "dim" }, lines[place][0].unit),
+          other && [
+            h("span", { class: "other", title: "In the other run" }, figure(otherFigures[place])),
+            h("span", { class: "dim" }, lines[place][1].unit),
+          ],
         ),
       );
       const label = `Remove the plot of ${plot.join(", ")}`;

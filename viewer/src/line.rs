@@ -50,7 +50,7 @@ impl Lines {
 }
 
 /// A truth value counts as 0 or 1.
-pub fn number_in(json: &Value) -> Option<f64> {
+fn number_in(json: &Value) -> Option<f64> {
     json.as_f64().or(json.as_bool().map(f64::from))
 }
 

@@ -13,14 +13,14 @@ use crate::run::{Run, Subject};
 
 const OWN_COLUMNS: [&str; 4] = ["time", "step", "date", "key"];
 
-pub fn read(folder: &Path, name: &str) -> Result<Run, String> {
+pub fn read(folder: &Path, name: &str, zone: Option<String>) -> Result<Run, String> {
     let entries = fs::read_dir(folder).map_err(|error| fault(folder, error))?;
     let paths = entries.flatten().map(|it| it.path());
     let paths = paths.filter(|it| it.extension().is_some_and(|it| it == "csv"));
     let mut logs = paths.map(Log::open).collect::<Result<Vec<_>, _>>()?;
     let is_at_zero = |log: &&Log| log.next.is_some_and(|(_, time_ns)| time_ns == 0);
     let start = logs.iter().filter(is_at_zero).find_map(|log| log.cell("date")).map(String::from);
-    let run = Run::new(Subject { title: Some(name.into()), start, ..Subject::default() });
+    let run = Run::new(Subject { title: Some(name.into()), start, zone, ..Subject::default() });
     let schema = Schemas::default().of_numbers().ok_or("numbers have no type")?;
     while let Some(log) = logs.iter_mut().filter(|it| it.next.is_some()).min_by_key(|it| it.next) {
         run.tape.lock().add(log.samples(&schema), Vec::new());
@@ -73,9 +73,11 @@ impl Log {
             let number = cell.parse().ok().or(cell.parse::<bool>().ok().map(f64::from));
             *is_numeric |= number.is_some() && !OWN_COLUMNS.contains(&column);
             let payload = number.map(|it| Payload::of_number(it, name.unwrap_or_default()));
+            let with_unit = column.strip_suffix(']').and_then(|it| it.rsplit_once(" ["));
+            let (block, unit) = with_unit.unwrap_or((column, ""));
             is_numeric.then(|| Sample {
-                block: column.into(),
-                unit: String::new(),
+                block: block.into(),
+                unit: unit.into(),
                 schema: schema.clone(),
                 kind: if name.is_some() { BlockKind::Table } else { BlockKind::Value },
                 step,

@@ -11,10 +11,11 @@ use crate::tape::{Entry, Tape, Track};
 pub struct Parting {
     /// Steps before this one are forgotten, and so are not compared.
     from: u64,
-    /// The first step at which each block differs, from the earliest.
+    /// The first step at which each block differs, or the time does, from the earliest.
     steps: Vec<(u64, String)>,
-    /// The blocks that only one of the runs has written.
-    unmatched: Vec<String>,
+    /// How many blocks both have written, and those that each has to itself.
+    shared: usize,
+    own: [Vec<String>; 2],
 }
 
 impl Parting {
@@ -22,19 +23,31 @@ impl Parting {
     pub fn of([one, other]: [&Tape; 2]) -> Self {
         let from = one.first().step.max(other.first().step);
         let to = one.last().step.min(other.last().step);
-        let (mut steps, mut unmatched) = (Vec::new(), Vec::new());
-        for name in BTreeSet::from_iter(one.tracks().chain(other.tracks()).map(|it| it.0)) {
-            let Some(tracks) = one.track(name).zip(other.track(name)) else {
-                unmatched.push(name.into());
-                continue;
-            };
+        let is_at_another_time = |&step: &u64| {
+            let (ours, theirs) = (one.at(step), other.at(step));
+            ours.step == step && theirs.step == step && ours.time_ns != theirs.time_ns
+        };
+        let time = one.steps().filter(|step| (from..=to).contains(step)).find(is_at_another_time);
+        let mut steps = Vec::from_iter(time.map(|step| (step, "the time".to_owned())));
+        let pairs = one.tracks().filter_map(|(name, it)| Some((name, (it, other.track(name)?))));
+        let pairs = Vec::from_iter(pairs);
+        for &(name, tracks) in &pairs {
             let keys = BTreeSet::from_iter(tracks.0.keys().chain(tracks.1.keys()));
             let first =
                 keys.into_iter().filter_map(|key| first_difference(tracks, key, from)).min();
-            steps.extend(first.filter(|&step| step <= to).map(|step| (step, name.into())));
+            steps.extend(match tracks.0.unit == tracks.1.unit {
+                true => first.filter(|&step| step <= to).map(|step| (step, name.into())),
+                false => Some((from, format!("the unit of {name}"))),
+            });
         }
         steps.sort();
-        Self { from, steps, unmatched }
+        // Those with a space are figures of events and loops.
+        let shared = pairs.iter().filter(|(name, _)| !name.contains(' ')).count();
+        let own = [(one, other), (other, one)].map(|(tape, other)| {
+            let names = tape.tracks().map(|it| it.0).filter(|name| other.track(name).is_none());
+            names.map(String::from).collect()
+        });
+        Self { from, steps, shared, own }
     }
 }
 

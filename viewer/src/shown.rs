@@ -20,6 +20,8 @@ pub struct Study {
     pub factors: Vec<String>,
     pub measures: Vec<String>,
     pub runs: Vec<StudyRun>,
+    /// That of its scenario, since logs have only offsets.
+    pub zone: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -65,8 +67,9 @@ impl Shown {
             None => {
                 let listed = self.study.iter().flat_map(|it| &it.runs).find(|it| it.name == name);
                 let folder = listed.and_then(|it| it.logs.as_ref());
+                let zone = self.study.as_ref().and_then(|it| it.zone.clone());
                 let missing = || format!("There are no logs of a run {name:?}.");
-                Arc::new(logs::read(folder.ok_or_else(missing)?, name)?)
+                Arc::new(logs::read(folder.ok_or_else(missing)?, name, zone)?)
             }
         };
         logged.truncate(LOGS_KEPT - 1);

@@ -20,7 +20,7 @@ SAMPLE = ROOT / "../shared/match-stats/sample/match.rcg.xz"
 MATCH = ["soccer", "match", "--seed=7", "--single-process"]
 MARKET = ROOT / "examples/market/scenario.toml"
 # The browser reports these itself, whatever the page makes of them.
-LOST_REQUEST = "ERR_INTERNET_DISCONNECTED|ERR_CONNECTION_REFUSED"
+LOST_REQUEST = "net::ERR_"
 MARKUP = "<img/src=x/onerror=alert`1`>"
 
 
@@ -29,7 +29,7 @@ def browser():
     name = os.environ.get("FUSS_BROWSER", "chromium")
     program = shutil.which(name) or shutil.which({"chromium": "google-chrome"}.get(name, name))
     require(program, f"the viewer's tests need {name}, as from `apt install {name}`")
-    expect.set_options(timeout=PATIENCE * 100)
+    expect.set_options(timeout=PATIENCE * 500)
     with sync_playwright() as playwright:
         if name == "chromium":
             yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])

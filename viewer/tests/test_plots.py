@@ -209,7 +209,41 @@ def test_two_recordings_lie_over_each_other_and_part_at_a_step(sandbox, page):
     expect(figures).to_have_text([book[-1]["market.book.trades"] for book in books])
     expect(page.locator("section:visible .series.dashed")).to_have_count(1)
     view(sandbox, page, "a.mcap", "a.mcap")
-    expect(page.locator("#parting")).to_contain_text("They are the same")
+    expect(page.locator("#parting")).to_contain_text("Their blocks are the same")
+
+
+def record_data(sandbox, name, text, more=""):
+    sandbox.write(f"{name}.csv", text)
+    sandbox.write(f"{name}.toml", f"{more}\nmodules.d.data = '{name}.csv'")
+    sandbox.succeeds(sandbox.start(FUSS, "run", f"{name}.toml", f"--record={name}.mcap"))
+
+
+@pytest.mark.parametrize(
+    ("other", "words"),
+    [
+        ("time,x [kW]\n0,1\n60,2\n90,3", "the time at step 2"),
+        ("time,x [W]\n0,1\n10,2\n20,3", "the unit of d.x"),
+        ("time,y\n0,1\n10,2\n20,3", "no block in common"),
+    ],
+)
+def test_the_same_numbers_do_not_make_two_runs_the_same(sandbox, page, other, words):
+    record_data(sandbox, "a", "time,x [kW]\n0,1\n10,2\n20,3")
+    record_data(sandbox, "b", other)
+    view(sandbox, page, "a.mcap", "b.mcap")
+    expect(page.locator(".parting")).to_contain_text(words)
+
+
+def test_dates_follow_a_change_of_the_clocks_in_a_recording_and_in_a_sweep(sandbox, page):
+    rows = "\n".join(["time,x [kW]", *(f"{3600 * hour},{hour}" for hour in range(5))])
+    record_data(sandbox, "a", rows, "start = 2025-10-26T00:00:00\nzone = 'Europe/Berlin'")
+    sandbox.succeeds(sandbox.start(FUSS, "sweep", "a.toml", "--seed=1", "--log=d.x", "--run-dir=s"))
+    for shown, at in [("a.mcap", ""), ("s", "?run=c1-s1#tab=overview")]:
+        view(sandbox, page, shown, at=at)
+        seek(page, 5)
+        expect(page.locator("#time")).to_have_text("2025-10-26 03:00:00 +01:00")
+        expect(page.locator("section:visible [data-line='d.x']")).to_have_text("d.x4kW")
+        hours = ["2025-10-26", "01:00", "02:00", "02:00", "03:00"]
+        expect(page.locator("section:visible .ticks span", has_not_text=":30")).to_have_text(hours)
 
 
 def test_a_sweep_shows_its_measures_and_each_runs_logs(sandbox, page):

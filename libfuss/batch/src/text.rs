@@ -29,7 +29,8 @@ impl fmt::Display for Summary {
         for it in self.comparisons.iter().filter(|it| it.pairs > 0) {
             let (gain, pairs) = (it.balance_gain_per_game, it.pairs);
             let verdict = verdict(&it.team, &it.baseline, gain, it.p_value);
-            writeln!(f, "{verdict} It gains {} goals a game, over {pairs} pairs.", shown(gain))?;
+            let noun = if pairs == 1 { "pair" } else { "pairs" };
+            writeln!(f, "{verdict} It gains {} goals a game, over {pairs} {noun}.", shown(gain))?;
         }
         let counts: Vec<_> = match &self.comparisons[..] {
             [] => self.pairings.iter().map(|it| it.matches).collect(),

@@ -81,15 +81,14 @@ impl Prepared {
     pub fn start(self, scenario: &Scenario, server: &Server) -> Result<Watch> {
         let Self { seat, picture, file } = self;
         let origin = Some(Path::new(&scenario.origin)).filter(|it| it.is_absolute());
-        let calendar = scenario.calendar.as_ref();
         let parameters = scenario.modules.iter().map(|(name, it)| (name, json!(it.parameters)));
         let subject = Subject {
             title: file.as_deref().or(origin).map(folder_and_name),
             seed: file.is_none().then(|| server.hub.status().seed.to_string()),
             is_live: file.is_none(),
             picture,
-            start: calendar.map(|it| it.date_at(0)),
-            zone: calendar.and_then(|it| it.zone.as_ref()?.iana_name().map(String::from)),
+            start: scenario.calendar.as_ref().map(|it| it.date_at(0)),
+            zone: zone_of(scenario),
             parameters: parameters.collect(),
         };
         let run = Run::of(subject, &server.hub);
@@ -104,6 +103,11 @@ impl Prepared {
             }
         }
     }
+}
+
+/// Its name, unless it is a fixed offset.
+pub fn zone_of(scenario: &Scenario) -> Option<String> {
+    scenario.calendar.as_ref()?.zone.as_ref()?.iana_name().map(String::from)
 }
 
 /// Many a file is called `scenario.toml` or `run.mcap`.

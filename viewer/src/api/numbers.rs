@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::past::point;
 use super::{nanoseconds, seconds};
-use crate::line::{number_in, thinned};
+use crate::line::thinned;
 use crate::run::Run;
 use crate::tape::{Track, to_json};
 
@@ -147,7 +147,7 @@ fn paths_to_numbers(json: &Value) -> Vec<String> {
         Value::Array(items) => {
             (0..SUGGESTED_OF_BLOCK).map(|it| it.to_string()).zip(items).collect()
         }
-        leaf => return Vec::from_iter(number_in(leaf).map(|_| String::new())),
+        leaf => return Vec::from_iter(leaf.is_number().then(String::new)),
     };
     children.into_iter().flat_map(within).take(SUGGESTED_OF_BLOCK).collect()
 }

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use fuss_proto::kernel::{BlockKind, Row};
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -104,13 +105,13 @@ pub struct Beside {
 /// Ask when both runs are over, since it holds their tapes for long.
 pub fn parting(shown: &Shown, run: &Run, Beside { beside }: Beside) -> Answer {
     let other = shown.run(&beside)?;
-    // Always in one order, so that two pages cannot lock each other out.
-    let mut tapes = [&run.tape, &other.tape];
-    tapes.sort_by_key(|it| Arc::as_ptr(it));
-    match tapes {
-        [one, other] if Arc::ptr_eq(one, other) => Err("Choose two runs to compare.".into()),
-        [one, other] => Ok(json!(Parting::of([&one.lock(), &other.lock()]))),
+    if Arc::ptr_eq(&run.tape, &other.tape) {
+        return Err("Choose two runs to compare.".into());
     }
+    // One at a time, so that two pages cannot lock each other out.
+    static COMPARING: Mutex<()> = Mutex::new(());
+    let _turn = COMPARING.lock();
+    Ok(json!(Parting::of([&run.tape.lock(), &other.tape.lock()])))
 }
 
 #[derive(Deserialize)]

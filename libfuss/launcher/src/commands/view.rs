@@ -68,7 +68,11 @@ impl Arguments {
         let player = program.player.filter(|_| !Archive::is_one(file));
         let run = match player {
             Some(player) => {
-                let text = (player.scenario)(file)?;
+                let text = (player.scenario)(file).map_err(|error| {
+                    format!(
+                        "{error} A recording can be shown too, and `run --watch` shows a scenario."
+                    )
+                })?;
                 Run::start(
                     program,
                     crate::Scenario::parse("the file's scenario", &text)?,

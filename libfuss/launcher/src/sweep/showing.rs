@@ -5,9 +5,12 @@ use std::thread;
 use std::time::Duration;
 
 use fskernel::{interrupt, signals};
+use fskernel_core::Scenario;
 use fuss_sdk::Result;
 use fuss_study::sweep::{Outcomes, Plan, RunName, unquoted};
 use fuss_viewer::{Run, Study, StudyRun, Subject, Viewer};
+
+use crate::watch::zone_of;
 
 const MOST_RUNS: usize = 20_000;
 
@@ -23,6 +26,7 @@ pub fn show(folder: &Path, port: u16) -> Result {
         factors: plan.factors().map(|it| it.column.clone()).collect(),
         measures: plan.measures.iter().map(|it| it.name.clone()).collect(),
         runs,
+        zone: Scenario::parse(&plan.path, &plan.scenario).ok().as_ref().and_then(zone_of),
     };
     let subject = Subject { title: Some(name), ..Subject::default() };
     signals::listen(false)?;

@@ -10,7 +10,7 @@ const PRICES = ["last_price", "bid.price", "ask.price"].map((it) => `market.book
 export default function mount(element, run) {
   const [charts, trades, accounts] = [
     h("article", { class: "charts" }),
-    h("article", { id: "trades" }),
+    h("article", { id: "trades", class: "wide" }),
     h("article"),
   ];
   element.className = "overview";

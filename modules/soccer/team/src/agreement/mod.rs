@@ -43,7 +43,7 @@ struct TeamFile {
     formations: BTreeMap<String, Spanned<BTreeMap<Number, Position>>>,
     set_plays: BTreeMap<Occasion, SetPlay>,
     say: Option<Say>,
-    style: BTreeMap<Trait, Length>,
+    style: BTreeMap<Trait, Spanned<Length>>,
     techniques: BTreeMap<Technique, bool>,
 }
 
@@ -168,6 +168,11 @@ impl TeamFile {
                 "give a `least_lead` that is not above `most_lead`".into(),
             ));
         }
+        for (name, number) in &self.style {
+            if let Some(advice) = name.refuse(*number.get_ref()) {
+                return Err((number.span(), advice.into()));
+            }
+        }
         for (name, formation) in &self.formations {
             if let Some(number) = (2..=PlayerId::PER_SIDE)
                 .find(|&it| !formation.get_ref().contains_key(&Number(it.into())))
@@ -226,6 +231,7 @@ mod tests {
             ("[set_plays.our-throw]".into(), 1, "expected one of `our-corner`"),
             ("[set_plays.our-corner.places]\n12 = { at = [0, 0] }".into(), 2, "from 2 to 11"),
             ("[style]\npresing = 3".into(), 2, "expected one of `daring`"),
+            ("[style]\ntackling = 5".into(), 2, "from 0 to 1"),
             ("[style]\npressing = inf".into(), 2, "from -200 to 200"),
             ("[techniques]\nrepulsoin = true".into(), 2, "expected one of `repulsion`"),
             ("\n[roles.bakc]\nfollows = [1, 0]\nrange = [0, 5]".into(), 2, "has the role \"bakc\""),
